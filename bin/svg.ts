@@ -17,7 +17,7 @@ export const themes = {
 } satisfies Record<string, Theme>;
 
 type Pen = { color?: number; bold?: boolean; dim?: boolean; inverse?: boolean };
-type Cell = Pen & { text: string; column: number; row: number };
+type Shell = Pen & { text: string; column: number; row: number };
 
 const [cellWidth, cellHeight, margin] = [9, 20, 14];
 
@@ -66,7 +66,7 @@ export function svgOf(capture: string, columns: number, rows: number, theme: The
   ].join("\n");
 }
 
-function* cellsOf(capture: string): Generator<Cell> {
+function* cellsOf(capture: string): Generator<Shell> {
   let pen: Pen = {};
   let [column, row] = [0, 0];
   // Splitting on a group leaves text and codes in turn.

@@ -1,14 +1,14 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { barredAt } from "../src/desk/barred.ts";
-import { type Mark } from "../src/desk/desk.ts";
 import { messageOf } from "../src/errors.ts";
+import { checkCaps } from "../src/workers/check-caps.ts";
+import { type Mark } from "../src/workers/setup.ts";
 
 /** Stops each model call that would start past a cap. */
 export function enforceCaps(pi: ExtensionAPI, mark: (mark: Mark) => void): void {
-  function isBarred({ ui }: ExtensionContext): boolean {
+  function isAtCap({ ui }: ExtensionContext): boolean {
     let reason: string | undefined;
     try {
-      reason = barredAt(process.cwd());
+      reason = checkCaps(process.cwd());
     } catch (error) {
       // Pi would carry on past a handler that throws.
       reason = `the spend cannot be read: ${messageOf(error)}`;
@@ -20,9 +20,9 @@ export function enforceCaps(pi: ExtensionAPI, mark: (mark: Mark) => void): void 
   }
 
   pi.on("before_provider_request", (_event, context) => {
-    if (!context.signal?.aborted && isBarred(context)) context.abort();
+    if (!context.signal?.aborted && isAtCap(context)) context.abort();
   });
   // These call the model by another path.
-  pi.on("session_before_compact", (_event, context) => ({ cancel: isBarred(context) }));
-  pi.on("session_before_tree", (_event, context) => ({ cancel: isBarred(context) }));
+  pi.on("session_before_compact", (_event, context) => ({ cancel: isAtCap(context) }));
+  pi.on("session_before_tree", (_event, context) => ({ cancel: isAtCap(context) }));
 }

@@ -1,25 +1,25 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { type Desk, deskFiles, type Mark, markType } from "../src/desk/desk.ts";
 import { readJson } from "../src/files.ts";
+import { type Mark, markType, type WorkerSetup, workerFiles } from "../src/workers/setup.ts";
 import { enforceCaps } from "./caps.ts";
 import { pruned } from "./prune.ts";
 import { answerRings } from "./ring.ts";
 import { addTreeTools } from "./tree-tools.ts";
 import { addWorkerTools } from "./worker-tools.ts";
 
-/** Makes Pi a worker of the pipeline. Pi runs in the worker's folder, where the supervisor leaves its desk. */
+/** Makes Pi a worker of the pipeline. Pi runs in the worker's folder, where the supervisor leaves its setup. */
 export default function extension(pi: ExtensionAPI): void {
-  const files = deskFiles(process.cwd());
-  const desk = (): Desk => readJson<Desk>(files.desk) as Desk;
+  const files = workerFiles(process.cwd());
+  const setup = (): WorkerSetup => readJson<WorkerSetup>(files.setup) as WorkerSetup;
   const mark = (data: Mark): void => pi.appendEntry(markType, data);
 
   answerRings(pi, files, mark);
-  addTreeTools(pi, desk);
-  addWorkerTools(pi, desk());
+  addTreeTools(pi, setup);
+  addWorkerTools(pi, setup());
   enforceCaps(pi, mark);
 
   // Pi's own prompt names its working folder. This one is the same for every worker, so providers can cache it.
-  pi.on("before_agent_start", () => ({ systemPrompt: desk().system }));
+  pi.on("before_agent_start", () => ({ systemPrompt: setup().system }));
   // MCP tools come in the order in which their servers connect, which would differ between workers.
   pi.on("context_with_system", ({ messages }) => ({
     messages: messages.map((message) =>

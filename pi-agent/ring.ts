@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { type DeskFiles, type Mark, rings } from "../src/desk/desk.ts";
+import { type Mark, rings, type WorkerFiles } from "../src/workers/setup.ts";
 
 /** Takes each ring before Pi's editor sees it, and submits the text of its message. */
-export function answerRings(pi: ExtensionAPI, files: DeskFiles, mark: (mark: Mark) => void): void {
+export function answerRings(pi: ExtensionAPI, files: WorkerFiles, mark: (mark: Mark) => void): void {
   /** Submitted, and not yet seen as a turn. */
   const submitted = new Map<string, { text: string; at: number }>();
   const delivered = new Set<string>();

@@ -8,9 +8,9 @@ import {
   type ExtensionAPI,
   type ToolDefinition,
 } from "@earendil-works/pi-coding-agent";
-import type { Desk } from "../src/desk/desk.ts";
-import { type Cell, runIn } from "../src/jail/run.ts";
+import { runIn, type Shell } from "../src/jail/run.ts";
 import { limits } from "../src/limits.ts";
+import type { WorkerSetup } from "../src/workers/setup.ts";
 
 const images: Record<string, string> = {
   ".png": "image/png",
@@ -20,27 +20,27 @@ const images: Record<string, string> = {
   ".webp": "image/webp",
 };
 
-/** Pi's own `bash`, `read`, `write` and `edit`, acting in the cell of whichever assignment is open at the call. */
-export function addTreeTools(pi: Pick<ExtensionAPI, "registerTool">, desk: () => Desk): void {
+/** Pi's own `bash`, `read`, `write` and `edit`, acting in the shell of whichever assignment is open at the call. */
+export function addTreeTools(pi: Pick<ExtensionAPI, "registerTool">, setup: () => WorkerSetup): void {
   const makers = [
-    (cell: Cell) => createBashTool(cell.cwd, { operations: shellIn(cell), exposeSessionEnvironment: false }),
-    (cell: Cell) => createReadTool(cell.cwd, { operations: filesIn(cell) }),
-    (cell: Cell) => createWriteTool(cell.cwd, { operations: filesIn(cell) }),
-    (cell: Cell) => createEditTool(cell.cwd, { operations: filesIn(cell) }),
+    (shell: Shell) => createBashTool(shell.cwd, { operations: shellIn(shell), exposeSessionEnvironment: false }),
+    (shell: Shell) => createReadTool(shell.cwd, { operations: filesIn(shell) }),
+    (shell: Shell) => createWriteTool(shell.cwd, { operations: filesIn(shell) }),
+    (shell: Shell) => createEditTool(shell.cwd, { operations: filesIn(shell) }),
   ];
   for (const make of makers) {
     pi.registerTool({
       ...(make({ prefix: [], cwd: "/", env: {} }) as ToolDefinition),
       execute(id, input, signal, onUpdate) {
-        const { cell } = desk();
-        if (!cell) throw new Error("You have no open assignment, so there is no tree to act in.");
-        return make(cell).execute(id, input as never, signal, onUpdate);
+        const { cell: shell } = setup();
+        if (!shell) throw new Error("You have no open assignment, so there is no tree to act in.");
+        return make(shell).execute(id, input as never, signal, onUpdate);
       },
     });
   }
 }
 
-const shellIn = (cell: Cell): BashOperations => ({
+const shellIn = (shell: Shell): BashOperations => ({
   async exec(command, _cwd, { onData, signal, timeout }) {
     // Pi saves all that it is given, so an endless output is cut in the middle.
     let room = limits.output / 2;
@@ -49,7 +49,7 @@ const shellIn = (cell: Cell): BashOperations => ({
       room -= room > 0 ? data.length : Infinity;
     };
     // The command comes on a descriptor, since an argument holds only 128 KB.
-    const ran = await runIn(cell, 'eval "$(cat)"', {
+    const ran = await runIn(shell, 'eval "$(cat)"', {
       input: command,
       signal,
       timeout: timeout && timeout * 1000,
@@ -66,10 +66,15 @@ const shellIn = (cell: Cell): BashOperations => ({
 const uncoloured = (data: Buffer): Buffer =>
   Buffer.from(data.toString("latin1").replaceAll(/\x1b\[[\d;]*m/g, ""), "latin1");
 
-function filesIn(cell: Cell) {
+function filesIn(shell: Shell) {
   async function run(script: string, path: string, input?: string): Promise<Buffer> {
     const parts: Buffer[] = [];
-    const ran = await runIn(cell, script, { args: [path], input, timeout: 60_000, stdout: (data) => parts.push(data) });
+    const ran = await runIn(shell, script, {
+      args: [path],
+      input,
+      timeout: 60_000,
+      stdout: (data) => parts.push(data),
+    });
     if (ran.exitCode !== 0) throw new Error(ran.output.trim() || `Cannot reach ${path}.`);
     return Buffer.concat(parts);
   }

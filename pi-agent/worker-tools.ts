@@ -1,12 +1,12 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { callAsWorker, endsTurn } from "../src/api/worker-call.ts";
-import type { Desk } from "../src/desk/desk.ts";
+import type { WorkerSetup } from "../src/workers/setup.ts";
 
 /** The worker's commands, as tools. The supervisor decides what each role may call. */
-export function addWorkerTools(pi: ExtensionAPI, desk: Desk): void {
+export function addWorkerTools(pi: ExtensionAPI, setup: WorkerSetup): void {
   let ended = false;
 
-  for (const { name, description, parameters } of desk.tools) {
+  for (const { name, description, parameters } of setup.tools) {
     pi.registerTool({
       name,
       label: name,
@@ -14,7 +14,7 @@ export function addWorkerTools(pi: ExtensionAPI, desk: Desk): void {
       parameters: parameters as never,
       executionMode: "sequential",
       async execute(_id, input, signal) {
-        const text = await callAsWorker(desk, name, input, signal);
+        const text = await callAsWorker(setup, name, input, signal);
         ended ||= endsTurn.has(name);
         return { content: [{ type: "text", text }], details: undefined, terminate: ended };
       },

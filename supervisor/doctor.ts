@@ -6,9 +6,9 @@ import { cleanTree, removeTree } from "../src/checks/clean-tree.ts";
 import { excerpt } from "../src/checks/excerpt.ts";
 import { messageOf, Refusal } from "../src/errors.ts";
 import { jailAdvice } from "../src/jail/advice.ts";
-import { cellFor } from "../src/jail/cell.ts";
 import { proveJail } from "../src/jail/prove.ts";
 import { runIn } from "../src/jail/run.ts";
+import { shellFor } from "../src/jail/shell.ts";
 import { type Paths, pathsIn } from "../src/paths.ts";
 import { loadProfile } from "../src/profile/load.ts";
 import { openProject, type Project } from "../src/project.ts";
@@ -97,7 +97,7 @@ async function proveChecks(project: Project, tip: string, prove: Prove): Promise
   if (ready) {
     await prove("tests", async (starts, signal) => {
       starts(test);
-      const ran = await runIn(cellFor(project, "check", "checks"), test, { timeout, signal });
+      const ran = await runIn(shellFor(project, "check", "checks"), test, { timeout, signal });
       if (ran.exitCode !== 0)
         throw new Refusal(
           `checks.test, \`${test}\`, fails on the base:\n${excerpt(ran)}${jailAdvice(project.profile, "checks", ran.output)}`,

@@ -21,10 +21,10 @@ export async function readIssues(context: Context, isOver: () => boolean): Promi
 
 /** Reads an issue again before money is spent on it, and gives what allowed users have said there. */
 export async function readAgain(context: Context, id: string): Promise<Remark[]> {
-  const { forum } = context.tracker;
+  const { forge } = context.tracker;
   const { merges, landed, issue: known } = get(context.state.items, id);
-  if (!forum || merges) return [];
-  const { issue = { ...known, open: false }, remarks = [] } = (await forum.read(id)) ?? {};
+  if (!forge || merges) return [];
+  const { issue = { ...known, open: false }, remarks = [] } = (await forge.read(id)) ?? {};
   takeIn(context, issue);
   if (!issue.open && !landed) throw new Refusal("its issue was closed or withdrawn");
   return remarks;

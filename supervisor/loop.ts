@@ -107,7 +107,7 @@ export function createLoop(
       (effect.kind === "lease" && effect.issue === only);
     if (only !== undefined && !concerns) return;
     const { abort } = running.get(effect.id) ?? begin(effect);
-    const outdated = "item" in effect && journal.state.items[effect.item]?.visit.id !== effect.visit;
+    const outdated = "item" in effect && journal.state.items[effect.item]?.stepRun.id !== effect.stepRun;
     if (outdated && !mustFinish(effect)) abort.abort();
   }
 

@@ -20,8 +20,8 @@ import { recordStart } from "./reload.ts";
 import { specChangesAt } from "./specs.ts";
 import { sessionFor } from "./tmux/session.ts";
 import { watchWorld } from "./watch.ts";
-import { keepDesks } from "./workers/desks.ts";
 import { readLog } from "./workers/logs.ts";
+import { keepWorkerSetups } from "./workers/setup.ts";
 
 export type Supervisor = {
   host: Host;
@@ -46,7 +46,7 @@ export async function startSupervisor(project: Project, journal: Journal, only?:
   const ended = Promise.withResolvers<void>();
   let current = project;
   let tracker = openTracker(project.profile);
-  let writeDesks = keepDesks();
+  let writeSetups = keepWorkerSetups();
   let latest: Plan | undefined;
   let decidedAt = 0;
   let server: Server | undefined;
@@ -83,7 +83,7 @@ export async function startSupervisor(project: Project, journal: Journal, only?:
       journal.conceal(secretsOf(next.profile));
       if (!isDeepStrictEqual(next.profile.tracker, current.profile.tracker)) tracker = openTracker(next.profile);
       current = next;
-      writeDesks = keepDesks();
+      writeSetups = keepWorkerSetups();
       if (latest) loop.wake();
     },
     session: sessionFor(paths, project.profile),
@@ -119,7 +119,7 @@ export async function startSupervisor(project: Project, journal: Journal, only?:
     decided(plan) {
       latest = plan;
       decidedAt = journal.state.seq;
-      writeDesks(context.project, journal.state);
+      writeSetups(context.project, journal.state);
       world.follow();
       server?.changed();
       turns.emit("turn");

@@ -52,7 +52,7 @@ export async function callOffline(
     // The network is used only to steer an item that the journal has not heard of.
     const { item } = input as { item?: string };
     const unheardOf = commands[name].needs === "lock" && item !== undefined && !journal.state.items[item];
-    if (!tracker.forum || unheardOf)
+    if (!tracker.forge || unheardOf)
       journal.append(intake(journal.state, await tracker.list(journal.state), { whole: true }));
     for (const [item, why] of waitsAhead(journal.state, profile)) host.waits.set(item, why);
     return { output: await execute(host, name, input, caller) };

@@ -53,7 +53,11 @@ export const entry = z.object({
   item: maybe,
   kind: text,
   text,
+  /** The labels of `choices`. */
   options: z.array(text),
+  choices: z.array(
+    z.object({ action: z.enum(["reply", "approve", "send-back", "retry", "abandon", "dismiss"]), label: text }),
+  ),
   at: text,
 });
 

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { manager } from "../core/manager.ts";
-import type { Desk } from "../desk/desk.ts";
 import { Outage } from "../errors.ts";
 import { capped, limits } from "../limits.ts";
+import type { WorkerSetup } from "../workers/setup.ts";
 import type { Caller, Name } from "./commands.ts";
 import { ask, NoSupervisor } from "./socket.ts";
 
@@ -12,7 +12,7 @@ const endsConsult = new Set(["settle", "recommend", "propose"]);
 
 /** While the supervisor is down a call waits for it, so that finished work is never paid for twice. */
 export async function callAsWorker(
-  { worker, socket }: Desk,
+  { worker, socket }: WorkerSetup,
   name: string,
   input: unknown,
   signal?: AbortSignal,

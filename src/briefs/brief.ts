@@ -34,7 +34,7 @@ export async function writeBrief(project: Project, briefing: Briefing): Promise<
   const { item, step, tree, assignment, warnings } = briefing;
   const { role, sha, followUp } = assignment;
   const lens = step.lenses.find((name) => name === assignment.seat);
-  const handover = item.visit.handedOver[assignment.seat];
+  const handover = item.stepRun.handedOver[assignment.seat];
   const heading = [
     `Item: ${item.id}`,
     `Role: ${role}`,

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { readJson, writeWhole } from "../files.ts";
 import { checkOut } from "../git/trees.ts";
-import { treeFolders } from "../jail/cell.ts";
 import type { Ran } from "../jail/run.ts";
+import { treeFolders } from "../jail/shell.ts";
 import type { Project } from "../project.ts";
 import { runSetup, runTeardown, setupKey } from "./setup.ts";
 

@@ -2,9 +2,9 @@ import picomatch from "picomatch";
 import { Outage } from "../errors.ts";
 import { filesAt } from "../git/files.ts";
 import type { Mirror } from "../git/mirror.ts";
-import { cellFor } from "../jail/cell.ts";
 import { copiedFiles } from "../jail/copies.ts";
 import { type Ran, runIn } from "../jail/run.ts";
+import { shellFor } from "../jail/shell.ts";
 import { shortHash } from "../paths.ts";
 import type { Project } from "../project.ts";
 
@@ -56,7 +56,7 @@ async function onlyInstalls({ git }: Mirror, sha: string, setup: string): Promis
 
 export async function runSetup(project: Project, tree: string, signal?: AbortSignal): Promise<Ran | undefined> {
   const { setup, timeout } = project.profile.checks;
-  const ran = setup ? await runIn(cellFor(project, tree, "setup"), setup, { timeout, signal }) : undefined;
+  const ran = setup ? await runIn(shellFor(project, tree, "setup"), setup, { timeout, signal }) : undefined;
   const sign = ran?.exitCode !== 0 && project.profile.jail.network.includes("setup") && ran?.output.match(offline)?.[0];
   if (sign) throw new Outage(`set-up cannot reach the network (${sign})`);
   return ran;
@@ -64,5 +64,5 @@ export async function runSetup(project: Project, tree: string, signal?: AbortSig
 
 export async function runTeardown(project: Project, tree: string): Promise<void> {
   const { teardown, timeout } = project.profile.checks;
-  if (teardown) await runIn(cellFor(project, tree, "setup"), teardown, { timeout });
+  if (teardown) await runIn(shellFor(project, tree, "setup"), teardown, { timeout });
 }

@@ -52,7 +52,7 @@ export type CandidateResults = {
 export const isOfGate = ({ kind }: Effect): boolean => kind === "chain" || kind === "gate" || kind === "push-chain";
 
 /** When an item joined the candidate, if it is still there with the commit that it joined with. */
-export const joinedAt = ({ status, landed, visit: { joined }, tree }: Item): number | undefined =>
+export const joinedAt = ({ status, landed, stepRun: { joined }, tree }: Item): number | undefined =>
   status === "running" && !landed && joined?.head === tree?.change?.head ? joined?.seq : undefined;
 
 /** The candidate's items as they would land: in the order in which they joined, but each after its prerequisites. */

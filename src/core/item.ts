@@ -36,7 +36,7 @@ export type Item = {
   merges: boolean;
   /** When it came to this step, or closed. */
   since: number;
-  visit: Visit;
+  stepRun: StepRun;
   /** Why it was sent to this step, for the agent that takes it. */
   note: Note | null;
   /** Why it stopped, or how it closed. */
@@ -101,11 +101,11 @@ export type Claim = {
   failedAt: number | null;
 };
 
-/** What has happened since the item came to its step. Any move starts a new visit. */
-export type Visit = {
+/** What has happened since the item came to its step. Any move starts a new stepRun. */
+export type StepRun = {
   id: number;
   results: Partial<Results>;
-  /** How this visit's assignments ended, by seat. */
+  /** How this stepRun's assignments ended, by seat. */
   endings: Record<string, Ending>;
   failure: Failure | null;
   /** Why it looks stuck. */
@@ -130,7 +130,7 @@ export type Tree = { base: string; work: string; change: Change | null; wiki?: W
 /** The work as one commit on its base. `patch` identifies the diff's bytes, whichever base they sit on. */
 export type Change = { head: string; patch: string; files: string[]; added: number; removed: number };
 
-export type Rung = {
+export type CheckResult = {
   name: string;
   result: "green" | "red" | "skipped";
   ms: number;
@@ -146,7 +146,7 @@ export type CheckRun = {
   /** Whether it ran on the commit's very tree, and not with protected files taken from the base. */
   exact: boolean;
   holds: Hold[];
-  rungs: Rung[];
+  rungs: CheckResult[];
   failure: string | null;
   /** The base fails its red rung too. */
   baseRed: boolean;

@@ -106,7 +106,7 @@ export type Scheduled = {
 
 export type JobResult = { failure: string | null; endedAt: number; log: string | null };
 
-export type OpenEffect = Effect & { id: string; visit: number | null; since: number };
+export type OpenEffect = Effect & { id: string; stepRun: number | null; since: number };
 
 /** `passing` failures, such as a network outage, are tried again and cost no attempt. */
 export type Failure = { error: string; passing: boolean; at: number; count: number };

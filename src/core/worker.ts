@@ -79,7 +79,7 @@ export type Worker = {
   /** The tool call that last ended its turn, so that a repeat of it is harmless. */
   lastCall: string | null;
   /** The latest message to it was given up on. */
-  deaf: boolean;
+  unreachable: boolean;
   usage: Usage;
 };
 

@@ -4,7 +4,7 @@ import type { Item } from "../core/item.ts";
 import { landedHead } from "../core/pull.ts";
 import { itemTree } from "../core/steps/trees.ts";
 import { owesWiki } from "../core/wiki.ts";
-import { treeFolders } from "../jail/cell.ts";
+import { treeFolders } from "../jail/shell.ts";
 import { capped } from "../limits.ts";
 import type { Project } from "../project.ts";
 import { inTree } from "./trees.ts";

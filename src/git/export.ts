@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { removeTree } from "../checks/clean-tree.ts";
-import { treeFolders } from "../jail/cell.ts";
+import { treeFolders } from "../jail/shell.ts";
 import type { Project } from "../project.ts";
 import { gitIn } from "./git.ts";
 

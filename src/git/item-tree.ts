@@ -4,7 +4,7 @@ import { runSetup, setupKey } from "../checks/setup.ts";
 import type { Item, Tree } from "../core/item.ts";
 import { itemTree } from "../core/steps/trees.ts";
 import { readJson, writeWhole } from "../files.ts";
-import { treeFolders } from "../jail/cell.ts";
+import { treeFolders } from "../jail/shell.ts";
 import type { Project } from "../project.ts";
 import { inert } from "../tracker/github/text.ts";
 import { commit, squash } from "./changes.ts";

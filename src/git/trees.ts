@@ -2,9 +2,9 @@ import { randomUUID } from "node:crypto";
 import { closeSync, existsSync, ftruncateSync, openSync, readFileSync, readSync, rmSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { Refusal } from "../errors.ts";
-import { cellFor } from "../jail/cell.ts";
 import { copiedFiles } from "../jail/copies.ts";
 import { quote, type RunOptions, runIn } from "../jail/run.ts";
+import { shellFor } from "../jail/shell.ts";
 import { capped } from "../limits.ts";
 import type { Project } from "../project.ts";
 
@@ -20,7 +20,7 @@ export async function inTree(
   const printed: Buffer[] = [];
   const prelude =
     'set -e; git() { command git -c core.hooksPath=/dev/null -c core.fsmonitor=false -c gc.auto=0 -c maintenance.auto=false -c commit.gpgSign=false "$@"; }';
-  const ran = await runIn(cellFor(project, tree, "git"), `${prelude}\n${script}`, {
+  const ran = await runIn(shellFor(project, tree, "git"), `${prelude}\n${script}`, {
     timeout: 600_000,
     stdout: (data) => printed.push(data),
     ...options,

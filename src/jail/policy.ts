@@ -5,9 +5,9 @@ import { realPath } from "../paths.ts";
 import { keyFiles } from "../profile/keys.ts";
 import { pathIn } from "../profile/load.ts";
 import type { Project } from "../project.ts";
-import type { Purpose } from "./cell.ts";
 import type { Policy } from "./jail.ts";
 import { shareRegistries } from "./registries.ts";
+import type { Purpose } from "./shell.ts";
 import { findToolchains } from "./toolchains.ts";
 
 type Surroundings = { readable: string[]; hidden: string[]; env: Record<string, string> };
@@ -31,7 +31,7 @@ export function policyFor(project: Project, folders: string[], purpose: Purpose)
 
 const known = new WeakMap<Project, Surroundings>();
 
-/** What the user's machine adds to every cell. It is looked for once. */
+/** What the user's machine adds to every shell. It is looked for once. */
 export function surroundingsOf(project: Project): Surroundings {
   const surroundings = known.get(project) ?? lookAround(project);
   known.set(project, surroundings);

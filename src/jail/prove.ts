@@ -1,8 +1,8 @@
 import { rmSync } from "node:fs";
 import { messageOf, Refusal } from "../errors.ts";
 import type { Project } from "../project.ts";
-import { cellFor, jailKind, jails } from "./cell.ts";
 import { runIn } from "./run.ts";
+import { jailKind, jails, shellFor } from "./shell.ts";
 
 /** Starts the jail once and sees that it hides the mirror's own files. Refuses, naming the fix, if it does not. */
 export async function proveJail(project: Project): Promise<string> {
@@ -10,7 +10,7 @@ export async function proveJail(project: Project): Promise<string> {
   if (kind === "off") return "off, by jail.kind: workers' commands run as you";
   let fault: string;
   try {
-    const ran = await runIn(cellFor(project, "jail", "git"), 'touch proof && test ! -e "$1/HEAD"', {
+    const ran = await runIn(shellFor(project, "jail", "git"), 'touch proof && test ! -e "$1/HEAD"', {
       args: [project.mirror.folder],
       timeout: 60_000,
     });

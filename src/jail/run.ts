@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { limits } from "../limits.ts";
 
 /** A place to run a worker's code: `prefix` starts the jail, and nothing but `env` is passed in. */
-export type Cell = { prefix: string[]; cwd: string; env: Record<string, string | undefined> };
+export type Shell = { prefix: string[]; cwd: string; env: Record<string, string | undefined> };
 
 export type RunOptions = {
   /** The script's `$1`, `$2` and so on. */
@@ -22,12 +22,12 @@ export type Ran = { exitCode: number | null; timedOut: boolean; output: string; 
  * The one way to run a command for or by a worker. When it ends, times out or is aborted, all its children are killed.
  * Pi loads this file at each start, so it uses nothing but Node.
  */
-export function runIn(cell: Cell, script: string, options: RunOptions = {}): Promise<Ran> {
+export function runIn(shell: Shell, script: string, options: RunOptions = {}): Promise<Ran> {
   const { args = [], input, timeout, signal, stdout, onData } = options;
   signal?.throwIfAborted();
   const began = Date.now();
-  const [program, ...rest] = [...cell.prefix, "bash", "-c", script, "bash", ...args];
-  const child = spawn(program as string, rest, { cwd: cell.cwd, env: cell.env, detached: true });
+  const [program, ...rest] = [...shell.prefix, "bash", "-c", script, "bash", ...args];
+  const child = spawn(program as string, rest, { cwd: shell.cwd, env: shell.env, detached: true });
   const output = boundedOutput();
   const collect = (data: Buffer): void => {
     output.add(data);

@@ -3,23 +3,23 @@ import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv
 import { toolsFor } from "../api/commands.ts";
 import { callAsWorker, endsTurn } from "../api/worker-call.ts";
 import { manager } from "../core/manager.ts";
-import { type Desk, deskFiles } from "../desk/desk.ts";
 import { Mistake, Refusal } from "../errors.ts";
 import { readJson, writeWhole } from "../files.ts";
+import { type WorkerSetup, workerFiles } from "../workers/setup.ts";
 import type { Tool, Toolset } from "./server.ts";
 
 /** A worker's tools: its commands and, given its folder, the tools that act in its tree. */
 export async function workerTools(folder: string | undefined): Promise<Toolset> {
   if (folder === undefined) return { tools: toolsFor("worker").map((tool) => ({ ...tool, call: refuse })) };
-  const files = deskFiles(folder);
-  if (!existsSync(files.desk)) throw new Mistake(`--worker: ${folder} is not a worker's folder.`);
-  const desk = (): Desk => readJson<Desk>(files.desk) as Desk;
+  const files = workerFiles(folder);
+  if (!existsSync(files.setup)) throw new Mistake(`--worker: ${folder} is not a worker's folder.`);
+  const setup = (): WorkerSetup => readJson<WorkerSetup>(files.setup) as WorkerSetup;
 
-  const commands = desk().tools.map(
+  const commands = setup().tools.map(
     (tool): Tool => ({
       ...tool,
       async call(input, signal) {
-        const text = await callAsWorker(desk(), tool.name, input, signal);
+        const text = await callAsWorker(setup(), tool.name, input, signal);
         if (endsTurn.has(tool.name)) writeWhole(files.ended, "");
         return [{ type: "text", text }];
       },
@@ -33,7 +33,7 @@ export async function workerTools(folder: string | undefined): Promise<Toolset> 
     },
   });
   return {
-    tools: [...(desk().worker === manager ? [] : await treeTools(desk)), ...commands].map((tool) => withinTurn(tool)),
+    tools: [...(setup().worker === manager ? [] : await treeTools(setup)), ...commands].map((tool) => withinTurn(tool)),
     listed: () => writeWhole(files.listed, ""),
   };
 }
@@ -43,7 +43,7 @@ function refuse(): never {
 }
 
 /** The very tools that Pi's workers have, so both kinds act through the same jail. */
-async function treeTools(desk: () => Desk): Promise<Tool[]> {
+async function treeTools(setup: () => WorkerSetup): Promise<Tool[]> {
   const { addTreeTools } = await import("../../pi-agent/tree-tools.ts");
   const schemas = new AjvJsonSchemaValidator();
   const tools: Tool[] = [];
@@ -59,7 +59,7 @@ async function treeTools(desk: () => Desk): Promise<Tool[]> {
         tools.push({ name, description, parameters: parameters as object, call });
       },
     },
-    desk,
+    setup,
   );
   return tools;
 }

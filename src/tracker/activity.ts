@@ -18,7 +18,7 @@ export function activityEvents(
   const retries = resumed
     // A label that changes on an issue claimed elsewhere is its holder's doing.
     .filter((id) => !state.items[id]?.claim?.lost)
-    .filter((id) => state.items[id]?.visit.id === before.items[id]?.visit.id)
+    .filter((id) => state.items[id]?.stepRun.id === before.items[id]?.stepRun.id)
     .map((item): Event => ({ type: "item.retried", item }));
 
   const wanted = [...strangers.map(triage), ...finished.map(proposal)].filter(({ source }) => !state.settled[source]);

@@ -19,7 +19,7 @@ export type Finished = { kind: "milestone" | "parent"; number: number; title: st
 /** An allowed user's comment. */
 export type Remark = { author: string; text: string };
 
-/** What people have done on a forum. `resumed` are the items whose stop label was removed. */
+/** What people have done on a forge. `resumed` are the items whose stop label was removed. */
 export type Activity = {
   strangers: Stranger[];
   finished: Finished[];
@@ -28,7 +28,7 @@ export type Activity = {
 };
 
 /** What a tracker has if it is shared with other people, over the network. */
-export type Forum = {
+export type Forge = {
   /** Nothing if the issue is no longer one to take. */
   read(id: string): Promise<{ issue: Issue; remarks: Remark[] } | undefined>;
   /** False if the issue was left alone. */
@@ -37,7 +37,7 @@ export type Forum = {
 };
 
 export type Tracker = {
-  forum?: Forum;
+  forge?: Forge;
   /** `known` lets it check what seems to have changed. */
   list(known?: State): Promise<Listing>;
   /** Files an issue. `taken` are ids that were used before, whatever became of their issues. */

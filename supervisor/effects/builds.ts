@@ -5,7 +5,7 @@ import { masked, scanFolder } from "../../src/checks/scan.ts";
 import { type Build, type BuildEffect, bugTitle, buildOf } from "../../src/core/builds.ts";
 import { Refusal } from "../../src/errors.ts";
 import { exportCommit } from "../../src/git/export.ts";
-import { cellFor, treeFolders } from "../../src/jail/cell.ts";
+import { shellFor, treeFolders } from "../../src/jail/shell.ts";
 import { fileIssue, openIssueTitled } from "../../src/tracker/filing.ts";
 import type { Context } from "../context.ts";
 import type { RunResult } from "../schedule/files.ts";
@@ -34,7 +34,7 @@ export const buildHandlers: Handlers<BuildEffect["kind"]> = {
     look: "repeat",
     async run(context, { target }) {
       const { tracker, project, state } = context;
-      if (tracker.forum && project.profile.tracker.dry_run) throw new Refusal("tracker.dry_run is set");
+      if (tracker.forge && project.profile.tracker.dry_run) throw new Refusal("tracker.dry_run is set");
       const { sha, failure, log } = buildOf(state, target, null) as Build;
       const title = bugTitle(target);
       const existing = await openIssueTitled(context, title);
@@ -81,7 +81,7 @@ async function build(context: Context, { id, target, sha, release }: Run, signal
   if (!host) {
     const { prefix, cwd, env } =
       (target.jail ?? !target.public)
-        ? cellFor(project, tree, "setup")
+        ? shellFor(project, tree, "setup")
         : { prefix: [], cwd: treeFolders(project, tree).work, env: usersEnvironment(context) };
     const argv = [...prefix, "bash", "-c", target.run];
     return runJob(context, { ...job, argv, cwd, env: { ...env, ...variables } }, signal);

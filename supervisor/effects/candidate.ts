@@ -6,8 +6,8 @@ import { writeWhole } from "../../src/files.ts";
 import { chainOn } from "../../src/git/chain.ts";
 import { exportCommit } from "../../src/git/export.ts";
 import { checkOut } from "../../src/git/trees.ts";
-import { cellFor } from "../../src/jail/cell.ts";
 import { type Ran, runIn } from "../../src/jail/run.ts";
+import { shellFor } from "../../src/jail/shell.ts";
 import type { Part } from "../../src/profile/gate.ts";
 import { redact, secretsOf } from "../../src/profile/keys.ts";
 import type { Profile } from "../../src/profile/schema.ts";
@@ -80,7 +80,7 @@ function inJail({ context: { project }, sha, signal }: Gating): Runner {
     const setup = isClean ? await checkOut(project, gateName, sha) : await cleanTree(project, gateName, sha, signal);
     isClean = true;
     if (name === setUp) return setup || undefined;
-    return runIn(cellFor(project, gateName, "checks"), run, { timeout, signal });
+    return runIn(shellFor(project, gateName, "checks"), run, { timeout, signal });
   };
 }
 

@@ -1,11 +1,11 @@
 import { cleanTree } from "../../src/checks/clean-tree.ts";
 import { excerpt } from "../../src/checks/excerpt.ts";
-import { runLadder } from "../../src/checks/ladder.ts";
+import { runChecks } from "../../src/checks/run-checks.ts";
 import { prerequisites } from "../../src/core/fleet/dependencies.ts";
 import { get } from "../../src/core/lookup.ts";
 import { Refusal } from "../../src/errors.ts";
-import { cellFor } from "../../src/jail/cell.ts";
 import { runIn } from "../../src/jail/run.ts";
+import { shellFor } from "../../src/jail/shell.ts";
 import { capped, limits } from "../../src/limits.ts";
 import type { Step } from "../../src/profile/steps.ts";
 import type { Handlers } from "./handler.ts";
@@ -23,7 +23,7 @@ export const checkHandlers: Handlers<"check" | "script"> = {
       const baseGreen =
         prerequisites(state, item).some(({ checks }) => checks[base]?.failure === null) ||
         Object.values(state.items).some(({ landed }) => landed?.sha === base && Date.now() - landed.at < recently);
-      return runLadder(project, { item, base, change, tree, approved, baseGreen }, signal);
+      return runChecks(project, { item, base, change, tree, approved, baseGreen }, signal);
     },
   },
 
@@ -40,7 +40,7 @@ export const checkHandlers: Handlers<"check" | "script"> = {
         title: item.issue.title,
         inputs: Object.fromEntries(inputs.map((name) => [name, item.outputs[name]])),
       };
-      const ran = await runIn(cellFor(project, effect.tree, "checks"), run, {
+      const ran = await runIn(shellFor(project, effect.tree, "checks"), run, {
         input: JSON.stringify(given),
         timeout,
         signal,

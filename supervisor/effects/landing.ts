@@ -37,16 +37,16 @@ export const landingHandlers: Handlers<"publish" | "push" | "wiki" | "resolve" |
   "write-back": {
     // Each comment's marker is looked for first.
     look: "repeat",
-    run: async ({ tracker }, wanted) => ({ written: (await tracker.forum?.writeBack(wanted)) ?? false }),
+    run: async ({ tracker }, wanted) => ({ written: (await tracker.forge?.writeBack(wanted)) ?? false }),
   },
 
   resolve: {
     finishes: true,
     // The tracker looks for the note's key before it writes.
     look: "repeat",
-    async run({ tracker, state }, { item, text, close, visit }) {
-      const signed = tracker.forum ? `${text}\n\n${signature("coder", state.items[item]?.done?.model)}` : text;
-      await tracker.note(item, { key: shortHash(`${visit} ${text}`), text: signed, close });
+    async run({ tracker, state }, { item, text, close, stepRun }) {
+      const signed = tracker.forge ? `${text}\n\n${signature("coder", state.items[item]?.done?.model)}` : text;
+      await tracker.note(item, { key: shortHash(`${stepRun} ${text}`), text: signed, close });
       return { closed: close };
     },
   },

@@ -1,12 +1,11 @@
 import { writeBrief } from "../../src/briefs/brief.ts";
 import { fenced, paragraphs, prompt } from "../../src/briefs/prompts.ts";
 import { cleanTree } from "../../src/checks/clean-tree.ts";
-import { footing } from "../../src/core/fleet/dependencies.ts";
+import { baseFor } from "../../src/core/fleet/dependencies.ts";
 import type { Item, Tree } from "../../src/core/item.ts";
 import { get } from "../../src/core/lookup.ts";
 import { scout, scouting } from "../../src/core/tiers.ts";
 import type { Assignment } from "../../src/core/worker.ts";
-import { deskFiles } from "../../src/desk/desk.ts";
 import { Refusal } from "../../src/errors.ts";
 import { writeWhole } from "../../src/files.ts";
 import { rebase } from "../../src/git/changes.ts";
@@ -16,6 +15,7 @@ import { mergeInto } from "../../src/git/merges.ts";
 import { baseWithWiki, split } from "../../src/git/wiki.ts";
 import { redact, secretsOf } from "../../src/profile/keys.ts";
 import type { Step } from "../../src/profile/steps.ts";
+import { workerFiles } from "../../src/workers/setup.ts";
 import type { Context } from "../context.ts";
 import { readAgain } from "../issues.ts";
 import type { Handlers } from "./handler.ts";
@@ -38,7 +38,7 @@ export const treeHandlers: Handlers<"prepare" | "collect" | "sync" | "clean"> = 
       const step = assignment.seat === scout ? scouting(listed) : listed;
       const brief = await writeBrief(project, { item, step, tree, assignment, warnings, remarks });
       const message = Object.values(state.messages).find(({ body }) => "brief" in body && body.brief === assignment.id);
-      const { message: file } = deskFiles(project.paths.worker(assignment.worker));
+      const { message: file } = workerFiles(project.paths.worker(assignment.worker));
       if (message) writeWhole(file(message.id), redact(brief, secretsOf(project.profile)));
       return { tree: assignment.writes ? tree : null };
     },
@@ -77,7 +77,7 @@ async function onCurrentBase(context: Context, item: Item, landing = false): Ret
   const { tree, conflict } = await rebase(
     project.mirror,
     before,
-    landing ? base : footing(context.state, context.project.profile, item, base),
+    landing ? base : baseFor(context.state, context.project.profile, item, base),
   );
   return { tree: await split(project.mirror, { ...tree, wiki }), conflict };
 }
@@ -101,7 +101,7 @@ async function forReader(context: Context, item: Item, assignment: Assignment, s
   const tree =
     item.tree ??
     untouched(
-      footing(
+      baseFor(
         context.state,
         context.project.profile,
         item,

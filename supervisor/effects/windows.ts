@@ -6,10 +6,10 @@ import type { Results } from "../../src/core/effects.ts";
 import { get } from "../../src/core/lookup.ts";
 import { manager } from "../../src/core/manager.ts";
 import type { OpenEffect } from "../../src/core/state.ts";
-import { deskFiles } from "../../src/desk/desk.ts";
 import { hasCode, Outage } from "../../src/errors.ts";
 import { writeWhole } from "../../src/files.ts";
 import { redact, secretsOf } from "../../src/profile/keys.ts";
+import { workerFiles } from "../../src/workers/setup.ts";
 import { agentFor } from "../agents/agents.ts";
 import type { Context } from "../context.ts";
 import { isAlive } from "../workers/exits.ts";
@@ -21,7 +21,7 @@ export const windowHandlers: Handlers<"open" | "close" | "ring"> = {
     async run(context, effect, signal) {
       const { project, session } = context;
       const worker = get(context.state.workers, effect.worker);
-      const { launch } = deskFiles(project.paths.worker(worker.name));
+      const { launch } = workerFiles(project.paths.worker(worker.name));
       return untilTmuxAnswers(async () => {
         // This clears away the pane of an earlier start, or of a call that timed out but took effect.
         await closeWindow(context, worker.name);
@@ -48,7 +48,7 @@ export const windowHandlers: Handlers<"open" | "close" | "ring"> = {
     async run({ state, project, session }, { worker: name, message }) {
       const { body } = get(state.messages, message);
       const { model, window } = get(state.workers, name);
-      const file = deskFiles(project.paths.worker(name)).message(message);
+      const file = workerFiles(project.paths.worker(name)).message(message);
       if ("text" in body) writeWhole(file, body.text);
       if ("consult" in body && !existsSync(file))
         writeWhole(file, redact(consultText(state, project.profile, body.consult), secretsOf(project.profile)));

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Outage } from "../../src/errors.ts";
-import { treeFolders } from "../../src/jail/cell.ts";
 import { quote } from "../../src/jail/run.ts";
+import { treeFolders } from "../../src/jail/shell.ts";
 import { shortHash } from "../../src/paths.ts";
 import type { Project } from "../../src/project.ts";
 import type { RunResult } from "./files.ts";

@@ -4,15 +4,15 @@ import type { Event, Fact } from "../../src/core/events.ts";
 import { messagesTo } from "../../src/core/lookup.ts";
 import type { State } from "../../src/core/state.ts";
 import type { Worker } from "../../src/core/worker.ts";
-import { deskFiles } from "../../src/desk/desk.ts";
 import { Refusal } from "../../src/errors.ts";
 import { entriesFrom } from "../../src/journal/lines.ts";
 import type { Paths } from "../../src/paths.ts";
+import { workerFiles } from "../../src/workers/setup.ts";
 import { agentFor } from "../agents/agents.ts";
 
 /** What a worker's log has gained since it was last read. The offset is journalled with it, so nothing counts twice. */
 export function readLog(paths: Paths, state: State, worker: Worker): Event[] {
-  const files = deskFiles(paths.worker(worker.name));
+  const files = workerFiles(paths.worker(worker.name));
   const agent = agentFor(worker.model);
   agent.sources?.gather(paths.worker(worker.name));
   const pending = new Set(messagesTo(state, worker).map(({ id }) => id));
@@ -64,7 +64,7 @@ export function followLogs(
         // Chokidar holds back a `change` that follows another closely, but not a `raw` event.
         watchers.set(
           name,
-          watch([deskFiles(folder).log, sources].flat())
+          watch([workerFiles(folder).log, sources].flat())
             .on("add", read)
             .on("raw", read)
             .on("ready", read)

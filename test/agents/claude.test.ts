@@ -2,7 +2,7 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sumUsage } from "../../src/core/usage.ts";
-import { chargeIn } from "../../src/desk/charges.ts";
+import { chargeIn } from "../../src/workers/charges.ts";
 import { enveloped, envelopesIn } from "../../supervisor/agents/claude/envelope.ts";
 import { addEntries, entriesOf, gather } from "../../supervisor/agents/claude/log.ts";
 import { pricesFor } from "../../supervisor/agents/claude/prices.ts";

@@ -1,10 +1,10 @@
 import { appendFileSync, rmSync } from "node:fs";
 import { apply } from "../../src/core/apply.ts";
 import { plan } from "../../src/core/plan.ts";
-import { deskFiles } from "../../src/desk/desk.ts";
 import { replay, stamp } from "../../src/journal/read.ts";
 import { snapshotOf } from "../../src/journal/snapshot.ts";
 import { loadProfile } from "../../src/profile/load.ts";
+import { workerFiles } from "../../src/workers/setup.ts";
 import { setUpProject } from "../support/sample.ts";
 import { withHistory } from "./support/history.ts";
 import { gains } from "./support/log.ts";
@@ -87,7 +87,7 @@ async function* following() {
     project.file(1);
     await project.pipeline("up");
     await until(async () => (await project.item(1))?.status === "closed");
-    const { log } = deskFiles(project.paths.worker("coder-1"));
+    const { log } = workerFiles(project.paths.worker("coder-1"));
     const append = () => {
       const journalled = gains(project.paths.journal, '"worker.logged"');
       return timed(() => (appendFileSync(log, line), journalled));

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
-import { deskFiles, ringOf } from "../../src/desk/desk.ts";
+import { ringOf, workerFiles } from "../../src/workers/setup.ts";
 import { setUpProject } from "../support/sample.ts";
 import { honest } from "../support/scripts.ts";
 import { gains } from "./support/log.ts";
@@ -16,7 +16,7 @@ export default async function* () {
     await until(async () => (await project.item(1))?.status === "closed");
     const { pane } = await project.worker("coder-1");
     const { pid } = (await project.status()).supervisor;
-    const files = deskFiles(project.paths.worker("coder-1"));
+    const files = workerFiles(project.paths.worker("coder-1"));
     const keys = (...words) =>
       promisify(execFile)("tmux", ["-L", project.socket, "send-keys", "-t", pane, ...words], { env: project.env });
 

@@ -1,8 +1,8 @@
 import { appendFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { deskFiles } from "../../src/desk/desk.ts";
 import { limits } from "../../src/limits.ts";
+import { workerFiles } from "../../src/workers/setup.ts";
 import { makeProject } from "../support/project.ts";
 import { bash, coding, done, honest } from "../support/scripts.ts";
 
@@ -34,7 +34,7 @@ test("a message, an issue, a diff and a log line past their limits are refused b
   project.file(2);
   await expect.poll(() => asked.has("2")).toBe(true);
   const { name } = (await project.status()).workers.find((worker) => worker.item === "2");
-  appendFileSync(deskFiles(project.paths.worker(name)).log, past(limits.logLine));
+  appendFileSync(workerFiles(project.paths.worker(name)).log, past(limits.logLine));
   await expect.poll(async () => (await item(2)).reason).toContain(`longer than the limit of ${limits.logLine} bytes`);
   await pipeline("retry", "2");
   await expect.poll(project.landed).toEqual(["Issue 2 (#2)"]);

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { deskFiles } from "../../src/desk/desk.ts";
+import { workerFiles } from "../../src/workers/setup.ts";
 import { makeProject, writeFiles } from "../support/project.ts";
 import { bash, coding } from "../support/scripts.ts";
 import { asking, paneOf, turnsOf, untilIdle } from "../support/windows.ts";
@@ -94,7 +94,7 @@ test("a message waits behind a long tool call, and one that is never heard is ru
   const project = await idleCoder(reply, { watchdog: { ring: "1s" } });
   const { pane, tell, turns, idle, rings, tmux, run, events, status, paths } = project;
 
-  const tree = JSON.parse(readFileSync(deskFiles(paths.worker(coder)).desk, "utf8")).cell.cwd;
+  const tree = JSON.parse(readFileSync(workerFiles(paths.worker(coder)).setup, "utf8")).cell.cwd;
   await tell("work");
   await expect.poll(() => existsSync(join(tree, "started"))).toBe(true);
   expect(await tell("meanwhile")).toEqual({ outcome: "queued behind its turn" });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { dayOf, noUsage } from "../../src/core/usage.ts";
-import { barred } from "../../src/desk/caps.ts";
+import { capReached } from "../../src/workers/caps.ts";
 import { fresh } from "./git.ts";
 import { beforeModelCall, dearestCall } from "./promises.ts";
 
@@ -96,7 +96,7 @@ function callModel(sim, agent) {
   }
   const since = (name, offset) =>
     (sim.talks.get(name)?.log ?? []).slice(offset).flatMap(({ at, fact: { usage } }) => (usage ? [{ at, usage }] : []));
-  if (barred(sim.caps, agent.name, since, sim.now)) {
+  if (capReached(sim.caps, agent.name, since, sim.now)) {
     write(sim, agent, { kind: "barred" });
     return settle(sim, agent, true);
   }

@@ -65,7 +65,7 @@ function outcome(sim, effect, { look, run, remote, finishes }) {
   const item = sim.state.items[effect.item];
   const failed = (error, passing = false) => ({ type: "effect.failed", error, passing });
   // Calling an effect off is a race that the effect may win.
-  if (item && item.visit.id !== effect.visit && !finishes && sim.chance(0.5)) return failed("it was called off");
+  if (item && item.stepRun.id !== effect.stepRun && !finishes && sim.chance(0.5)) return failed("it was called off");
   if (remote && sim.strikes("outage")) return failed("the network is down", true);
   const found = sim.supervisor.inherited.has(effect.id) ? look?.(sim, effect) : undefined;
   if (!found && effect.kind !== "close" && sim.strikes("brokenEffect")) return failed("it broke");

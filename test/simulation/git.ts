@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { footing } from "../../src/core/fleet/dependencies.ts";
+import { baseFor } from "../../src/core/fleet/dependencies.ts";
 
 // Git in the abstract: a commit is a parent and a patch, and a patch is a name.
 
@@ -45,7 +45,7 @@ export function collect(sim, { id, tree }) {
 
 export function onCurrentBase(sim, item, landing = false) {
   fetch(sim);
-  const tip = landing ? tipOf(sim) : footing(sim.state, sim.profile, item, tipOf(sim));
+  const tip = landing ? tipOf(sim) : baseFor(sim.state, sim.profile, item, tipOf(sim));
   const untouched = { base: tip, work: tip, change: null };
   if (item.merges) {
     const { defaultSha, merged } = sim.git;

@@ -119,10 +119,12 @@ export function atRest({ state, truth }, { waits }) {
 /** Once nothing more happens by itself. */
 export function whenQuiet({ state, supervisor }) {
   const queue = Object.values(state.queue);
-  const needsPerson = ({ id, status, reason, visit, issue }) => {
+  const needsPerson = ({ id, status, reason, stepRun, issue }) => {
     const asks = queue.some(
       ({ item, source }) =>
-        item === id || (source === "red base" && visit.results.check?.baseRed) || (source === "gate" && visit.joined),
+        item === id ||
+        (source === "red base" && stepRun.results.check?.baseRed) ||
+        (source === "gate" && stepRun.joined),
     );
     if (status === "closed") return issue.open;
     return (

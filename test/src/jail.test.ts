@@ -6,8 +6,8 @@ import { execaSync } from "execa";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { cleanTree } from "../../src/checks/clean-tree.ts";
 import { checkOut, takeWork } from "../../src/git/trees.ts";
-import { cellFor, treeFolders } from "../../src/jail/cell.ts";
 import { runIn } from "../../src/jail/run.ts";
+import { shellFor, treeFolders } from "../../src/jail/shell.ts";
 import { loadProfile } from "../../src/profile/load.ts";
 import { openProject } from "../../src/project.ts";
 import { key, makeProject, writeFiles } from "../support/project.ts";
@@ -19,7 +19,7 @@ async function jailed(profile, { prepare = (_made) => ({}), ownHome = false } = 
   if (!ownHome) for (const [name, value] of Object.entries({ ...made.env, ...prepare(made) })) vi.stubEnv(name, value);
   const project = await openProject(made.paths, loadProfile(made.paths.profile));
   const { tip } = await project.mirror.fetch();
-  const inside = (purpose, script, options = {}) => runIn(cellFor(project, "one", purpose), script, options);
+  const inside = (purpose, script, options = {}) => runIn(shellFor(project, "one", purpose), script, options);
   return { ...made, project, tip, inside, work: treeFolders(project, "one").work };
 }
 

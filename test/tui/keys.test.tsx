@@ -14,7 +14,7 @@ function keys(names, name, body, titles?) {
   test(`${names}: ${name}`, async () => {
     const desk = await makeDesk(titles);
     const tui = await desk.open();
-    await body({ ...desk, ...tui });
+    await body({ ...setup, ...tui });
     expect([...tui.pressed]).toEqual(expect.arrayContaining(names.split(" ")));
   });
 }

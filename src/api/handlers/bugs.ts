@@ -19,7 +19,7 @@ export const bugHandlers: Handlers<"bug"> = { bug: (host, input, caller) => inTu
 
 async function report(host: Host, input: Parsed<"bug">, caller: Caller): Promise<Output<"bug">> {
   const { paths, profile, tracker } = host;
-  if (tracker.forum && profile.tracker.dry_run) throw new Refusal("Nothing was filed, since tracker.dry_run is set.");
+  if (tracker.forge && profile.tracker.dry_run) throw new Refusal("Nothing was filed, since tracker.dry_run is set.");
   const title = oneSpaced(input.title);
   const screenshot = input.screenshot === undefined ? undefined : parseScreenshot(input.screenshot);
   const same = await openIssueTitled(host, title);

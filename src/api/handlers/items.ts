@@ -58,7 +58,7 @@ export const itemHandlers: Handlers<"add" | "start" | "stop" | "retry" | "send-b
           joinedAt(now) !== undefined ||
           now.status !== "running" ||
           now.step !== item.step ||
-          now.visit.failure) &&
+          now.stepRun.failure) &&
         now
       );
     });
@@ -70,7 +70,7 @@ export const itemHandlers: Handlers<"add" | "start" | "stop" | "retry" | "send-b
 };
 
 export function retry(host: Host, item: Item): { outcome: string } {
-  const redBase = item.visit.results.check?.baseRed && entryFrom(host.state, "red base");
+  const redBase = item.stepRun.results.check?.baseRed && entryFrom(host.state, "red base");
   if (redBase) {
     host.append([{ type: "entry.closed", entry: redBase.id }]);
     return { outcome: `#${item.id} is checked again` };

@@ -3,7 +3,7 @@ import type { Item } from "../../core/item.ts";
 import { itemTree } from "../../core/steps/trees.ts";
 import { dayOf, dollars } from "../../core/usage.ts";
 import { Refusal } from "../../errors.ts";
-import { treeFolders } from "../../jail/cell.ts";
+import { treeFolders } from "../../jail/shell.ts";
 import { type Handlers, supervisorOf } from "../host.ts";
 
 export const runHandlers: Handlers<"tell" | "pause" | "resume" | "clean" | "down"> = {
@@ -45,10 +45,13 @@ export const runHandlers: Handlers<"tell" | "pause" | "resume" | "clean" | "down
     const before = withTrees();
     host.append([{ type: "clean.asked" }]);
     await supervisorOf(host).until(({ items }) =>
-      Object.values(items).every(({ status, visit }) => status !== "closed" || visit.results.clean || visit.failure),
+      Object.values(items).every(
+        ({ status, stepRun }) => status !== "closed" || stepRun.results.clean || stepRun.failure,
+      ),
     );
-    const why = ({ status, visit }: Item): string =>
-      visit.results.clean?.kept ?? (status === "closed" ? String(visit.failure?.error) : `it is ${status}, not closed`);
+    const why = ({ status, stepRun }: Item): string =>
+      stepRun.results.clean?.kept ??
+      (status === "closed" ? String(stepRun.failure?.error) : `it is ${status}, not closed`);
     return {
       removed: before.filter((item) => !existsSync(folderOf(item))).map(({ id }) => id),
       kept: withTrees().map((item) => ({ item: item.id, tree: folderOf(item), why: why(item) })),

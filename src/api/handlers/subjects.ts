@@ -25,7 +25,7 @@ export async function settle(
     if (issue) host.append([{ type: "issue.seen", issue: { ...issue, open: false } }]);
     outcome = "closed";
   } else if ((subject.kind === "milestone" || subject.kind === "parent") && action === "approve") {
-    await host.tracker.forum?.close({ kind: subject.kind, number: subject.number });
+    await host.tracker.forge?.close({ kind: subject.kind, number: subject.number });
     outcome = "closed";
   }
   // A look at the tracker may have taken it down in the meantime.

@@ -14,7 +14,7 @@ export async function briefOf({ paths, profile, state, tracker }: Host, item: It
   const fetched = item.tree?.base ?? state.branches?.baseSha;
   const git = gitIn(fetched ? paths.mirror : profile.root);
   const base = fetched ?? (await line(git(["rev-parse", "HEAD"])));
-  const remarks = item.merges ? [] : ((await tracker.forum?.read(item.id))?.remarks ?? []);
+  const remarks = item.merges ? [] : ((await tracker.forge?.read(item.id))?.remarks ?? []);
   // A writer's brief only reads from the mirror, and opening it properly would write.
   const brief = await writeBrief(
     { paths, profile, mirror: { git } as Mirror },

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Item } from "../../core/item.ts";
 import { itemTree } from "../../core/steps/trees.ts";
-import { treeFolders } from "../../jail/cell.ts";
+import { treeFolders } from "../../jail/shell.ts";
 import type { Host } from "../host.ts";
 import type { Detail } from "../shapes.ts";
 import { usageView } from "./spend.ts";

@@ -1,8 +1,8 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { cellFor, jailKind, type Purpose } from "../../jail/cell.ts";
 import { policyFor } from "../../jail/policy.ts";
+import { jailKind, type Purpose, shellFor } from "../../jail/shell.ts";
 import { pathsIn, realPath } from "../../paths.ts";
 import { isAgentStep } from "../../profile/steps.ts";
 import { openProject } from "../../project.ts";
@@ -26,7 +26,7 @@ export async function flowOf({ profile, paths }: Host): Promise<Flow> {
           : ["everything"],
         writes: jailed ? [tree, "a scratch home", ...writable] : ["everything"],
         network: network || !jailed,
-        variables: Object.keys(cellFor(project, "any", purpose).env).sort(),
+        variables: Object.keys(shellFor(project, "any", purpose).env).sort(),
       };
     };
     const agents = Map.groupBy(profile.steps.filter(isAgentStep), ({ role }) => role);

@@ -49,7 +49,7 @@ export function statusOf(host: Host): shapes.Status {
     queue: Object.values(state.queue)
       .filter((entry) => !isKeptBack(host, entry))
       .map(({ id, item, kind, text, choices, at }) => {
-        return { id, item, kind, text, options: choices.map(({ label }) => label), at: iso(at) };
+        return { id, item, kind, text, options: choices.map(({ label }) => label), choices, at: iso(at) };
       }),
     spend: { todayUsd: spentToday(state, now), capUsd: capToday(state, profile.budget.daily_usd, now) },
   };
@@ -88,7 +88,7 @@ export function itemView(host: Host, item: Item): shapes.Item {
     reason,
     costUsd: sumUsage(Object.values(item.spend)).usd,
     since: iso(item.since),
-    flag: item.visit.flag ?? item.overBudget,
+    flag: item.stepRun.flag ?? item.overBudget,
     milestone: item.issue.milestone,
     landed: item.landed?.sha ?? null,
   };

@@ -79,7 +79,7 @@ export const assignmentChanges: Changes<Family<"assignment">> = {
   "assignment.handed-over"(state, { assignment: id, reason, givesUp, restsUntil }) {
     const assignment = get(state.assignments, id);
     const { model, seat } = assignment;
-    const { gaveUp, visit } = get(state.items, assignment.item);
+    const { gaveUp, stepRun } = get(state.items, assignment.item);
     const { report, activity } = get(state.workers, assignment.worker);
     if (givesUp) gaveUp[model] = reason;
     if (restsUntil) state.resting[model] = { until: restsUntil, reason };
@@ -87,8 +87,8 @@ export const assignmentChanges: Changes<Family<"assignment">> = {
     const note = [report && `Its last report: ${report}`, calls.length > 0 && "Its last tool calls:", ...calls].filter(
       Boolean,
     );
-    if (note.length > 0) visit.handedOver[seat] = note.join("\n");
-    visit.handovers += 1;
+    if (note.length > 0) stepRun.handedOver[seat] = note.join("\n");
+    stepRun.handovers += 1;
     dropAssignment(state, assignment, { dismiss: true });
   },
 
@@ -96,7 +96,7 @@ export const assignmentChanges: Changes<Family<"assignment">> = {
     const assignment = get(state.assignments, id);
     const { step, seat, sha, model, worker } = assignment;
     const item = get(state.items, assignment.item);
-    item.visit.endings[seat] = ending;
+    item.stepRun.endings[seat] = ending;
     if (item.located && seat === scout) item.located.named = namedIn(ending);
     if (ending.kind === "done" && assignment.writes) {
       item.done = { summary: ending.summary, residue: ending.residue, model, worker };

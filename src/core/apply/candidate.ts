@@ -11,7 +11,7 @@ import { jobEnded, jobStarted } from "./schedule.ts";
 export const candidateChanges: Changes<Family<"gate">> = {
   "gate.joined"(state, { item: id }) {
     const item = get(state.items, id);
-    item.visit.joined = { seq: state.seq, head: item.tree?.change?.head as string };
+    item.stepRun.joined = { seq: state.seq, head: item.tree?.change?.head as string };
     item.holds = false;
     state.worked = true;
   },
@@ -63,8 +63,8 @@ function chained(state: State, round: Round, { base, links, misfits }: Candidate
     const item = get(state.items, id);
     if (joinedAt(item) !== joined) continue;
     item.tree = tree;
-    item.visit.results.sync = { tree, conflict };
-    delete item.visit.joined;
+    item.stepRun.results.sync = { tree, conflict };
+    delete item.stepRun.joined;
   }
 }
 

@@ -23,7 +23,7 @@ export const effectChanges: Changes<Family<"effect">> = {
       ...effect,
       id,
       since: at,
-      visit: "item" in effect ? get(state.items, effect.item).visit.id : null,
+      stepRun: "item" in effect ? get(state.items, effect.item).stepRun.id : null,
     };
     if ("item" in effect && effect.kind !== "clean" && effect.kind !== "claim") state.worked = true;
     if (effect.kind === "job") jobStarted(state, effect);
@@ -61,8 +61,8 @@ export const effectChanges: Changes<Family<"effect">> = {
   "effect.failed"(state, { effect: id, error, passing }, at) {
     const effect = finish(state, id);
     if ("item" in effect) {
-      const { visit } = get(state.items, effect.item);
-      if (visit.id === effect.visit) visit.failure = failedAgain(visit.failure, { error, passing, at });
+      const { stepRun } = get(state.items, effect.item);
+      if (stepRun.id === effect.stepRun) stepRun.failure = failedAgain(stepRun.failure, { error, passing, at });
     } else if (effect.kind === "write-back") {
       writeBackFailed(state, effect, { error, passing, at });
     } else if (effect.kind === "spec") {
@@ -88,7 +88,7 @@ function finish(state: State, id: string): OpenEffect {
   return effect;
 }
 
-/** What happened to the world is kept whatever became of the item. Only the visit that asked for it acts on it. */
+/** What happened to the world is kept whatever became of the item. Only the stepRun that asked for it acts on it. */
 function itemEffectDone(state: State, item: Item, effect: OpenEffect, { kind, result }: Outcome, at: number): void {
   if (kind === "prepare" || kind === "collect" || kind === "sync") item.tree = result.tree ?? item.tree;
   if (kind === "publish" && effect.kind === "publish" && !result.foreign) item.published = effect.sha;
@@ -99,10 +99,10 @@ function itemEffectDone(state: State, item: Item, effect: OpenEffect, { kind, re
   if (kind === "wiki") item.wikiCommit = result.sha;
   if (kind === "wiki" && !item.landed) markLanded(state, item, result.sha, at);
   if (kind === "resolve" && result.closed) item.issue = { ...item.issue, open: false };
-  if (item.visit.id !== effect.visit) return;
-  Object.assign(item.visit.results, { [kind]: result });
-  item.visit.failure = null;
-  if (kind === "sync") delete item.visit.results.check;
+  if (item.stepRun.id !== effect.stepRun) return;
+  Object.assign(item.stepRun.results, { [kind]: result });
+  item.stepRun.failure = null;
+  if (kind === "sync") delete item.stepRun.results.check;
   if (kind === "check" && result.baseRed) blameBase(state, item, result, at);
   const assignment = effect.kind === "prepare" && state.assignments[effect.assignment];
   if (assignment) assignment.prepared = true;

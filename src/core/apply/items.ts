@@ -1,5 +1,5 @@
 import { declaredBy } from "../fleet/issue-lines.ts";
-import type { Issue, Item, Visit } from "../item.ts";
+import type { Issue, Item, StepRun } from "../item.ts";
 import { assignmentsOf, entriesOf, get } from "../lookup.ts";
 import type { State } from "../state.ts";
 import { type Status, transition } from "../transitions.ts";
@@ -22,9 +22,9 @@ export const itemChanges: Changes<Family<"item" | "issue" | "merge" | "clean">> 
   },
 
   "clean.asked"(state) {
-    for (const { status, visit } of Object.values(state.items)) {
-      if (status === "closed" && visit.results.clean?.kept !== null)
-        Object.assign(visit, { results: {}, failure: null });
+    for (const { status, stepRun } of Object.values(state.items)) {
+      if (status === "closed" && stepRun.results.clean?.kept !== null)
+        Object.assign(stepRun, { results: {}, failure: null });
     }
   },
 
@@ -83,7 +83,7 @@ export const itemChanges: Changes<Family<"item" | "issue" | "merge" | "clean">> 
   },
 
   "item.flagged"(state, { item, reason }, at) {
-    get(state.items, item).visit.flag = reason;
+    get(state.items, item).stepRun.flag = reason;
     addEntry(state, { kind: "notice", item, text: reason, choices: [{ label: "dismiss", action: "dismiss" }] }, at);
   },
 
@@ -112,13 +112,13 @@ export const itemChanges: Changes<Family<"item" | "issue" | "merge" | "clean">> 
   },
 };
 
-/** Ends the item's visit, with whatever was assigned or asked during it, and begins another. */
+/** Ends the item's stepRun, with whatever was assigned or asked during it, and begins another. */
 function enter(state: State, item: Item, status: Status, at: number): void {
   transition(item, status);
   for (const assignment of assignmentsOf(state, item)) dropAssignment(state, assignment, { dismiss: true });
   for (const entry of entriesOf(state, item)) delete state.queue[entry.id];
   if (state.landing === item.id) state.landing = null;
-  item.visit = newVisit(state.seq);
+  item.stepRun = newStepRun(state.seq);
   item.since = at;
   item.reason = null;
 }
@@ -131,14 +131,14 @@ function reopen(state: State, item: Item, issue: Issue, at: number): void {
     : null;
   state.items[item.id] = {
     ...newItem(issue, at),
-    visit: newVisit(state.seq),
+    stepRun: newStepRun(state.seq),
     spend: item.spend,
-    tree: item.landed && item.visit.results.clean?.kept === null ? null : item.tree,
+    tree: item.landed && item.stepRun.results.clean?.kept === null ? null : item.tree,
     note,
   };
 }
 
-const newVisit = (id: number): Visit => ({
+const newStepRun = (id: number): StepRun => ({
   id,
   results: {},
   endings: {},
@@ -159,7 +159,7 @@ const newItem = (issue: Issue, at: number): Item => ({
   holds: false,
   merges: false,
   since: at,
-  visit: newVisit(0),
+  stepRun: newStepRun(0),
   note: null,
   reason: null,
   retries: {},

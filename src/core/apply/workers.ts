@@ -29,7 +29,7 @@ export const workerChanges: Changes<Family<"worker" | "message">> = {
   "message.undelivered"(state, { message: id }) {
     const message = get(state.messages, id);
     message.undelivered = true;
-    get(state.workers, message.worker).deaf = true;
+    get(state.workers, message.worker).unreachable = true;
   },
 };
 
@@ -140,7 +140,7 @@ export function loseWindow(state: State, worker: Worker, exit: string | null, at
 
 /** Its assignment still needs what the pipeline had to say. A person was told of their lost message, and may have moved on. */
 function hearAgain(state: State, worker: Worker): void {
-  worker.deaf = false;
+  worker.unreachable = false;
   for (const message of messagesTo(state, worker)) {
     if (message.undelivered && worker.assignment && !("text" in message.body))
       Object.assign(message, { undelivered: false, rings: 0 });
@@ -177,6 +177,6 @@ export const newWorker = ({ worker, role, model, item, seat, writes }: Hire, at:
   activity: [],
   report: null,
   lastCall: null,
-  deaf: false,
+  unreachable: false,
   usage: noUsage(),
 });

@@ -29,7 +29,7 @@ export function stackOf(state: State, profile: Profile, item: Item): { on: Item;
 }
 
 /** What an item builds on. One whose prerequisite has stopped meanwhile stays where it is. */
-export function footing(state: State, profile: Profile, item: Item, tip: string): string {
+export function baseFor(state: State, profile: Profile, item: Item, tip: string): string {
   const [open] = prerequisites(state, item);
   return stackOf(state, profile, item)?.head ?? (open && (item.tree?.base ?? open.tree?.change?.head)) ?? tip;
 }

@@ -34,7 +34,7 @@ export function filesTaken(world: World, item: Item): string | undefined {
   const related = (other: Item): boolean =>
     prerequisites(state, item).includes(other) || prerequisites(state, other).includes(item);
   const holds = (other: Item): boolean =>
-    other.holds && !other.visit.results.check?.baseRed && prerequisites(state, other).every((on) => on.holds);
+    other.holds && !other.stepRun.results.check?.baseRed && prerequisites(state, other).every((on) => on.holds);
   const clashes = (other: Item): boolean => other !== item && overlap(ours, filesOf(world, other));
   const isAhead = (other: Item): boolean => clashes(other) && !related(other);
   const rival =

@@ -30,7 +30,7 @@ export function heldUp(at: At): Decision | undefined {
   if (reason) return assignmentsOf(state, item).some(({ parked }) => !parked) ? undefined : reason;
   const stack =
     item.tree && !item.landed && (step.kind === "checks" || step.kind === "land") && stackOf(state, profile, item);
-  if (!stack || item.visit.results.sync?.conflict) return;
+  if (!stack || item.stepRun.results.sync?.conflict) return;
   if (stack.head !== item.tree?.base) return start({ kind: "sync", item: item.id, landing: false });
   // In a candidate, the two can land together.
   return step.kind === "land" && profile.run.land !== "candidate"

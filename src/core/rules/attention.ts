@@ -11,8 +11,8 @@ import { firstOf, type Rule, raise, start, type World } from "../world.ts";
 /** Flags an item if work on it goes on for too long. Time spent waiting for its turn or for a person is not counted. */
 export const flagStuck: Rule = ({ state, profile, active, due }) =>
   firstOf([...active, ...itemEffects(state)], ({ item: id, since }) => {
-    const { status, step, visit } = get(state.items, id);
-    if (status !== "running" || visit.flag || !due(since + profile.watchdog.step)) return [];
+    const { status, step, stepRun } = get(state.items, id);
+    if (status !== "running" || stepRun.flag || !due(since + profile.watchdog.step)) return [];
     return [
       { type: "item.flagged", item: id, reason: `stuck? It has been at ${step} for ${lasting(profile.watchdog.step)}` },
     ];

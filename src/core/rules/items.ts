@@ -35,7 +35,7 @@ function advance(world: World, item: Item): Decision {
   const followed = followPull(world, item);
   if (followed) return followed;
   if (item.status === "stopped") return [];
-  if (!item.issue.open && !item.landed && !item.visit.results.resolve) return withdraw(item);
+  if (!item.issue.open && !item.landed && !item.stepRun.results.resolve) return withdraw(item);
   if (item.status === "asking") return rewritten(world, item);
 
   if (item.through?.passed) {
@@ -73,16 +73,16 @@ function advance(world: World, item: Item): Decision {
 
 /** An effect that failed stops its item, unless the cause will pass: then it is tried again, ever more slowly. */
 function afterFailure(at: At): Decision | undefined {
-  const { failure } = at.item.visit;
+  const { failure } = at.item.stepRun;
   if (!failure) return;
   if (!failure.passing) return stop(at, `${at.step.name}: ${failure.error}`);
-  if (failure.count >= longOutage && !at.item.visit.flag)
+  if (failure.count >= longOutage && !at.item.stepRun.flag)
     return [{ type: "item.flagged", item: at.item.id, reason: `still failing: ${failure.error}` }];
   return mayTryAgain(at.world, failure) ? undefined : `${failure.error}; will try again`;
 }
 
 function afterForeignPush(at: At): Decision | undefined {
-  const foreign = at.item.visit.results.publish?.foreign;
+  const foreign = at.item.stepRun.results.publish?.foreign;
   return foreign ? stopForPush(at, foreign) : undefined;
 }
 

@@ -18,7 +18,7 @@ export const consultManager: Rule = (world) => {
   const asked = entries.some((entry) => entry.manager === "asked");
   return firstOf(entries, (entry): Event[] => {
     const pass = (reason: string): Event[] => [{ type: "manager.passed", entry: entry.id, reason }];
-    if (worker?.exit || worker?.deaf) return pass(worker.exit ?? "did not get the message");
+    if (worker?.exit || worker?.unreachable) return pass(worker.exit ?? "did not get the message");
     if (backedOff(entry.at + profile.watchdog.silence)) return pass("took too long");
     const obstacle = unavailable(world);
     if (entry.manager === "asked") {
@@ -83,7 +83,7 @@ function hung(world: World, worker: Worker): Dismissal | undefined {
 /** A failing model is kept if it is the last, so that the conversation is too. */
 function replaced(world: World, worker: Worker): Dismissal | undefined {
   const { model, error } = worker;
-  if (worker.deaf) return { reason: "did not get a message" };
+  if (worker.unreachable) return { reason: "did not get a message" };
   if (!managerModels(world.profile).includes(model)) return { reason: "is no longer in the profile" };
   if (isFull(world.profile, worker)) return { reason: "filled its context" };
   const restsUntil = error && restFor(world, worker);

@@ -8,7 +8,7 @@ export function openDraft({ world, item, step }: At): Decision | undefined {
   // An item may be split, or dropped, before anything is written.
   if (!item.tree && !step.writes) return;
   if (!landsByPull(world.profile, item) || item.pull || item.landed || item.status !== "running") return;
-  const { seed, publish } = item.visit.results;
+  const { seed, publish } = item.stepRun.results;
   const sha = item.published ?? seed?.sha;
   if (!sha) return start({ kind: "seed", item: item.id });
   return start(publish ? { kind: "draft", item: item.id } : { kind: "publish", item: item.id, sha });

@@ -75,7 +75,7 @@ export function workRanOut(world: World): boolean {
     (item) => (item.status === "running" || item.status === "queued") && joinedAt(item) === undefined,
   );
   // An item that waits for another item is no work in hand: that one may be waiting for the gate, or for a person.
-  const inHand = ({ status, visit, pull }: Item): boolean => status === "running" && Boolean(visit.failure ?? pull);
+  const inHand = ({ status, stepRun, pull }: Item): boolean => status === "running" && Boolean(stepRun.failure ?? pull);
   if (world.active.length > 0 || itemEffects(state).length > 0 || left.some(inHand)) return false;
   if (left.length === 0) return true;
   return !isHeld(world) && spentToday(state, now) < capToday(state, profile.budget.daily_usd, now);

@@ -18,7 +18,7 @@ export const mergeDefaultBranch: Rule = ({ state, profile, open: items }): Event
 /** Looks once at each closed item's tree, to remove it or to say why it is kept. */
 export const cleanUp: Rule = ({ state, items }) => {
   if (isUnderWay(state, "clean")) return [];
-  const item = items.find(({ status, visit }) => status === "closed" && !visit.results.clean && !visit.failure);
+  const item = items.find(({ status, stepRun }) => status === "closed" && !stepRun.results.clean && !stepRun.failure);
   return item && !itemEffects(state).some((effect) => effect.item === item.id)
     ? start({ kind: "clean", item: item.id })
     : [];

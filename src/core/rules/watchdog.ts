@@ -26,9 +26,9 @@ function watch(world: World, assignment: Assignment): Event[] {
   const flag = Object.values(state.queue).find(
     (entry) => entry.kind === "worker" && entry.assignment === assignment.id,
   );
-  if (flag) return worker.deaf ? [] : [{ type: "entry.closed", entry: flag.id }];
+  if (flag) return worker.unreachable ? [] : [{ type: "entry.closed", entry: flag.id }];
   if (assignment.parked || isHandled(state, worker)) return [];
-  if (worker.deaf) return deaf(assignment);
+  if (worker.unreachable) return unreachable(assignment);
   if (worker.exit) return dead(world, assignment, worker);
   if (!assignment.prepared) return [];
   if (worker.busy) return busy(world, assignment, worker);
@@ -61,7 +61,7 @@ function idle(world: World, assignment: Assignment, worker: Worker): Event[] {
   const capped = overWorkerCap(profile, item, worker);
   if (capped) return handOver(assignment, capped);
   if (isFull(profile, worker)) {
-    const hopeless = (item.visit.handovers ?? 0) >= mostHandovers;
+    const hopeless = (item.stepRun.handovers ?? 0) >= mostHandovers;
     return hopeless
       ? end(assignment, { kind: "stopped", reason: `${mostHandovers} workers in a row filled their context` })
       : handOver(assignment, "filled its context");
@@ -92,7 +92,7 @@ function outOfRestarts(assignment: Assignment, reason: string): Event[] | undefi
     return end(assignment, { kind: "stopped", reason: `${reason}, after ${mostRestarts} restarts` });
 }
 
-function deaf(assignment: Assignment): Event[] {
+function unreachable(assignment: Assignment): Event[] {
   const { id, item, worker, seat } = assignment;
   if (seat === shadow || seat === scout) return end(assignment, { kind: "stopped", reason: "message not delivered" });
   const text = `${worker}: message not delivered. It may be showing a dialog: look with \`pipeline attach ${worker}\`.`;

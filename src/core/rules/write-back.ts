@@ -13,7 +13,7 @@ export const stateLabels = {
   stopped: "pipeline:stopped",
 } as const;
 
-/** What an issue should show. It names no `item`, and so holds none at its step. `upTo` is the visit that it describes. */
+/** What an issue should show. It names no `item`, and so holds none at its step. `upTo` is the stepRun that it describes. */
 export type WriteBack = {
   kind: "write-back";
   issue: string;
@@ -55,12 +55,12 @@ function ofStranger({ subject }: Entry): WriteBack | undefined {
 }
 
 function ofItem(state: State, item: Item): WriteBack | undefined {
-  const { id, status, visit, landed } = item;
+  const { id, status, stepRun, landed } = item;
   const told = state.told[id];
   // The issue's label is for whoever holds its claim.
   if (item.claim?.lost && !landed) return;
   if (item.merges || (!item.issue.open && !landed) || (status === "queued" && !told)) return;
-  if (status === "closed" && told?.upTo === visit.id && !told.failure) return;
+  if (status === "closed" && told?.upTo === stepRun.id && !told.failure) return;
   const idle = status === "queued" || status === "closed" || (status === "running" && !item.tree) || !item.issue.open;
   const notes = [...evidence(item), ...questions(state, item), ...stop(item)];
   return {
@@ -69,7 +69,7 @@ function ofItem(state: State, item: Item): WriteBack | undefined {
     label: idle ? null : stateLabels[entriesOf(state, item).some(isWithManager) ? "running" : status],
     notes,
     landed: landed !== null,
-    upTo: visit.id,
+    upTo: stepRun.id,
   };
 }
 

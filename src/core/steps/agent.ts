@@ -6,7 +6,7 @@ import { locateThenFill } from "./scout.ts";
 /** One agent's turn. Its `done` only hands the work over: later steps decide what that is worth. */
 export function agentStep(at: At): Decision {
   const { item, step } = at;
-  const ending = item.visit.endings[step.name];
+  const ending = item.stepRun.endings[step.name];
   if (!ending || ending.kind === "verdict") return locateThenFill(at);
   if (ending.kind === "stopped") return stop(at, `${step.name}: ${ending.reason}`);
   if (ending.kind === "unfinished") {
@@ -16,8 +16,8 @@ export function agentStep(at: At): Decision {
     ];
     return fail(at, ending.reason, { kind: "unfinished", text: text.filter(Boolean).join("\n\n") });
   }
-  if (step.writes && !item.visit.results.collect) return start({ kind: "collect", item: item.id });
+  if (step.writes && !item.stepRun.results.collect) return start({ kind: "collect", item: item.id });
   const output = ending.result ?? ending.summary;
-  if (!step.post || item.visit.results.resolve) return ok(at, output);
+  if (!step.post || item.stepRun.results.resolve) return ok(at, output);
   return start({ kind: "resolve", item: item.id, text: `## ${step.name}\n\n${showOutput(output)}`, close: false });
 }

@@ -5,8 +5,8 @@ import { type At, type Decision, fail, heldBack, moveTo, ok, stop, unapproved } 
 import { freeTree } from "./trees.ts";
 
 export function checksStep(at: At): Decision {
-  const { tree, visit } = at.item;
-  if (visit.results.sync?.conflict) return conflict(at, visit.results.sync.conflict);
+  const { tree, stepRun } = at.item;
+  if (stepRun.results.sync?.conflict) return conflict(at, stepRun.results.sync.conflict);
   if (!tree?.change) return closeUnchanged(at);
   return redBase(at, { landing: false }) ?? unchecked(at, tree.change, { evenPaused: false }) ?? ok(at);
 }
@@ -18,8 +18,8 @@ export function unchecked(at: At, change: Change, { evenPaused }: { evenPaused: 
   const grants = `holds ${change.patch}`;
   const approved = item.approved.includes(grants);
   const known = item.checks[change.head];
-  // A green run stands for good. A red one stands for this visit, so that a retry runs it again.
-  const run = known && (known.failure === null || item.visit.results.check?.sha === known.sha) ? known : undefined;
+  // A green run stands for good. A red one stands for this stepRun, so that a retry runs it again.
+  const run = known && (known.failure === null || item.stepRun.results.check?.sha === known.sha) ? known : undefined;
 
   if (run && (run.exact || !approved)) {
     const red = run.rungs.at(-1)?.name;
@@ -40,7 +40,7 @@ export function unchecked(at: At, change: Change, { evenPaused }: { evenPaused: 
 
 /** An item that failed where its base fails too spends no attempt. It tries again once the base moves or a person says so. */
 export function redBase({ world, item }: At, { landing }: { landing: boolean }): Decision | undefined {
-  const run = item.visit.results.check;
+  const run = item.stepRun.results.check;
   if (!run?.baseRed) return;
   const entry = entryFrom(world.state, "red base");
   if (entry) return `the base is red on "${run.rungs.at(-1)?.name}" too; mend the base, or answer ${entry.id}`;
@@ -78,6 +78,7 @@ function closeUnchanged(at: At): Decision {
   const text = `Close without a change?\n\n${item.done?.summary ?? ""}`;
   const close = world.profile.steps.find((step) => step.kind === "close")?.name as string;
   return (
-    unapproved(at, { kind: "approval", grants: `unchanged ${item.visit.id}`, text, yes: "close" }) ?? moveTo(at, close)
+    unapproved(at, { kind: "approval", grants: `unchanged ${item.stepRun.id}`, text, yes: "close" }) ??
+    moveTo(at, close)
   );
 }

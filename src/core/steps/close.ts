@@ -12,7 +12,7 @@ export function closeStep({ world, item }: At): Decision {
     : item.children.length > 0
       ? `done in ${item.children.map((id) => `#${id}`).join(", ")}`
       : "closed without a change";
-  if (item.visit.results.resolve || item.merges) {
+  if (item.stepRun.results.resolve || item.merges) {
     return [{ type: "item.closed", item: item.id, reason: residue ? `${outcome}; the issue stays open` : outcome }];
   }
   const rungs = item.checks[landedHead(item) ?? ""]?.rungs.filter((rung) => rung.result === "green") ?? [];

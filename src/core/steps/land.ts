@@ -12,7 +12,7 @@ import { readyVerdict } from "./review.ts";
 export const mostLostRaces = 5;
 
 export function syncStep(at: At): Decision {
-  const synced = at.item.visit.results.sync;
+  const synced = at.item.stepRun.results.sync;
   if (!synced) return at.world.state.paused ? paused : start({ kind: "sync", item: at.item.id, landing: false });
   return synced.conflict ? conflict(at, synced.conflict) : ok(at);
 }
@@ -26,7 +26,7 @@ export function landStep(at: At): Decision {
   const { state } = world;
   if (item.landed) return ok(at);
 
-  const { sync, push, merge } = item.visit.results;
+  const { sync, push, merge } = item.stepRun.results;
   if (sync?.conflict) return conflict(at, sync.conflict);
   const change = item.tree?.change;
   if (item.merges && sync && !change)

@@ -23,7 +23,7 @@ export function beforeQueue(at: At, change: Change): Decision | undefined {
 /** Merges a change that has passed everything here, once CI has passed it too. */
 export function mergeStep(at: At, head: string, onto: string): Decision {
   const { item } = at;
-  const refusal = item.visit.results.merge?.refusal;
+  const refusal = item.stepRun.results.merge?.refusal;
   if (refusal) return stop(at, `${refusal}\n\nSee to that and retry, or merge ${item.pull?.url} by hand.`);
   // GitHub runs nothing on a pull request that has come to conflict with its base.
   if (item.pull?.ci?.state === "none" && isBehind(at)) return start({ kind: "sync", item: item.id, landing: true });
@@ -34,7 +34,7 @@ const isBehind = ({ world, item }: At): boolean => world.state.branches?.baseSha
 
 function unshown({ item }: At, head: string): Decision | undefined {
   if (item.published !== head) return start({ kind: "publish", item: item.id, sha: head });
-  if (item.visit.results.present?.sha !== head) return start({ kind: "present", item: item.id, sha: head });
+  if (item.stepRun.results.present?.sha !== head) return start({ kind: "present", item: item.id, sha: head });
 }
 
 function withoutCi(at: At, head: string): Decision | undefined {
@@ -50,7 +50,7 @@ function withoutCi(at: At, head: string): Decision | undefined {
       ? `${waits}: ${seen.names.join(", ")}`
       : `${waits}: no checks have reported. If the project has no CI, set run.ci = false`;
   const patience = world.profile.watchdog.step;
-  if (!item.visit.flag && world.due(item.since + patience))
+  if (!item.stepRun.flag && world.due(item.since + patience))
     return [{ type: "item.flagged", item: item.id, reason: `after ${lasting(patience)}, it still ${reason}` }];
   world.backedOff(world.now + nap);
   return reason;
@@ -59,7 +59,7 @@ function withoutCi(at: At, head: string): Decision | undefined {
 /** The coder hears of a commit's failure once, however often its CI is run. */
 function afterRed(at: At, sha: string, names: string[]): Decision {
   const { item } = at;
-  const logs = item.visit.results["ci-logs"];
+  const logs = item.stepRun.results["ci-logs"];
   if (logs?.sha !== sha) return start({ kind: "ci-logs", item: item.id, sha });
   const what = `CI is red on ${names.join(", ")}`;
   const failure = `ci ${sha}`;

@@ -13,7 +13,7 @@ const seatsOf = ({ name, lenses }: Step): string[] => (lenses.length > 0 ? lense
 
 export function reviewStep(at: At): Decision {
   const { world, item, step } = at;
-  const { endings } = item.visit;
+  const { endings } = item.stepRun;
   const open = seatsOf(step).filter((seat) => !endings[seat] && !stands(at, seat));
   if (open.length > 0) return fillSeats(at, open);
 
@@ -48,7 +48,7 @@ function fillSeats(at: At, seats: string[]): Decision {
 
 /** Keeps the shadow reviewer at work, if there is one. Nothing about it can hold the item up for long. */
 function shadowSeat(at: At): Decision | undefined {
-  if (!at.world.profile.roles[shadow] || at.step.lenses.length > 0 || at.item.visit.endings[shadow]) return;
+  if (!at.world.profile.roles[shadow] || at.step.lenses.length > 0 || at.item.stepRun.endings[shadow]) return;
   const decision = fillSeat({ ...at, step: { ...at.step, role: shadow, models: undefined } }, shadow);
   return typeof decision === "string" || decision.length === 0 ? undefined : decision;
 }

@@ -10,7 +10,7 @@ import { reviewStep } from "./review.ts";
 import { splitStep } from "./split.ts";
 import { freeTree } from "./trees.ts";
 
-/** What each kind of step does. A rule is asked again after every event, and finds its place from the item's visit. */
+/** What each kind of step does. A rule is asked again after every event, and finds its place from the item's stepRun. */
 export const stepRules: Record<Step["kind"], (at: At) => Decision> = {
   agent: agentStep,
   review: reviewStep,
@@ -25,7 +25,7 @@ export const stepRules: Record<Step["kind"], (at: At) => Decision> = {
 
 function scriptStep(at: At): Decision {
   const { world, item, step } = at;
-  const result = item.visit.results.script;
+  const result = item.stepRun.results.script;
   if (result?.ok) return ok(at, result.output);
   if (result) return fail(at, `the script of ${step.name} failed`, { kind: "step", text: result.output });
   return (
@@ -37,7 +37,9 @@ function manualStep(at: At): Decision {
   const { item, step } = at;
   const shown = step.inputs.map((name) => item.outputs[name]).map((value) => `\n\n${showOutput(value)}`);
   const text = `Approve ${step.name}?${shown.join("")}`;
-  // An item that starts here has its visit only once it has moved.
+  // An item that starts here has its stepRun only once it has moved.
   if (!item.step) return [];
-  return unapproved(at, { kind: "approval", grants: `${step.name} ${item.visit.id}`, text, yes: "approve" }) ?? ok(at);
+  return (
+    unapproved(at, { kind: "approval", grants: `${step.name} ${item.stepRun.id}`, text, yes: "approve" }) ?? ok(at)
+  );
 }

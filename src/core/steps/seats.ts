@@ -48,7 +48,7 @@ function crowded({ world: { active, profile } }: At, model: string): string | un
 function noModel({ item, step }: At, seat: string, reasons: string[]): Decision {
   const text = `No model is left for the ${step.role}.\n${reasons.map((reason) => `- ${reason}`).join("\n")}`;
   const untried =
-    !item.visit.handovers && reasons.every((reason) => / (is out of quota|cannot be reached): /.test(reason));
+    !item.stepRun.handovers && reasons.every((reason) => / (is out of quota|cannot be reached): /.test(reason));
   if (untried || seat === shadow) return `waits for a model: ${reasons.join("; ")}`;
   const choices = [
     { label: "retry, with a fresh allowance", action: "retry" },
@@ -88,5 +88,11 @@ function jobFor({ world: { state, profile }, item, step }: At, seat: string, mod
 
 function isFree(state: State, worker: Worker): boolean {
   const closing = underWay(state, "close").some((effect) => effect.worker === worker.name);
-  return !worker.assignment && !worker.dismissed && !worker.deaf && !closing && workerState(state, worker) !== "exited";
+  return (
+    !worker.assignment &&
+    !worker.dismissed &&
+    !worker.unreachable &&
+    !closing &&
+    workerState(state, worker) !== "exited"
+  );
 }

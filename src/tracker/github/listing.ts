@@ -75,8 +75,8 @@ async function confirmedRows(github: GitHub, filter: Filter, state: State): Prom
   return [...rows.values()].sort((a, b) => a.number - b.number);
 }
 
-function lostStopLabel({ told }: State, { id, status, visit }: Item, row: Row): boolean {
-  const shown = told[id]?.written && told[id].label === stateLabels.stopped && told[id].upTo === visit.id;
+function lostStopLabel({ told }: State, { id, status, stepRun }: Item, row: Row): boolean {
+  const shown = told[id]?.written && told[id].label === stateLabels.stopped && told[id].upTo === stepRun.id;
   return status === "stopped" && Boolean(shown) && !hasLabel(row, stateLabels.stopped);
 }
 

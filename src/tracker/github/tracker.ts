@@ -34,7 +34,7 @@ export function githubTracker(profile: Profile): Tracker {
       return async () => clearInterval(timer);
     },
 
-    forum: {
+    forge: {
       writeBack: async (wanted) => writeBack(await api(), filter, wanted),
       close: async (finished) => closeFinished(await api(), filter, finished),
 

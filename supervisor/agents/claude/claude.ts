@@ -1,10 +1,10 @@
 import { existsSync, rmSync } from "node:fs";
 import { basename, delimiter, isAbsolute, join } from "node:path";
 import { systemPrompt } from "../../../src/briefs/prompts.ts";
-import { deskFiles } from "../../../src/desk/desk.ts";
 import { Refusal } from "../../../src/errors.ts";
 import { writeWhole } from "../../../src/files.ts";
 import { packageFile } from "../../../src/paths.ts";
+import { workerFiles } from "../../../src/workers/setup.ts";
 import type { Agent } from "../agent.ts";
 import { claudeFiles, server } from "./files.ts";
 import { credentials, makeHome, provider } from "./home.ts";
@@ -31,7 +31,7 @@ export const claude: Agent = {
     const { prices, pastes } = claudeFiles(folder);
     writeWhole(prices, JSON.stringify(pricesFor(profile.providers[provider], id)));
     // These were true of the process before.
-    for (const stale of [pastes, deskFiles(folder).listed]) rmSync(stale, { recursive: true, force: true });
+    for (const stale of [pastes, workerFiles(folder).listed]) rmSync(stale, { recursive: true, force: true });
     addEntries(folder, []);
 
     const args = [packageFile("bin/pipeline.js"), "mcp", "--role", role, "--worker", folder];

@@ -2,10 +2,10 @@
 import { existsSync, rmSync } from "node:fs";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { barredAt } from "../../../src/desk/barred.ts";
-import { deskFiles } from "../../../src/desk/desk.ts";
 import { messageOf } from "../../../src/errors.ts";
 import { readJson } from "../../../src/files.ts";
+import { checkCaps } from "../../../src/workers/check-caps.ts";
+import { workerFiles } from "../../../src/workers/setup.ts";
 import { capNotice, claudeFiles } from "./files.ts";
 import { addEntries, entriesOf, gather } from "./log.ts";
 import type { Prices } from "./prices.ts";
@@ -22,7 +22,7 @@ const stopReason = await answer((await json(process.stdin)) as Call).catch(
 if (stopReason) process.stdout.write(JSON.stringify({ continue: false, stopReason }));
 
 async function answer({ hook_event_name: event, transcript_path, tool_calls = [] }: Call): Promise<string | undefined> {
-  const { ended } = deskFiles(folder);
+  const { ended } = workerFiles(folder);
   const hasEnded = existsSync(ended);
   rmSync(ended, { force: true });
   if (event === "SessionStart") {
@@ -33,7 +33,7 @@ async function answer({ hook_event_name: event, transcript_path, tool_calls = []
   }
   await caughtUp(tool_calls.at(-1)?.tool_use_id);
   if (event === "PostToolBatch" && hasEnded) return "Your turn has ended.";
-  const reason = barredAt(folder);
+  const reason = checkCaps(folder);
   return reason && `${capNotice}: ${reason}.`;
 }
 

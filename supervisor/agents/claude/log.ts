@@ -1,11 +1,11 @@
 import { appendFileSync } from "node:fs";
 import type { Fact } from "../../../src/core/events.ts";
 import { dayOf } from "../../../src/core/usage.ts";
-import type { Charge } from "../../../src/desk/caps.ts";
-import { deskFiles } from "../../../src/desk/desk.ts";
 import { readJson } from "../../../src/files.ts";
 import { entriesFrom } from "../../../src/journal/lines.ts";
 import { tryLock } from "../../../src/journal/lock.ts";
+import type { Charge } from "../../../src/workers/caps.ts";
+import { workerFiles } from "../../../src/workers/setup.ts";
 import type { Agent } from "../agent.ts";
 import { claudeFiles } from "./files.ts";
 import type { Prices } from "./prices.ts";
@@ -29,10 +29,12 @@ export type Entry = {
 };
 
 export const entriesOf = (folder: string): Entry[] =>
-  [...entriesFrom(deskFiles(folder).log, 0)].map(({ entry }) => entry);
+  [...entriesFrom(workerFiles(folder).log, 0)].map(({ entry }) => entry);
 
 export const addEntries = (folder: string, entries: Entry[]): void =>
-  appendFileSync(deskFiles(folder).log, entries.map((entry) => `${JSON.stringify(entry)}\n`).join(""), { mode: 0o600 });
+  appendFileSync(workerFiles(folder).log, entries.map((entry) => `${JSON.stringify(entry)}\n`).join(""), {
+    mode: 0o600,
+  });
 
 /** Brings the log up to date with the transcripts, and says whether it could. The supervisor and the hooks both do. */
 export function gather(folder: string): boolean {

@@ -2,8 +2,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
-import { deskFiles } from "../../../src/desk/desk.ts";
 import { writeWhole } from "../../../src/files.ts";
+import { workerFiles } from "../../../src/workers/setup.ts";
 import type { Agent } from "../agent.ts";
 import { enveloped } from "./envelope.ts";
 import { claudeFiles } from "./files.ts";
@@ -12,7 +12,7 @@ const isOurs = (draft = ""): boolean => /^(pipeline:m\d+|\[Pasted text #)/.test(
 
 /** Pastes a message once for each process, and presses Enter only while the editor is seen to hold a paste. */
 export const ring: Agent["ring"] = async (session, pane, message, folder) => {
-  const files = deskFiles(folder);
+  const files = workerFiles(folder);
   const paste = join(claudeFiles(folder).pastes, message);
   const draft = async (): Promise<string | undefined> => draftOn(await session.screen(pane));
 

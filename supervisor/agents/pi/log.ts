@@ -1,8 +1,8 @@
 import type { Fact } from "../../../src/core/events.ts";
 import { dayOf } from "../../../src/core/usage.ts";
-import { chargeIn, type Priced } from "../../../src/desk/charges.ts";
-import { type Mark, markType } from "../../../src/desk/desk.ts";
 import { capped } from "../../../src/limits.ts";
+import { chargeIn, type Priced } from "../../../src/workers/charges.ts";
+import { type Mark, markType } from "../../../src/workers/setup.ts";
 import type { Agent } from "../agent.ts";
 
 type Part = { type: string; text?: string; name?: string; arguments?: Record<string, unknown> };

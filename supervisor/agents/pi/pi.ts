@@ -5,10 +5,10 @@ import { execa } from "execa";
 import { commandsFor } from "../../../src/api/commands.ts";
 import { manager } from "../../../src/core/manager.ts";
 import { providerOf } from "../../../src/core/models.ts";
-import { deskFiles, ringOf } from "../../../src/desk/desk.ts";
 import { Refusal } from "../../../src/errors.ts";
 import { packageFile } from "../../../src/paths.ts";
 import { hasLogin, namedKey, usualVariables } from "../../../src/profile/keys.ts";
+import { ringOf, workerFiles } from "../../../src/workers/setup.ts";
 import type { Agent } from "../agent.ts";
 import { makeHome } from "./home.ts";
 import { factsIn } from "./log.ts";
@@ -61,7 +61,7 @@ export const pi: Agent = {
 
   program(setting, { name, model }) {
     const folder = setting.paths.worker(name);
-    const { log } = deskFiles(folder);
+    const { log } = workerFiles(folder);
     const env = makeHome(setting, folder, providerOf(model));
     // Given a file that exists, Pi writes to it from the start.
     appendFileSync(log, "", { mode: 0o600 });

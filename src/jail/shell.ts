@@ -5,7 +5,7 @@ import type { Project } from "../project.ts";
 import { bubblewrap } from "./bubblewrap.ts";
 import { plainEnvironment } from "./environment.ts";
 import { policyFor, surroundingsOf } from "./policy.ts";
-import type { Cell } from "./run.ts";
+import type { Shell } from "./run.ts";
 import { sandboxRuntime } from "./sandbox-runtime.ts";
 
 /** What a command is run for, which decides what it may reach. `git` is our own work inside a tree. */
@@ -27,7 +27,7 @@ export function jailKind({ jail: { kind } }: Profile): keyof typeof jails | "off
   return process.platform === "linux" ? "bubblewrap" : "sandbox-runtime";
 }
 
-export function cellFor(project: Project, tree: string, purpose: Purpose): Cell {
+export function shellFor(project: Project, tree: string, purpose: Purpose): Shell {
   const { work, home } = treeFolders(project, tree);
   for (const folder of [work, home]) mkdirSync(folder, { recursive: true });
   const env = {

@@ -7,12 +7,12 @@ import { codeOnly } from "../git/wiki.ts";
 import type { Ran } from "../jail/run.ts";
 import type { Project } from "../project.ts";
 import { inspect } from "./guards.ts";
+import { type CheckContext, judge, logged, type Outcome, passed, runAfresh, runHere, skipped } from "./one-check.ts";
 import { unready } from "./ready.ts";
 import { type Proof, proofFor } from "./red-on-base.ts";
-import { type Bench, judge, logged, type Outcome, passed, runAfresh, runHere, skipped } from "./rungs.ts";
 import { matcher } from "./setup.ts";
 
-export type Climb = {
+export type CheckRequest = {
   item: Item;
   base: string;
   change: Change;
@@ -26,14 +26,14 @@ export type Climb = {
 type Step = [name: string, run: () => Promise<Outcome | undefined>];
 
 /** Runs the checks on a commit, in a tree of the supervisor's own, and stops at the first red. */
-export async function runLadder(project: Project, climb: Climb, signal: AbortSignal): Promise<CheckRun> {
-  const { item, base, change, tree, approved } = climb;
+export async function runChecks(project: Project, request: CheckRequest, signal: AbortSignal): Promise<CheckRun> {
+  const { item, base, change, tree, approved } = request;
   // What the default branch brings is the maintainer's own, so it only has to work.
   const { holds, judged } = item.merges
     ? { holds: [], judged: change.head }
     : await inspect(project, base, change.head);
   const sha = approved ? change.head : judged;
-  const bench: Bench = {
+  const context: CheckContext = {
     project,
     tree,
     // Code that leans on a file of the wiki must not pass, since it lands without it.
@@ -50,22 +50,22 @@ export async function runLadder(project: Project, climb: Climb, signal: AbortSig
     baseRed: false,
   };
 
-  for (const [name, climbed] of rungsFor(bench, climb)) {
-    const outcome = await climbed();
+  for (const [name, check] of checksFor(context, request)) {
+    const outcome = await check();
     signal.throwIfAborted();
-    if (outcome) run.rungs.push(logged(bench, name, outcome));
+    if (outcome) run.rungs.push(logged(context, name, outcome));
     if (outcome?.failure) return { ...run, failure: outcome.failure, baseRed: outcome.baseRed ?? false };
   }
   return run;
 }
 
-function rungsFor(bench: Bench, { item, base, change, baseGreen }: Climb): Step[] {
-  const { project, tree, sha } = bench;
+function checksFor(context: CheckContext, { item, base, change, baseGreen }: CheckRequest): Step[] {
+  const { project, tree, sha } = context;
   const { setup = "", test, rungs, require_tests } = project.profile.checks;
   const codeBase = item.tree?.wiki?.codeBase ?? base;
   const suspect = baseGreen || item.merges ? null : codeBase;
   const command = async (run: string): Promise<Outcome> =>
-    judge(bench, run, await runHere(bench, run), (at) => runAfresh(bench, at, run), suspect);
+    judge(context, run, await runHere(context, run), (at) => runAfresh(context, at, run), suspect);
   let proof: Proof = { excuse: "excused: it merges the default branch" };
 
   const ready = async (): Promise<Outcome | undefined> => {
@@ -82,15 +82,15 @@ function rungsFor(bench: Bench, { item, base, change, baseGreen }: Climb): Step[
     return { result: failure ? "red" : "green", ms: Date.now() - began, note: null, output: failure, failure };
   };
   const setUp = async (): Promise<Outcome | undefined> => {
-    const ran = await runAfresh(bench, sha);
-    return ran && judge(bench, setup, ran, (at) => runAfresh(bench, at), suspect);
+    const ran = await runAfresh(context, sha);
+    return ran && judge(context, setup, ran, (at) => runAfresh(context, at), suspect);
   };
   const further = rungs.map(
     ({ name, run, paths }, index): Step => [
       name,
       async () => {
         // The first starts on a clean tree. Later ones keep what the earlier built, but no change to a tracked file.
-        await (index === 0 ? runAfresh(bench, sha) : checkOut(project, tree, sha));
+        await (index === 0 ? runAfresh(context, sha) : checkOut(project, tree, sha));
         const covers = matcher(paths);
         return paths.length === 0 || change.files.some((file) => covers(file))
           ? command(run)
@@ -102,24 +102,24 @@ function rungsFor(bench: Bench, { item, base, change, baseGreen }: Climb): Step[
     ["ready", ready],
     ["setup", setUp],
     ["tests", () => command(test)],
-    ["red on base", () => redOnBase(bench, codeBase, proof)],
+    ["red on base", () => redOnBase(context, codeBase, proof)],
     ...further,
   ];
 }
 
 /** A test that passes without the change proves nothing about it. */
-async function redOnBase(bench: Bench, base: string, proof: Proof): Promise<Outcome> {
+async function redOnBase(context: CheckContext, base: string, proof: Proof): Promise<Outcome> {
   if ("excuse" in proof) return skipped(proof.excuse);
-  const { project, sha } = bench;
+  const { project, sha } = context;
   const { files, command } = proof;
   if (command !== project.profile.checks.test) {
-    const again = (at: string): Promise<Ran | undefined> => runAfresh(bench, at, command);
-    const onBranch = await judge(bench, command, await runHere(bench, command), again, null);
+    const again = (at: string): Promise<Ran | undefined> => runAfresh(context, at, command);
+    const onBranch = await judge(context, command, await runHere(context, command), again, null);
     if (onBranch.failure) return onBranch;
   }
-  const setup = await runAfresh(bench, await overlay(project.mirror, base, sha, files));
+  const setup = await runAfresh(context, await overlay(project.mirror, base, sha, files));
   if (!passed(setup)) return skipped("excused: set-up fails on the base");
-  const ran = await runHere(bench, command);
+  const ran = await runHere(context, command);
   const { ms, output } = ran;
   if (!passed(ran)) return { result: "green", ms, output, note: null };
   const failure = `The new and changed tests (${files.join(", ")}) pass on the base too, without your change, so they prove nothing about it. Add a test that fails without the change.`;

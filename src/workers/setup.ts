@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import type { Cell } from "../jail/run.ts";
+import type { Shell } from "../jail/run.ts";
 
 /** What the supervisor leaves for a worker's agent. It is read at each tool call, with or without a supervisor. */
-export type Desk = {
+export type WorkerSetup = {
   worker: string;
   socket: string;
   /** The file that holds the caps. */
@@ -10,12 +10,12 @@ export type Desk = {
   system: string;
   tools: { name: string; description: string; parameters: object }[];
   /** Where its file and command tools act. Null between assignments. */
-  cell: Cell | null;
+  cell: Shell | null;
 };
 
 /** The files in a worker's folder, which no tool of a model can reach. */
-export const deskFiles = (folder: string): DeskFiles => ({
-  desk: join(folder, "desk.json"),
+export const workerFiles = (folder: string): WorkerFiles => ({
+  setup: join(folder, "desk.json"),
   log: join(folder, "session.jsonl"),
   launch: join(folder, "launch"),
   /** These two exist once the agent has asked `pipeline mcp` for its tools, and from `done` to the end of the turn. */
@@ -24,7 +24,7 @@ export const deskFiles = (folder: string): DeskFiles => ({
   message: (id: string): string => join(folder, "outbox", `${id}.md`),
 });
 
-export type DeskFiles = Record<"desk" | "log" | "launch" | "listed" | "ended", string> & {
+export type WorkerFiles = Record<"setup" | "log" | "launch" | "listed" | "ended", string> & {
   message(id: string): string;
 };
 

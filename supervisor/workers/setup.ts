@@ -4,15 +4,15 @@ import { messagesTo } from "../../src/core/lookup.ts";
 import { manager } from "../../src/core/manager.ts";
 import type { State } from "../../src/core/state.ts";
 import type { Assignment, Worker } from "../../src/core/worker.ts";
-import { capsOf } from "../../src/desk/caps.ts";
-import { type Desk, deskFiles } from "../../src/desk/desk.ts";
 import { writeWhole } from "../../src/files.ts";
-import { cellFor } from "../../src/jail/cell.ts";
+import { shellFor } from "../../src/jail/shell.ts";
 import type { Profile } from "../../src/profile/schema.ts";
 import type { Project } from "../../src/project.ts";
+import { capsOf } from "../../src/workers/caps.ts";
+import { type WorkerSetup, workerFiles } from "../../src/workers/setup.ts";
 
-/** Keeps the caps and each worker's desk in line with the state. */
-export function keepDesks(): (project: Project, state: State) => void {
+/** Keeps the caps and each worker's setup in line with the state. */
+export function keepWorkerSetups(): (project: Project, state: State) => void {
   const common = { system: prompt("system"), tools: toolsFor("worker") };
   let written = new Map<string, string | undefined>();
   let lastCaps = "";
@@ -28,15 +28,15 @@ export function keepDesks(): (project: Project, state: State) => void {
       const version = worker.item ? assignment?.id : worker.window?.id;
       next.set(worker.name, version);
       if (written.has(worker.name) && written.get(worker.name) === version) continue;
-      const cell = assignment ? cellFor(project, assignment.tree, assignment.writes ? "coder" : "reviewer") : null;
-      const desk: Desk = {
-        ...(worker.item ? common : managersDesk(project.profile)),
+      const cell = assignment ? shellFor(project, assignment.tree, assignment.writes ? "coder" : "reviewer") : null;
+      const setup: WorkerSetup = {
+        ...(worker.item ? common : managersSetup(project.profile)),
         worker: worker.name,
         socket: project.paths.socket,
         caps: project.paths.caps,
         cell,
       };
-      writeWhole(deskFiles(project.paths.worker(worker.name)).desk, JSON.stringify(desk));
+      writeWhole(workerFiles(project.paths.worker(worker.name)).setup, JSON.stringify(setup));
     }
     written = next;
   };
@@ -50,7 +50,7 @@ function inHand(state: State, worker: Worker): Assignment | undefined {
 }
 
 /** One that was hired only to propose a build order can do nothing else. */
-const managersDesk = ({ roles }: Profile): Pick<Desk, "system" | "tools"> => ({
+const managersSetup = ({ roles }: Profile): Pick<WorkerSetup, "system" | "tools"> => ({
   system: systemPrompt(manager),
   tools: toolsFor("manager").filter(({ name }) => roles.manager || name === "look" || name === "propose"),
 });

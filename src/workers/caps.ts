@@ -43,7 +43,7 @@ export function capsOf(state: State, profile: Profile, now: number): Caps {
 }
 
 /** Why a worker may not call its model now, if it may not. */
-export function barred(
+export function capReached(
   caps: Caps,
   name: string,
   since: (worker: string, offset: number) => Charge[],

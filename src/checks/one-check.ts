@@ -1,35 +1,39 @@
-import type { Rung } from "../core/item.ts";
+import type { CheckResult } from "../core/item.ts";
 import { writeWhole } from "../files.ts";
-import { cellFor } from "../jail/cell.ts";
 import { type Ran, runIn } from "../jail/run.ts";
+import { shellFor } from "../jail/shell.ts";
 import { redact, secretsOf } from "../profile/keys.ts";
 import type { Project } from "../project.ts";
 import { cleanTree } from "./clean-tree.ts";
 import { excerpt } from "./excerpt.ts";
 
 /** One run of the ladder: its throwaway tree, the commit that it judges, and where its logs go. */
-export type Bench = { project: Project; tree: string; sha: string; logs: string; signal: AbortSignal };
+export type CheckContext = { project: Project; tree: string; sha: string; logs: string; signal: AbortSignal };
 
 /** A rung's outcome. A red one says what to mend. */
-export type Outcome = Omit<Rung, "name" | "log"> & { output?: string; failure?: string; baseRed?: boolean };
+export type Outcome = Omit<CheckResult, "name" | "log"> & { output?: string; failure?: string; baseRed?: boolean };
 
 export const skipped = (note: string): Outcome => ({ result: "skipped", ms: 0, note });
 
-export function logged({ project, logs }: Bench, name: string, { result, ms, note, output }: Outcome): Rung {
+export function logged(
+  { project, logs }: CheckContext,
+  name: string,
+  { result, ms, note, output }: Outcome,
+): CheckResult {
   const log = output === undefined ? null : `${logs}-${name.replaceAll(" ", "-")}.log`;
   if (log) writeWhole(log, redact(output as string, secretsOf(project.profile)));
   return { name, result, ms, note, log };
 }
 
-export const runHere = ({ project, tree, signal }: Bench, command: string): Promise<Ran> =>
-  runIn(cellFor(project, tree, "checks"), command, { timeout: project.profile.checks.timeout, signal });
+export const runHere = ({ project, tree, signal }: CheckContext, command: string): Promise<Ran> =>
+  runIn(shellFor(project, tree, "checks"), command, { timeout: project.profile.checks.timeout, signal });
 
 export const passed = (ran: Ran | undefined): boolean => !ran || ran.exitCode === 0;
 
 /** Runs a command, or only set-up, on a clean tree at a commit. If set-up fails, that is the result. */
-export async function runAfresh(bench: Bench, sha: string, command?: string): Promise<Ran | undefined> {
-  const setup = await cleanTree(bench.project, bench.tree, sha, bench.signal);
-  return passed(setup) && command ? runHere(bench, command) : setup;
+export async function runAfresh(context: CheckContext, sha: string, command?: string): Promise<Ran | undefined> {
+  const setup = await cleanTree(context.project, context.tree, sha, context.signal);
+  return passed(setup) && command ? runHere(context, command) : setup;
 }
 
 /**
@@ -37,7 +41,7 @@ export async function runAfresh(bench: Bench, sha: string, command?: string): Pr
  * and then on the base, unless that is known to be green: a change is not to blame for what was broken before it.
  */
 export async function judge(
-  bench: Bench,
+  context: CheckContext,
   command: string,
   first: Ran,
   again: (sha: string) => Promise<Ran | undefined>,
@@ -45,7 +49,7 @@ export async function judge(
 ): Promise<Outcome> {
   const { ms, output } = first;
   if (passed(first)) return { result: "green", ms, output, note: null };
-  const second = await again(bench.sha);
+  const second = await again(context.sha);
   if (passed(second))
     return {
       result: "green",

@@ -1,9 +1,11 @@
-/** Gives a way to run tasks one after another, whether or not the one before failed. Each key has a line of its own. */
-export function oneAtATime(): <Result>(task: () => Promise<Result>, key?: string) => Promise<Result> {
-  const last = new Map<string, Promise<unknown>>();
-  return (task, key = "") => {
-    const next = (last.get(key) ?? Promise.resolve()).then(task, task);
-    last.set(key, next);
-    return next;
+import pLimit, { type LimitFunction } from "p-limit";
+
+/** Makes a function that runs tasks with the same key one after another, and tasks with different keys side by side. */
+export function oneAtATime(): <Result>(task: () => Promise<Result>, key: string) => Promise<Result> {
+  const locks = new Map<string, LimitFunction>();
+  return (task, key) => {
+    const lock = locks.get(key) ?? pLimit(1);
+    locks.set(key, lock);
+    return lock(task);
   };
 }

@@ -1,10 +1,10 @@
 import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import pLimit from "p-limit";
 import type { Branches } from "../core/state.ts";
 import { Refusal } from "../errors.ts";
 import type { Profile } from "../profile/schema.ts";
 import { gitAccess } from "../tracker/github/token.ts";
-import { oneAtATime } from "../turns.ts";
 import { type Git, gitIn, line } from "./git.ts";
 import { findRemote, type Remote } from "./remote.ts";
 
@@ -36,7 +36,7 @@ export async function openMirror(folder: string, profile: Profile): Promise<Mirr
   removeStaleLocks(join(folder, "refs"));
   let { base } = profile.project;
   let defaultBranch: string | undefined;
-  const inTurn = oneAtATime();
+  const inTurn = pLimit(1);
 
   const contains = async (tip: string, sha: string): Promise<boolean> =>
     (await line(git(["rev-list", "--count", `${tip}..${sha}`]))) === "0";

@@ -1,10 +1,10 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import pLimit from "p-limit";
 import { writeWhole } from "../../src/files.ts";
 import { quote } from "../../src/jail/run.ts";
 import { type Paths, shortHash } from "../../src/paths.ts";
 import type { Profile } from "../../src/profile/schema.ts";
-import { oneAtATime } from "../../src/turns.ts";
 import { NoServer, sessionName, type Tmux, tmuxFor } from "./tmux.ts";
 
 export type Program = { argv: string[]; env: NodeJS.ProcessEnv; cwd: string; errors?: string };
@@ -32,7 +32,7 @@ export function sessionFor(paths: Paths, profile: Profile): Session {
   const tmux = tmuxFor(profile);
   const session = sessionName(profile);
   const owner = `pipeline:${shortHash(paths.state)}`;
-  const inTurn = oneAtATime();
+  const inTurn = pLimit(1);
 
   async function panes(): Promise<Pane[]> {
     const listed = await listPanes();

@@ -1,10 +1,10 @@
+import pLimit from "p-limit";
 import { paragraphs } from "../../briefs/prompts.ts";
 import { keepScreenshot, parseScreenshot } from "../../bugs/screenshot.ts";
 import { oneSpaced } from "../../core/titles.ts";
 import { Refusal } from "../../errors.ts";
 import { shortHash } from "../../paths.ts";
 import { fileIssue, openIssueTitled } from "../../tracker/filing.ts";
-import { oneAtATime } from "../../turns.ts";
 import type { Caller, Output, Parsed } from "../commands.ts";
 import type { Handlers, Host } from "../host.ts";
 import { proposedMilestone } from "../milestone.ts";
@@ -13,7 +13,7 @@ import { milestonesView } from "../views/milestones.ts";
 const acceptance = "Acceptance: what is expected above happens, and a test shows it.";
 
 /** Each report waits for the one before, which may be about to file the same title. */
-const inTurn = oneAtATime();
+const inTurn = pLimit(1);
 
 export const bugHandlers: Handlers<"bug"> = { bug: (host, input, caller) => inTurn(() => report(host, input, caller)) };
 

@@ -4,13 +4,13 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { execaSync } from "execa";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { cleanTree } from "../../src/checks/clean-tree.ts";
-import { checkOut, takeWork } from "../../src/git/trees.ts";
-import { runIn } from "../../src/jail/run.ts";
-import { shellFor, treeFolders } from "../../src/jail/shell.ts";
-import { loadProfile } from "../../src/profile/load.ts";
-import { openProject } from "../../src/project.ts";
-import { key, makeProject, writeFiles } from "../support/project.ts";
+import { cleanTree } from "../../../src/checks/clean-tree.ts";
+import { checkOut, takeWork } from "../../../src/git/trees.ts";
+import { runIn } from "../../../src/jail/run.ts";
+import { shellFor, treeFolders } from "../../../src/jail/shell.ts";
+import { loadProfile } from "../../../src/profile/load.ts";
+import { openProject } from "../../../src/project.ts";
+import { key, makeProject, writeFiles } from "../../support/project.ts";
 
 /** A project opened in this process, with the made-up user's environment unless `ownHome` is set. */
 async function jailed(profile, { prepare = (_made) => ({}), ownHome = false } = {}) {

@@ -1,8 +1,8 @@
 import { execaSync } from "execa";
 import { expect, test } from "vitest";
-import { sectionLimit, whereToStart } from "../../src/briefs/likely.ts";
-import { gitIn } from "../../src/git/git.ts";
-import { scratchFolder, writeFiles } from "../support/project.ts";
+import { sectionLimit, whereToStart } from "../../../src/briefs/likely.ts";
+import { gitIn } from "../../../src/git/git.ts";
+import { scratchFolder, writeFiles } from "../../support/project.ts";
 
 function repository(files) {
   const cwd = scratchFolder();

@@ -3,12 +3,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execaSync } from "execa";
 import { afterAll, expect, test } from "vitest";
-import { staleManuals } from "../../src/checks/guards/specs.ts";
-import { inspect } from "../../src/checks/guards.ts";
-import { setupKey } from "../../src/checks/setup.ts";
-import { fileAt } from "../../src/git/files.ts";
-import { openMirror } from "../../src/git/mirror.ts";
-import { profileSchema } from "../../src/profile/schema.ts";
+import { staleManuals } from "../../../src/checks/guards/specs.ts";
+import { inspect } from "../../../src/checks/guards.ts";
+import { setupKey } from "../../../src/checks/setup.ts";
+import { fileAt } from "../../../src/git/files.ts";
+import { openMirror } from "../../../src/git/mirror.ts";
+import { profileSchema } from "../../../src/profile/schema.ts";
 
 const [js, py, go, rs, sh] = ["test/a.test.js", "tests/test_a.py", "a/a_test.go", "src/lib.rs", "test/greet.sh"];
 const odd = 'test/ü "x"\t[1].test.js';
@@ -204,7 +204,7 @@ test("a hold's lines are capped, and hold no control characters", async () => {
   expect(holds[0].lines).toEqual([...Array(40).fill(`+?${"x".repeat(199)}`), "… and 60 more"]);
 });
 
-const spec = readFileSync(new URL("../../projects/spec.md", import.meta.url), "utf8");
+const spec = readFileSync(new URL("../../../projects/spec.md", import.meta.url), "utf8");
 const specBase = commit({ "specs/cart.md": spec, "docs/cart.md": "# Cart\n" }, base);
 const respec = (from, to) => ({ "specs/cart.md": spec.replace(from, to) });
 const reworded = respec("the sum of", "about the sum of");

@@ -1,14 +1,14 @@
 import { chmodSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { Outage } from "../../src/errors.ts";
-import { gitIn } from "../../src/git/git.ts";
-import { secretsOf } from "../../src/profile/keys.ts";
-import { openGitHub } from "../../src/tracker/github/api.ts";
-import { inert } from "../../src/tracker/github/text.ts";
-import { gitAccess } from "../../src/tracker/github/token.ts";
-import { profileFor } from "../support/github/profile.ts";
-import { serveGitHub } from "../support/github/server.ts";
-import { scratchFolder, writeFiles } from "../support/project.ts";
+import { Outage } from "../../../src/errors.ts";
+import { gitIn } from "../../../src/git/git.ts";
+import { secretsOf } from "../../../src/profile/keys.ts";
+import { openGitHub } from "../../../src/tracker/github/api.ts";
+import { inert } from "../../../src/tracker/github/text.ts";
+import { gitAccess } from "../../../src/tracker/github/token.ts";
+import { profileFor } from "../../support/github/profile.ts";
+import { serveGitHub } from "../../support/github/server.ts";
+import { scratchFolder, writeFiles } from "../../support/project.ts";
 
 test.each([
   "@you",

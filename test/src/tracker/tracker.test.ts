@@ -1,11 +1,11 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { githubTracker } from "../../src/tracker/github/tracker.ts";
-import { localTracker } from "../../src/tracker/local.ts";
-import { profileFor } from "../support/github/profile.ts";
-import { serveGitHub } from "../support/github/server.ts";
-import { scratchFolder, writeFiles } from "../support/project.ts";
+import { githubTracker } from "../../../src/tracker/github/tracker.ts";
+import { localTracker } from "../../../src/tracker/local.ts";
+import { profileFor } from "../../support/github/profile.ts";
+import { serveGitHub } from "../../support/github/server.ts";
+import { scratchFolder, writeFiles } from "../../support/project.ts";
 
 function local(files = {}) {
   const folder = scratchFolder();

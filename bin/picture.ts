@@ -34,7 +34,10 @@ try {
     if ((await tmux("capture-pane", "-p")).includes("▸ #3")) break;
   }
   await shows("review READY");
-  writeFileSync(packageFile("docs/tui.svg"), svgOf(await tmux("capture-pane", "-p", "-e"), columns, rows, themes.dark));
+  writeFileSync(
+    packageFile("docs/guides/tui.svg"),
+    svgOf(await tmux("capture-pane", "-p", "-e"), columns, rows, themes.dark),
+  );
 } finally {
   // The demo takes the hang-up as its sign to clean up.
   await tmux("kill-server").catch(() => {});

@@ -11,9 +11,9 @@ import { wholeProgram } from "./program.ts";
 type Shape = ReturnType<typeof shapeOf>;
 
 const pages: Record<string, () => string[]> = {
-  "docs/commands.md": commandsPage,
-  "docs/profile.md": profilePage,
-  "docs/keys.md": keysPage,
+  "docs/reference/commands.md": commandsPage,
+  "docs/reference/profile.md": profilePage,
+  "docs/reference/keys.md": keysPage,
 };
 
 /** Each generated file, with the text that it should have. */

@@ -6,7 +6,7 @@ import { packageFile } from "../../src/paths.ts";
 
 const read = (file) => readFileSync(packageFile(file), "utf8");
 const find = (...globs) => globSync(globs, { cwd: packageFile() });
-const pages = find("*.md", "docs/*.md");
+const pages = find("*.md", "docs/**/*.md");
 const found = (text, pattern) => [...text.matchAll(pattern)].map((match) => match[1]);
 const anchorOf = (heading) =>
   heading
@@ -32,7 +32,7 @@ test("every link leads to a file, and to a heading of it", () => {
 });
 
 test("the README lists every page, and each source file that CONTRIBUTING.md names exists", () => {
-  expect(find("docs/*.md").filter((page) => !read("README.md").includes(`(${page})`))).toEqual([]);
+  expect(find("docs/**/*.md").filter((page) => !read("README.md").includes(`(${page})`))).toEqual([]);
   const named = found(read("CONTRIBUTING.md"), /`((?:src|supervisor|test)\/[^`]*)`/g);
   expect(named.length).toBeGreaterThan(0);
   expect(named.filter((file) => !existsSync(packageFile(file)))).toEqual([]);
@@ -40,7 +40,7 @@ test("the README lists every page, and each source file that CONTRIBUTING.md nam
 
 test("the table of stops quotes words that the program says", () => {
   const source = find("{src,supervisor}/**/*.ts").map(read).join("");
-  const quoted = found(read("docs/stops.md"), /^\| (`(?!pipeline )[^|]+)\|/gm).flatMap((cell) =>
+  const quoted = found(read("docs/guides/stops.md"), /^\| (`(?!pipeline )[^|]+)\|/gm).flatMap((cell) =>
     found(cell, /`(.+?)`/g),
   );
   expect(quoted.length).toBeGreaterThan(0);
@@ -48,6 +48,8 @@ test("the table of stops quotes words that the program says", () => {
 });
 
 test("the page of limits gives the program's", () => {
-  const stated = found(read("docs/limits.md"), /\| ([\d,]+) +\|/g).map((number) => Number(number.replaceAll(",", "")));
+  const stated = found(read("docs/reference/limits.md"), /\| ([\d,]+) +\|/g).map((number) =>
+    Number(number.replaceAll(",", "")),
+  );
   expect(stated.toSorted((a, b) => a - b)).toEqual(Object.values(limits).toSorted((a, b) => a - b));
 });

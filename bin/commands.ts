@@ -1,10 +1,9 @@
 import { connect } from "node:net";
 import { Argument } from "commander";
 import { clientFor } from "../src/api/client.ts";
-import type { Commands } from "../src/cli/program.ts";
-import { type Json, jsonFlag, show } from "../src/cli/reading.ts";
-import { cleanedText, evidenceText, sentenceText, statusText } from "../src/cli/reports.ts";
-import { print, sections } from "../src/cli/table.ts";
+import type { Commands, Context } from "../src/cli/program.ts";
+import { sentenceText, statusText } from "../src/cli/reports.ts";
+import { print } from "../src/cli/table.ts";
 import type { Asked } from "../src/mcp/roles.ts";
 import type { Paths } from "../src/paths.ts";
 
@@ -13,7 +12,7 @@ import type { Paths } from "../src/paths.ts";
 const lifetime = () => import("../supervisor/lifetime.ts");
 const hasTerminal = (): boolean => process.stdin.isTTY && process.stdout.isTTY;
 
-export const setupCommands: Commands = (program, paths) => {
+export const setupCommands: Commands = (program, { paths }) => {
   program.commandsGroup("Set up:");
 
   program
@@ -39,7 +38,7 @@ export const setupCommands: Commands = (program, paths) => {
     .action(async () => (await import("../supervisor/doctor.ts")).doctor(paths(), print));
 };
 
-export const runningCommands: Commands = (program, paths) => {
+export const runningCommands: Commands = (program, { paths }) => {
   program.commandsGroup("Run:");
 
   program
@@ -99,31 +98,7 @@ export const runningCommands: Commands = (program, paths) => {
     });
 };
 
-export const landingCommands: Commands = (program, paths) => {
-  program
-    .command("land <item>")
-    .description("show the evidence and what would be pushed")
-    .option("--apply", "land it, and return after the push")
-    .action(async (item: string, { apply }: { apply?: boolean }) => {
-      const detail = await clientFor(paths()).call("evidence", { item });
-      const { id, title, change } = detail;
-      if (apply)
-        return print(
-          (await (await lifetime()).callSupervised(paths(), "land", { item, head: change?.head }, id)).outcome,
-        );
-      const { base } = await clientFor(paths()).call("status", {});
-      const next = `\`pipeline land ${id} --apply\` puts this on the current ${base}, checks it there, and pushes it.`;
-      print(sections(`#${id} ${title}`, evidenceText(detail), `This was a dry run. ${next}`));
-    });
-
-  program
-    .command("clean")
-    .description("remove the trees of closed items, and list those that are kept, with why")
-    .option(...jsonFlag)
-    .action(async (options: Json) =>
-      show(await (await lifetime()).callSupervised(paths(), "clean", {}), options, cleanedText),
-    );
-};
+export const callSupervised: Context["callSupervised"] = async (...call) => (await lifetime()).callSupervised(...call);
 
 async function showTui(paths: Paths, notice?: string): Promise<void> {
   const client = clientFor(paths);

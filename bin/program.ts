@@ -2,17 +2,16 @@ import type { Command } from "commander";
 import { buildProgram } from "../src/cli/program.ts";
 import { readingCommands } from "../src/cli/reading.ts";
 import { steeringCommands } from "../src/cli/steering.ts";
-import { landingCommands, runningCommands, setupCommands } from "./commands.ts";
-import { planningCommands } from "./planning.ts";
+import { features } from "../src/features/index.ts";
+import { callSupervised, runningCommands, setupCommands } from "./commands.ts";
 import { webCommands } from "./web.ts";
 
 export const wholeProgram = (): Command =>
-  buildProgram(
+  buildProgram({ callSupervised }, [
     setupCommands,
     runningCommands,
     webCommands,
     readingCommands,
     steeringCommands,
-    planningCommands,
-    landingCommands,
-  );
+    ...features.flatMap(({ cli }) => cli ?? []),
+  ]);

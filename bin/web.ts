@@ -3,7 +3,7 @@ import { clientFor } from "../src/api/client.ts";
 import type { Commands } from "../src/cli/program.ts";
 import { print } from "../src/cli/table.ts";
 
-export const webCommands: Commands = (program, paths) => {
+export const webCommands: Commands = (program, { paths }) => {
   program
     .command("web")
     .description("watch and steer from a page on 127.0.0.1; prints its address")

@@ -1,9 +1,13 @@
+/* oxlint-disable no-restricted-imports */
 import { homedir } from "node:os";
-import { mostTyped, readScreenshot } from "../src/api/bugs.ts";
+import { readBase64 } from "../src/api/base64.ts";
 import type { Input } from "../src/api/commands.ts";
-import { proposedMilestone } from "../src/api/milestone.ts";
+import { proposedMilestone } from "../src/features/bugs/milestone.ts";
+import { limits } from "../src/limits.ts";
 import { prompt } from "./actions.ts";
 import type { Box, Store } from "./store.ts";
+
+const mostTyped = (part: string): number => (part === "seen" || part === "expected" ? limits.statement : limits.title);
 
 type Part = keyof Input<"bug">;
 
@@ -29,7 +33,10 @@ export function fileBug(store: Store): void {
       // Refused now, a part can still be mended. After the last box it could not.
       if (Buffer.byteLength(typed) > mostTyped(part))
         throw new Error(`That is larger than the limit of ${mostTyped(part)} bytes.`);
-      const report = { ...earlier, [part]: text && part === "screenshot" ? readScreenshot(pathFrom(text)) : text };
+      const report = {
+        ...earlier,
+        [part]: text && part === "screenshot" ? readBase64(pathFrom(text), limits.screenshot) : text,
+      };
       // The next box opens at once, so that what is typed ahead is never taken for keys.
       return last ? (await store.client.call("bug", report as Input<"bug">)).outcome : void ask(at + 1, report);
     });

@@ -119,6 +119,8 @@ export const status = z.object({
   supervisor: z.object({ pid: z.number(), stalled: text.optional() }).nullable(),
   /** Why what is shown of the tracker may be out of date. */
   stale: text.optional(),
+  /** Background tasks that are failing. */
+  problems: z.array(z.object({ task: text, error: text, since: text })),
   paused: z.boolean(),
   jailed: z.boolean(),
   /** How far the base is ahead of the default branch, and the command that merges it. */

@@ -1,20 +1,33 @@
 import { Command, CommanderError } from "commander";
+import { type Client, clientFor } from "../api/client.ts";
+import type { Input, Name, Output } from "../api/commands.ts";
 import { harmless } from "../api/text.ts";
 import { Refusal } from "../errors.ts";
 import { readJson } from "../files.ts";
 import { findPaths, type Paths, packageFile } from "../paths.ts";
 
-/** A group of commands. `paths` finds the project that the call is about. */
-export type Commands = (program: Command, paths: () => Paths) => void;
+/** What commands are given. */
+export type Context = {
+  /** Finds the project that the call is about. */
+  paths(): Paths;
+  call: Client["call"];
+  /** Like `call`, but if no supervisor runs, one runs for the length of the call and moves only `item`. */
+  callSupervised<N extends Name>(paths: Paths, command: N, input: Input<N>, item?: string): Promise<Output<N>>;
+};
 
-export function buildProgram(...groups: Commands[]): Command {
+/** Adds a group of commands. */
+export type Commands = (program: Command, context: Context) => void;
+
+export function buildProgram(given: Omit<Context, "paths" | "call">, groups: Commands[]): Command {
   const program = new Command("pipeline")
     .description("Turns issues into checked, reviewed, landed commits.")
     .version(readJson<{ version: string }>(packageFile("package.json"))?.version as string)
     .option("--project <file>", "the profile (default: the nearest pipeline.toml, from here upward)")
     .configureHelp({ showGlobalOptions: true })
     .exitOverride();
-  for (const group of groups) group(program, () => findPaths(program.opts<{ project?: string }>().project));
+  const paths = (): Paths => findPaths(program.opts<{ project?: string }>().project);
+  const call: Client["call"] = (command, input) => clientFor(paths()).call(command, input);
+  for (const group of groups) group(program, { ...given, paths, call });
   return program;
 }
 

@@ -1,47 +1,31 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { InvalidArgumentError } from "commander";
 import { type Client, clientFor } from "../api/client.ts";
 import type { Sentence } from "../api/shapes.ts";
+import { aNumber, type Json, jsonFlag, show } from "./options.ts";
 import type { Commands } from "./program.ts";
 import { detailText, flowText, logText, nextText, reportText, sentenceText, spendText, statusText } from "./reports.ts";
 import { print } from "./table.ts";
 
-export type Json = { json?: boolean };
-export const jsonFlag = ["--json", "print JSON"] as const;
-
-export function show<Output>(output: Output, { json }: Json, text: (output: Output) => string): void {
-  if (json) process.stdout.write(`${JSON.stringify(output, null, 2)}\n`);
-  else print(text(output));
-}
-
-export function aNumber(text: string): number {
-  if (!/^\$?\d+(\.\d+)?$/.test(text)) throw new InvalidArgumentError("Expected a number.");
-  return Number(text.replace("$", ""));
-}
-
-export const readingCommands: Commands = (program, paths) => {
-  const client = (): Client => clientFor(paths());
+export const readingCommands: Commands = (program, { paths, call }) => {
   program.commandsGroup("Read (with or without a supervisor):");
 
   program
     .command("status")
     .description("show items, workers, the queue and today's spend")
     .option(...jsonFlag)
-    .action(async (options: Json) => show(await client().call("status", {}), options, statusText));
+    .action(async (options: Json) => show(await call("status", {}), options, statusText));
 
   program
     .command("show <item>")
     .description("show one item, with its evidence and cost")
     .option(...jsonFlag)
-    .action(async (item: string, options: Json) => show(await client().call("show", { item }), options, detailText));
+    .action(async (item: string, options: Json) => show(await call("show", { item }), options, detailText));
 
   program
     .command("brief <item>")
     .description("print what an item's coder would be told")
     .option(...jsonFlag)
-    .action(async (item: string, options: Json) =>
-      show(await client().call("brief", { item }), options, ({ brief }) => brief),
-    );
+    .action(async (item: string, options: Json) => show(await call("brief", { item }), options, ({ brief }) => brief));
 
   program
     .command("log [item]")
@@ -50,11 +34,11 @@ export const readingCommands: Commands = (program, paths) => {
     .option("-f, --follow", "keep printing; with --json, one object a line")
     .option(...jsonFlag)
     .action(async (item: string | undefined, options: Json & { last: number; follow?: boolean }) => {
-      const sentences = await client().call("log", { item, last: options.last });
+      const sentences = await call("log", { item, last: options.last });
       if (!options.follow) return show(sentences, options, logText);
       const say = (sentence: Sentence): void => print(options.json ? JSON.stringify(sentence) : sentenceText(sentence));
       await follow(
-        client(),
+        clientFor(paths()),
         sentences,
         (sentence) => (!item || sentence.item === item.replace("#", "")) && say(sentence),
       );
@@ -66,26 +50,26 @@ export const readingCommands: Commands = (program, paths) => {
     .option("--since <when>", "a duration such as 7d, or a date such as 2027-01-31", "24h")
     .option(...jsonFlag)
     .action(async (options: Json & { since: string }) =>
-      show(await client().call("period", { since: options.since }), options, reportText),
+      show(await call("period", { since: options.since }), options, reportText),
     );
 
   program
     .command("next")
     .description("show the order of the queued items, and why")
     .option(...jsonFlag)
-    .action(async (options: Json) => show(await client().call("next", {}), options, nextText));
+    .action(async (options: Json) => show(await call("next", {}), options, nextText));
 
   program
     .command("steps")
     .description("draw the profile's flow, and show what each role may read, write and reach")
     .option(...jsonFlag)
-    .action(async (options: Json) => show(await client().call("steps", {}), options, flowText));
+    .action(async (options: Json) => show(await call("steps", {}), options, flowText));
 
   program
     .command("spend")
     .description("show cost and tokens by day, item, worker, role and model")
     .option(...jsonFlag)
-    .action(async (options: Json) => show(await client().call("spend", {}), options, spendText));
+    .action(async (options: Json) => show(await call("spend", {}), options, spendText));
 };
 
 /** Says each sentence once, for ever, across restarts of the supervisor. */

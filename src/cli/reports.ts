@@ -1,17 +1,6 @@
 import type { Output } from "../api/commands.ts";
-import type { Detail, Schedule, Sentence, Spend, Status, Usage } from "../api/shapes.ts";
-import {
-  cacheHits,
-  clock,
-  dollars,
-  lastRun,
-  nextRun,
-  numbered,
-  plural,
-  seconds,
-  tokens,
-  unjailed,
-} from "../api/text.ts";
+import type { Detail, Sentence, Spend, Status, Usage } from "../api/shapes.ts";
+import { cacheHits, clock, dollars, numbered, plural, seconds, tokens, unjailed } from "../api/text.ts";
 import { buildsText } from "./builds.ts";
 import { sections, shortened, table } from "./table.ts";
 
@@ -167,12 +156,6 @@ export function reportText({ since, landed, stopped, usdPerLanded }: Output<"per
       )}`,
     usdPerLanded !== null && `A landed issue cost ${dollars(usdPerLanded)} on average.`,
   );
-}
-
-export function scheduleText(entries: Schedule[]): string {
-  if (entries.length === 0) return "Nothing is scheduled. Add a [[schedule]] to the profile.";
-  const rows = entries.map((entry) => [entry.name, entry.when, nextRun(entry), lastRun(entry), entry.last?.log]);
-  return table([["NAME", "WHEN", "NEXT", "LAST", "LOG"], ...rows]);
 }
 
 export function nextText(queued: Output<"next">): string {

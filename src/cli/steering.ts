@@ -1,17 +1,12 @@
-import { readScreenshot } from "../api/bugs.ts";
-import { clientFor } from "../api/client.ts";
 import type { Input, Name } from "../api/commands.ts";
-import { harmless } from "../api/text.ts";
-import { Mistake } from "../errors.ts";
-import { limits } from "../limits.ts";
+import { aNumber, type Json, jsonFlag, show, textOf } from "./options.ts";
 import type { Commands } from "./program.ts";
-import { aNumber, type Json, jsonFlag, show } from "./reading.ts";
-import { scheduleText } from "./reports.ts";
-import { print } from "./table.ts";
+import { cleanedText, evidenceText } from "./reports.ts";
+import { print, sections } from "./table.ts";
 
-export const steeringCommands: Commands = (program, paths) => {
+export const steeringCommands: Commands = (program, { paths, call, callSupervised }) => {
   async function act<N extends Name>(command: N, input: Input<N>): Promise<void> {
-    const output = (await clientFor(paths()).call(command, input)) as { outcome?: string; id?: string };
+    const output = (await call(command, input)) as { outcome?: string; id?: string };
     print(output.outcome ?? output.id ?? "");
   }
   program.commandsGroup("Steer:");
@@ -29,35 +24,10 @@ export const steeringCommands: Commands = (program, paths) => {
     );
 
   program
-    .command("bug <title>")
-    .description("file a bug, and print its id; an open issue with that title gets it as a note")
-    .requiredOption("--seen <text>", "what happened; - reads standard input")
-    .requiredOption("--expected <text>", "what should have happened")
-    .option("--milestone <name>", "default: the one pointed at, or else the first with open work")
-    .option("--screenshot <file>", "a PNG, JPEG, GIF or WebP image")
-    .action(async (title: string, { seen, expected, milestone, screenshot: file }: Omit<Input<"bug">, "title">) => {
-      const screenshot = file === undefined ? undefined : readScreenshot(file);
-      const report = { title, seen: await textOf(seen), expected, milestone, screenshot };
-      const { id, outcome } = await clientFor(paths()).call("bug", report);
-      process.stderr.write(`${harmless(outcome)}\n`);
-      print(id);
-    });
-
-  program
     .command("tell <worker> <text>")
     .description("send a worker a message, and wait for proof that it has it; - reads standard input")
     .allowUnknownOption()
     .action(async (worker: string, text: string) => act("tell", { worker, text: await textOf(text) }));
-
-  program
-    .command("schedule [name]")
-    .description("list the schedule, with next times and last results; with a name, run that entry now")
-    .option(...jsonFlag)
-    .action(async (name: string | undefined, options: Json) => {
-      const client = clientFor(paths());
-      if (name === undefined) show(await client.call("schedule", {}), options, scheduleText);
-      else show(await client.call("run-now", { name }), options, ({ outcome }) => outcome);
-    });
 
   program
     .command("answer <question> <text>")
@@ -107,19 +77,21 @@ export const steeringCommands: Commands = (program, paths) => {
     .action(async (item: string, note: string) => act("send-back", { item, note: await textOf(note) }));
 
   program
-    .command("release <name>")
-    .description("build and scan the base's commit, then ask you before publishing it")
-    .action((name: string) => act("release", { name }));
-};
+    .command("land <item>")
+    .description("show the evidence and what would be pushed")
+    .option("--apply", "land it, and return after the push")
+    .action(async (item: string, { apply }: { apply?: boolean }) => {
+      const detail = await call("evidence", { item });
+      const { id, title, change } = detail;
+      if (apply) return print((await callSupervised(paths(), "land", { item, head: change?.head }, id)).outcome);
+      const { base } = await call("status", {});
+      const next = `\`pipeline land ${id} --apply\` puts this on the current ${base}, checks it there, and pushes it.`;
+      print(sections(`#${id} ${title}`, evidenceText(detail), `This was a dry run. ${next}`));
+    });
 
-async function textOf(argument: string): Promise<string> {
-  if (argument !== "-") return argument;
-  const parts: Buffer[] = [];
-  let size = 0;
-  for await (const part of process.stdin as AsyncIterable<Buffer>) {
-    size += part.length;
-    if (size > limits.message) throw new Mistake(`Standard input is larger than the limit of ${limits.message} bytes.`);
-    parts.push(part);
-  }
-  return new TextDecoder().decode(Buffer.concat(parts));
-}
+  program
+    .command("clean")
+    .description("remove the trees of closed items, and list those that are kept, with why")
+    .option(...jsonFlag)
+    .action(async (options: Json) => show(await callSupervised(paths(), "clean", {}), options, cleanedText));
+};

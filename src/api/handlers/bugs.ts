@@ -3,11 +3,11 @@ import { paragraphs } from "../../briefs/prompts.ts";
 import { keepScreenshot, parseScreenshot } from "../../bugs/screenshot.ts";
 import { oneSpaced } from "../../core/titles.ts";
 import { Refusal } from "../../errors.ts";
+import { proposedMilestone } from "../../features/bugs/milestone.ts";
 import { shortHash } from "../../paths.ts";
 import { fileIssue, openIssueTitled } from "../../tracker/filing.ts";
 import type { Caller, Output, Parsed } from "../commands.ts";
 import type { Handlers, Host } from "../host.ts";
-import { proposedMilestone } from "../milestone.ts";
 import { milestonesView } from "../views/milestones.ts";
 
 const acceptance = "Acceptance: what is expected above happens, and a test shows it.";

@@ -30,6 +30,7 @@ export function statusOf(host: Host): shapes.Status {
     base: baseName(host),
     supervisor: supervisor && { pid: supervisor.pid, stalled: supervisor.stalled },
     stale: staleness(host),
+    problems: [],
     paused: state.paused,
     jailed: profile.jail.kind !== "off",
     branch: state.branches && {

@@ -1,5 +1,5 @@
-import { proposedMilestone } from "../../api/milestone.ts";
 import type { Detail, Entry, Status } from "../../api/shapes.ts";
+import { proposedMilestone } from "../../features/bugs/milestone.ts";
 import { limits } from "../../limits.ts";
 import { attempt, openDialog } from "./dialog.ts";
 import { type Child, h } from "./dom.ts";

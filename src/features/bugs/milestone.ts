@@ -1,4 +1,4 @@
-import type { Status } from "./shapes.ts";
+import type { Status } from "../../api/shapes.ts";
 
 /** Where a bug goes if nobody picks: the milestone that is pointed at, or else the first with open work. */
 export const proposedMilestone = (milestones: Status["milestones"]): Status["milestones"][number] | undefined =>

@@ -1,16 +1,14 @@
 import { resolve } from "node:path";
-import { clientFor } from "../src/api/client.ts";
-import type { Output } from "../src/api/commands.ts";
-import { plural } from "../src/api/text.ts";
-import type { Commands } from "../src/cli/program.ts";
-import type { Json } from "../src/cli/reading.ts";
-import { jsonFlag, show } from "../src/cli/reading.ts";
-import { print, sections, table } from "../src/cli/table.ts";
-import { Mistake } from "../src/errors.ts";
-import { readText } from "../src/files.ts";
-import { packageFile } from "../src/paths.ts";
+import type { Output } from "../../api/commands.ts";
+import { plural } from "../../api/text.ts";
+import { type Json, jsonFlag, show } from "../../cli/options.ts";
+import type { Commands } from "../../cli/program.ts";
+import { print, sections, table } from "../../cli/table.ts";
+import { Mistake } from "../../errors.ts";
+import { readText } from "../../files.ts";
+import { packageFile } from "../../paths.ts";
 
-export const planningCommands: Commands = (program, paths) => {
+export const cli: Commands = (program, { paths, call, callSupervised }) => {
   program
     .command("plan [spec]")
     .description("check a spec, and show its steps against the issues")
@@ -21,24 +19,13 @@ export const planningCommands: Commands = (program, paths) => {
       if (options.template) return print(readText(packageFile("projects/spec.md")).trimEnd());
       if (!spec) throw new Mistake("Name a spec. `pipeline plan --template` prints one to start from.");
       const input = { file: resolve(spec) };
-      const plan = options.apply
-        ? (await import("../supervisor/lifetime.ts")).callSupervised(paths(), "file-spec", input)
-        : clientFor(paths()).call("plan", input);
+      const plan = options.apply ? callSupervised(paths(), "file-spec", input) : call("plan", input);
       show(await plan, options, planText);
     });
 };
 
-function planText({
-  path,
-  title,
-  status,
-  behaviours,
-  built,
-  problems,
-  steps,
-  orphaned,
-  outcome,
-}: Output<"plan">): string {
+function planText(plan: Output<"plan">): string {
+  const { path, title, status, behaviours, built, problems, steps, orphaned, outcome } = plan;
   const rows = [
     ...steps.map(({ id, title: step, issue, state }) => [id, step, state, issue && `#${issue}`]),
     ...orphaned.map(({ issue, title: was }) => ["", was, "orphaned", `#${issue}`]),

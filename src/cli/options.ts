@@ -1,0 +1,31 @@
+import { InvalidArgumentError } from "commander";
+import { Mistake } from "../errors.ts";
+import { limits } from "../limits.ts";
+import { print } from "./table.ts";
+
+export type Json = { json?: boolean };
+export const jsonFlag = ["--json", "print JSON"] as const;
+
+/** Prints an output as text or, with `--json`, as it is. */
+export function show<Output>(output: Output, { json }: Json, text: (output: Output) => string): void {
+  if (json) process.stdout.write(`${JSON.stringify(output, null, 2)}\n`);
+  else print(text(output));
+}
+
+export function aNumber(text: string): number {
+  if (!/^\$?\d+(\.\d+)?$/.test(text)) throw new InvalidArgumentError("Expected a number.");
+  return Number(text.replace("$", ""));
+}
+
+/** An argument's text, which for `-` is standard input. */
+export async function textOf(argument: string): Promise<string> {
+  if (argument !== "-") return argument;
+  const parts: Buffer[] = [];
+  let size = 0;
+  for await (const part of process.stdin as AsyncIterable<Buffer>) {
+    size += part.length;
+    if (size > limits.message) throw new Mistake(`Standard input is larger than the limit of ${limits.message} bytes.`);
+    parts.push(part);
+  }
+  return new TextDecoder().decode(Buffer.concat(parts));
+}

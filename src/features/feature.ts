@@ -1,0 +1,10 @@
+import type { Commands } from "../cli/program.ts";
+
+/**
+ * An optional part of the program. Every command loads these, so what they import must be light: no zod and no git.
+ */
+export type Feature = {
+  name: string;
+  /** Its commands on the command line. */
+  cli?: Commands;
+};

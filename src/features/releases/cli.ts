@@ -1,0 +1,9 @@
+import type { Commands } from "../../cli/program.ts";
+import { print } from "../../cli/table.ts";
+
+export const cli: Commands = (program, { call }) => {
+  program
+    .command("release <name>")
+    .description("build and scan the base's commit, then ask you before publishing it")
+    .action(async (name: string) => print((await call("release", { name })).outcome));
+};

@@ -1,0 +1,22 @@
+import type { Schedule } from "../../api/shapes.ts";
+import { lastRun, nextRun } from "../../api/text.ts";
+import { type Json, jsonFlag, show } from "../../cli/options.ts";
+import type { Commands } from "../../cli/program.ts";
+import { table } from "../../cli/table.ts";
+
+export const cli: Commands = (program, { call }) => {
+  program
+    .command("schedule [name]")
+    .description("list the schedule, with next times and last results; with a name, run that entry now")
+    .option(...jsonFlag)
+    .action(async (name: string | undefined, options: Json) => {
+      if (name === undefined) show(await call("schedule", {}), options, scheduleText);
+      else show(await call("run-now", { name }), options, ({ outcome }) => outcome);
+    });
+};
+
+function scheduleText(entries: Schedule[]): string {
+  if (entries.length === 0) return "Nothing is scheduled. Add a [[schedule]] to the profile.";
+  const rows = entries.map((entry) => [entry.name, entry.when, nextRun(entry), lastRun(entry), entry.last?.log]);
+  return table([["NAME", "WHEN", "NEXT", "LAST", "LOG"], ...rows]);
+}

@@ -1,22 +1,13 @@
 // What users stored with a released version opens, whole, in every later one.
-import { cpSync, existsSync, globSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { clientFor } from "../../src/api/client.ts";
-import { packageFile, pathsIn } from "../../src/paths.ts";
+import { pathsIn } from "../../src/paths.ts";
 import { loadProfile } from "../../src/profile/load.ts";
 import { localTracker } from "../../src/tracker/local.ts";
 import { jsonLines, scratchFolder } from "../support/project.ts";
-
-const fixture = (name) => packageFile("test/fixtures", name);
-const matching = (glob) => globSync(glob, { cwd: fixture("") }).sort();
-
-/** A later version may add fields. `RECORD=1` writes what a new fixture is read as, and never overwrites. */
-function expectAsRecorded(name, found) {
-  const file = fixture(name.replace(/(\.\w+)?$/, ".json"));
-  if (process.env.RECORD && !existsSync(file)) writeFileSync(file, `${JSON.stringify(found)}\n`);
-  expect(found).toMatchObject(JSON.parse(readFileSync(file, "utf8")));
-}
+import { expectAsRecorded, fixture, matching } from "./fixtures.ts";
 
 test.for(matching("*/journals/*.jsonl"))("the journal %s opens", async (name) => {
   const folder = scratchFolder();

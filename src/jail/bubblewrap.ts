@@ -1,12 +1,12 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { isWithin, type Jail, type Policy, programPath, systemFolders } from "./jail.ts";
+import { findProgram, isWithin, type Jail, type Policy, systemFolders } from "./jail.ts";
 
 type Mount = { path: string; kind: "readable" | "writable" | "hidden" | "private" };
 
 export const bubblewrap: Jail = {
   fix: "Install the package bubblewrap, and allow it user namespaces: on Ubuntu 24.04 or later with an AppArmor profile for bwrap, in Docker with `--security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined`.",
   prefix: (policy, { work }) => [
-    programPath("bwrap"),
+    findProgram("bwrap") ?? "/usr/bin/bwrap",
     "--unshare-all",
     "--die-with-parent",
     "--cap-drop",
@@ -30,7 +30,7 @@ export const bubblewrap: Jail = {
 };
 
 function fileSystem({ writable, readable, hidden }: Policy): string[] {
-  // The resolver's file is often a link into /run.
+  // resolv.conf is often a link into /run.
   const shown = [...systemFolders, "/etc/resolv.conf", ...readable];
   const mountsOf = (paths: string[], kind: Mount["kind"]): Mount[] =>
     paths.filter((path) => existsSync(path)).map((path) => ({ path: realpathSync(path), kind }));
@@ -59,7 +59,7 @@ function fileSystem({ writable, readable, hidden }: Policy): string[] {
     mounts.push({ path, kind });
   }
 
-  // A second name is a link, never a second mount, which would show what the first one masks.
+  // A path that is a symbolic link stays one. Mounting it too would expose what is hidden under its target.
   const links: string[] = [];
   for (const path of [...shown, ...writable].sort((a, b) => a.length - b.length)) {
     if (!existsSync(path) || isBound(path) || realpathSync(path) === path) continue;

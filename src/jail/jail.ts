@@ -1,13 +1,16 @@
 import { existsSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 
-/** What a command may reach beside the system's own folders. The longest path decides, and `hidden` wins a tie. */
+/** What a command may reach besides the system's folders. The longest matching path decides, and `hidden` wins a tie. */
 export type Policy = { writable: string[]; readable: string[]; hidden: string[]; network: boolean };
 
+/** What a jail shows and hides of the user's machine, and the variables that lead there. */
+export type HostAccess = { readable: string[]; hidden: string[]; env: Record<string, string> };
+
 export type Jail = {
-  /** What goes before a command to run it under a policy. `home` is the scratch home. */
+  /** The words to put before a command so that it runs under a policy. `home` is the scratch home. */
   prefix(policy: Policy, place: { work: string; home: string }): string[];
-  /** What to do when it cannot start. */
+  /** Advice for the user when the jail cannot start. */
   fix: string;
 };
 
@@ -31,11 +34,11 @@ export const systemFolders = [
 export const isWithin = (path: string, folder: string): boolean =>
   path === folder || path.startsWith(folder === "/" ? folder : `${folder}/`);
 
-/** A relative entry would be looked up in a worker's tree. */
+/** The folders of a PATH. Relative ones are left out, since they would be looked up in a worker's tree. */
 export const pathFolders = (path = process.env.PATH ?? ""): string[] =>
   path.split(delimiter).filter((folder) => isAbsolute(folder));
 
-export const programPath = (name: string): string =>
+export const findProgram = (name: string): string | undefined =>
   pathFolders()
     .map((folder) => join(folder, name))
-    .find((file) => existsSync(file)) ?? join("/usr/bin", name);
+    .find((file) => existsSync(file));

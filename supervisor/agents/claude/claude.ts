@@ -1,8 +1,9 @@
 import { existsSync, rmSync } from "node:fs";
-import { basename, delimiter, isAbsolute, join } from "node:path";
+import { basename } from "node:path";
 import { systemPrompt } from "../../../src/briefs/prompts.ts";
 import { Refusal } from "../../../src/errors.ts";
 import { writeWhole } from "../../../src/files.ts";
+import { findProgram } from "../../../src/jail/jail.ts";
 import { packageFile } from "../../../src/paths.ts";
 import { workerFiles } from "../../../src/workers/setup.ts";
 import type { Agent } from "../agent.ts";
@@ -12,7 +13,7 @@ import { addEntries, entriesOf, factsIn, gather } from "./log.ts";
 import { pricesFor } from "./prices.ts";
 import { ring } from "./ring.ts";
 
-/** It has no tools but ours, and loads nothing of the repository's or the user's. */
+/** With these flags it has only our tools, and loads no settings of the repository or the user. */
 const unattended = ["--tools", "", "--strict-mcp-config", "--setting-sources", "user", "--permission-mode", "dontAsk"];
 
 export const claude: Agent = {
@@ -30,7 +31,7 @@ export const claude: Agent = {
     const env = makeHome(profile, folder);
     const { prices, pastes } = claudeFiles(folder);
     writeWhole(prices, JSON.stringify(pricesFor(profile.providers[provider], id)));
-    // These were true of the process before.
+    // These files describe the previous process.
     for (const stale of [pastes, workerFiles(folder).listed]) rmSync(stale, { recursive: true, force: true });
     addEntries(folder, []);
 
@@ -47,12 +48,9 @@ export const claude: Agent = {
   facts: factsIn,
 };
 
-/** The user's own Claude Code. */
+/** The path of the user's own Claude Code. */
 function installed(model: string): string {
-  const found = (process.env.PATH ?? "")
-    .split(delimiter)
-    .map((folder) => join(folder, "claude"))
-    .find((file) => isAbsolute(file) && existsSync(file));
+  const found = findProgram("claude");
   if (!found) throw new Refusal(`${model} needs Claude Code, and there is no \`claude\` on PATH. Install it.`);
   return found;
 }

@@ -1,13 +1,14 @@
 import { join } from "node:path";
 
-type Files = Record<"home" | "transcripts" | "prices" | "lock" | "pastes", string>;
+type Files = Record<"home" | "transcripts" | "prices" | "index" | "pastes", string>;
 
 /** What a worker's folder holds for Claude Code. */
 export const claudeFiles = (folder: string): Files => ({
   home: join(folder, "claude"),
   transcripts: join(folder, "claude/projects"),
   prices: join(folder, "prices.json"),
-  lock: join(folder, "gather.lock"),
+  // 0.1.0 locks this file too, so its hooks and a newer supervisor still take turns.
+  index: join(folder, "gather.lock"),
   pastes: join(folder, "pastes"),
 });
 

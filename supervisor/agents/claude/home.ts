@@ -31,7 +31,7 @@ const switches = {
   CLAUDE_CODE_MCP_TOOL_IDLE_TIMEOUT: "0",
 };
 
-/** The variables that let Claude Code call a model: a key if there is one, or else the way to the user's login. */
+/** The variables that let Claude Code call a model: a key if there is one, or else the location of the user's login. */
 export function credentials(profile: Profile): Record<string, string> | undefined {
   const key = namedKey(profile, provider) ?? process.env.ANTHROPIC_API_KEY;
   if (key) return { [keyVariable]: key };
@@ -43,7 +43,7 @@ export function credentials(profile: Profile): Record<string, string> | undefine
   return profile.providers[provider]?.base_url ? { [keyVariable]: "none" } : undefined;
 }
 
-/** Writes a Claude Code configuration of the worker's own, and gives its whole environment. */
+/** Writes a Claude Code configuration of the worker's own, and returns its whole environment. */
 export function makeHome(profile: Profile, folder: string): NodeJS.ProcessEnv {
   const { home, transcripts } = claudeFiles(folder);
   const access = credentials(profile) ?? {};

@@ -1,21 +1,21 @@
 // Claude Code runs this at the start of a conversation and before each model call, with or without a supervisor.
 import { existsSync, rmSync } from "node:fs";
 import { json } from "node:stream/consumers";
-import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../../src/errors.ts";
 import { readJson } from "../../../src/files.ts";
 import { checkCaps } from "../../../src/workers/check-caps.ts";
 import { workerFiles } from "../../../src/workers/setup.ts";
 import { capNotice, claudeFiles } from "./files.ts";
-import { addEntries, entriesOf, gather } from "./log.ts";
+import { addEntries, gather } from "./log.ts";
 import type { Prices } from "./prices.ts";
+import { waitFor } from "./wait.ts";
 
 type Call = { hook_event_name: string; transcript_path: string; tool_calls?: { tool_use_id: string }[] };
 
-// Node calls its SQLite, which holds our lock, experimental.
+// Node would warn that its SQLite, which holds the log's index, is experimental.
 process.removeAllListeners("warning");
 const folder = process.argv[2] as string;
-// Claude Code would carry on past a hook that fails.
+// Claude Code ignores a hook that fails, so an error is turned into a reason to stop.
 const stopReason = await answer((await json(process.stdin)) as Call).catch(
   (error: unknown) => `${capNotice}: the spend cannot be read: ${messageOf(error)}.`,
 );
@@ -31,16 +31,10 @@ async function answer({ hook_event_name: event, transcript_path, tool_calls = []
     addEntries(folder, [{ transcript: transcript_path, facts: [{ kind: "ready", contextWindow }] }]);
     return;
   }
-  await caughtUp(tool_calls.at(-1)?.tool_use_id);
+  // Claude Code writes its transcript a moment late, and the reply that made this call must be counted.
+  if (!(await waitFor(() => gather(folder, tool_calls.at(-1)?.tool_use_id), 10_000)))
+    throw new Error("the transcript lacks the latest reply");
   if (event === "PostToolBatch" && hasEnded) return "Your turn has ended.";
   const reason = checkCaps(folder);
   return reason && `${capNotice}: ${reason}.`;
-}
-
-/** Claude Code writes its transcript a moment late, and the reply that made this call must be counted. */
-async function caughtUp(call: string | undefined): Promise<void> {
-  const isLogged = (): boolean => entriesOf(folder).some(({ calls }) => calls?.some(([id]) => id === call));
-  for (const began = Date.now(); !gather(folder) || (call && !isLogged()); await sleep(25)) {
-    if (Date.now() - began > 10_000) throw new Error("the transcript lacks the latest reply");
-  }
 }

@@ -1,21 +1,19 @@
-import { appendFileSync } from "node:fs";
+import { appendFileSync, statSync } from "node:fs";
 import type { Fact } from "../../../src/core/events.ts";
 import { dayOf } from "../../../src/core/usage.ts";
 import { readJson } from "../../../src/files.ts";
 import { entriesFrom } from "../../../src/journal/lines.ts";
-import { tryLock } from "../../../src/journal/lock.ts";
 import type { Charge } from "../../../src/workers/caps.ts";
 import { workerFiles } from "../../../src/workers/setup.ts";
 import type { Agent } from "../agent.ts";
 import { claudeFiles } from "./files.ts";
+import { type LogIndex, type Tokens, withIndex } from "./log-index.ts";
 import type { Prices } from "./prices.ts";
 import { callsIn, type Line, shownBy } from "./transcript.ts";
 
-type Tokens = Record<"input" | "output" | "cacheRead" | "cacheWrite" | "keptAnHour", number>;
-
 /**
  * An entry of the worker's log. Claude Code repeats a reply on several lines and can start new transcripts, so they
- * are gathered into one log in which each thing happens once. The log is also the only record of how far that has got.
+ * are gathered into one log in which each thing happens once. The index can always be rebuilt from these entries.
  */
 export type Entry = {
   /** A transcript, and the offset to which it is now read. With no offset, a conversation has started in it. */
@@ -28,66 +26,79 @@ export type Entry = {
   facts?: Fact[];
 };
 
+/** Reads the whole log, so it is for the start of a worker only. */
 export const entriesOf = (folder: string): Entry[] =>
   [...entriesFrom(workerFiles(folder).log, 0)].map(({ entry }) => entry);
 
+/** Flushes, so that not even a power cut leaves the index ahead of the log. */
 export const addEntries = (folder: string, entries: Entry[]): void =>
   appendFileSync(workerFiles(folder).log, entries.map((entry) => `${JSON.stringify(entry)}\n`).join(""), {
     mode: 0o600,
+    flush: true,
   });
 
-/** Brings the log up to date with the transcripts, and says whether it could. The supervisor and the hooks both do. */
-export function gather(folder: string): boolean {
-  for (let tries = 0; tries < 400; tries++) {
-    const release = tryLock(claudeFiles(folder).lock);
-    if (release) {
-      try {
-        const entries = [...newEntries(folder)];
-        if (entries.length > 0) addEntries(folder, entries);
-        return true;
-      } finally {
-        release();
+/**
+ * Copies what is new in the transcripts to the log. The supervisor and the hooks both call it. Returns false if the
+ * log stayed locked, or does not hold the tool call `awaited` yet.
+ */
+export function gather(folder: string, awaited?: string): boolean {
+  const { log } = workerFiles(folder);
+  return withIndex(folder, (index) => {
+    const offsets = index.get("offsets", "") ?? { log: 0, transcripts: {} };
+    // The index lacks whatever 0.1.0 logged, the start of a new conversation, and entries logged just before a crash.
+    const catchUp = (): void => {
+      for (const { entry, end: indexed } of entriesFrom(log, offsets.log)) {
+        const { transcript, end = 0 }: Entry = entry;
+        if (transcript) offsets.transcripts[transcript] = Math.max(end, offsets.transcripts[transcript] ?? 0);
+        remember(index, entry);
+        offsets.log = indexed;
       }
-    }
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
-  }
-  return false;
+    };
+    catchUp();
+    // A crash can tear the last line. It is ended, so that the next entry is not lost by joining it.
+    if ((statSync(log, { throwIfNoEntry: false })?.size ?? 0) > offsets.log) appendFileSync(log, "\n");
+    catchUp();
+    const entries = [...newEntries(folder, index, offsets.transcripts)];
+    if (entries.length > 0) addEntries(folder, entries);
+    catchUp();
+    index.set("offsets", "", offsets);
+    return !awaited || index.get("call", awaited) !== undefined;
+  });
 }
 
-function* newEntries(folder: string): Generator<Entry> {
-  const known = entriesOf(folder);
-  const offsets = new Map<string, number>();
-  for (const { transcript, end } of known) if (transcript) offsets.set(transcript, end ?? offsets.get(transcript) ?? 0);
-  const seen = new Set(known.map(({ uuid }) => uuid));
-  const calls = new Map(known.flatMap((entry) => entry.calls ?? []));
-  const replies = new Map(known.flatMap(({ reply }) => (reply ? [reply] : [])));
+function remember(index: LogIndex, { uuid, calls = [], reply }: Entry): void {
+  if (uuid) index.set("line", uuid, true);
+  for (const call of calls) index.set("call", ...call);
+  if (reply) index.set("reply", ...reply);
+}
+
+/** Reads each transcript on from its offset, and moves the offset. */
+function* newEntries(folder: string, index: LogIndex, offsets: Record<string, number>): Generator<Entry> {
   const prices = readJson<Prices>(claudeFiles(folder).prices);
-
-  for (const [transcript, offset] of offsets) {
+  for (const [transcript, offset] of Object.entries(offsets)) {
     for (const { entry, end } of entriesFrom(transcript, offset)) {
+      offsets[transcript] = end;
       const line: Line = entry;
-      const made = callsIn(line);
-      for (const call of made) calls.set(...call);
       // A fork repeats the lines of its parent.
-      const facts = line.uuid && seen.has(line.uuid) ? [] : shownBy(line, calls);
-      const cost = costOf(line, replies, prices);
-      if (cost?.reply) replies.set(...cost.reply);
+      const facts = line.uuid && index.get("line", line.uuid) ? [] : shownBy(line, (id) => index.get("call", id));
+      const cost = costOf(line, index, prices);
       if (facts.length === 0 && !cost) continue;
-      seen.add(line.uuid);
-      yield { transcript, end, uuid: line.uuid, calls: made, ...cost, facts };
+      const logged = { transcript, end, uuid: line.uuid, calls: callsIn(line), ...cost, facts };
+      remember(index, logged);
+      yield logged;
     }
   }
 }
 
-/** What a line adds to the cost of its reply, so that the sum for one id is its last value. */
+/** What a line adds to the cost of its reply, which Claude Code repeats with growing counts. */
 function costOf(
   { message, timestamp = "" }: Line,
-  replies: Map<string, Tokens>,
+  index: LogIndex,
   prices: Prices | undefined,
 ): Pick<Entry, "reply" | "charge"> | undefined {
   const { id, usage, model } = message ?? {};
   if (!id || !usage || model === "<synthetic>") return;
-  const before = replies.get(id);
+  const before = index.get("reply", id);
   const tokens = {
     input: usage.input_tokens ?? 0,
     output: usage.output_tokens ?? 0,
@@ -119,8 +130,9 @@ function costOf(
 }
 
 export const factsIn: Agent["facts"] = (entry, awaited) => {
-  const { charge, facts = [] }: Entry = entry as Entry;
+  const { charge, facts = [] } = entry as Entry;
   const cost: Fact[] = charge ? [{ kind: "usage", day: dayOf(charge.at), usage: charge.usage }] : [];
-  const isStray = (fact: Fact): boolean => fact.kind === "delivered" && !awaited((_text, id) => id === fact.message);
-  return [...cost, ...facts.map((fact): Fact => (isStray(fact) ? { kind: "typed" } : fact))];
+  const isUnexpected = (fact: Fact): boolean =>
+    fact.kind === "delivered" && !awaited((_text, id) => id === fact.message);
+  return [...cost, ...facts.map((fact): Fact => (isUnexpected(fact) ? { kind: "typed" } : fact))];
 };

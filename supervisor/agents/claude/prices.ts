@@ -7,7 +7,7 @@ import type { Provider } from "../../../src/profile/schema.ts";
 export type Price = { input: number; output: number; cacheRead: number; cacheWrite: number };
 export type Listing = { id: string; cost?: Price; contextWindow?: number };
 
-/** `own` is the profile's word on the worker's model. `listed` serves where it has none, by the model that replied. */
+/** `own` is the worker's model as the profile declares it. If that has no price, `listed` prices the model that replied. */
 export type Prices = { own: Listing; listed: Listing[] };
 
 export function pricesFor(declared: Provider | undefined, id: string): Prices {

@@ -1,35 +1,35 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import { writeWhole } from "../../../src/files.ts";
 import { workerFiles } from "../../../src/workers/setup.ts";
 import type { Agent } from "../agent.ts";
 import { enveloped } from "./envelope.ts";
 import { claudeFiles } from "./files.ts";
+import { waitFor } from "./wait.ts";
 
 const isOurs = (draft = ""): boolean => /^(pipeline:m\d+|\[Pasted text #)/.test(draft);
 
-/** Pastes a message once for each process, and presses Enter only while the editor is seen to hold a paste. */
+/** Pastes a message at most once per Claude Code process, and presses Enter only while the editor shows our paste. */
 export const ring: Agent["ring"] = async (session, pane, message, folder) => {
   const files = workerFiles(folder);
   const paste = join(claudeFiles(folder).pastes, message);
   const draft = async (): Promise<string | undefined> => draftOn(await session.screen(pane));
 
   if (!existsSync(paste)) {
-    // Claude Code is ready before it has asked for our tools.
-    if (!(await soon(async () => existsSync(files.listed) && (await draft()) !== undefined, 20_000))) return;
+    // Claude Code reports that it is ready before it has loaded our tools, so wait for those too.
+    if (!(await waitFor(async () => existsSync(files.listed) && (await draft()) !== undefined, 20_000))) return;
     const before = await draft();
     if (before !== "" && !isOurs(before)) return;
     const text = enveloped(message, readFileSync(files.message(message), "utf8"));
     await session.paste(pane, `\x1b[200~${before && "\n"}${text}\x1b[201~`);
     writeWhole(paste, "");
-    await soon(async () => (await draft()) !== before);
+    await waitFor(async () => (await draft()) !== before);
   }
   if (!isOurs(await draft())) return;
   await session.paste(pane, "\r");
-  // The next message must not join this one.
-  await soon(async () => !isOurs(await draft()), 1000);
+  // Wait for the editor to empty, or the next message would be pasted onto this one.
+  await waitFor(async () => !isOurs(await draft()), 1000);
 };
 
 /** What the editor holds, or nothing if a dialog or shell mode has taken its place. Its hints are dim, and left out. */
@@ -38,9 +38,4 @@ function draftOn(screen: string): string | undefined {
   const boxes = stripVTControlCharacters(undimmed).split(/^─{8,}.*\n/m);
   const editor = boxes.length > 2 ? boxes.at(-2) : undefined;
   return editor?.startsWith("❯") ? editor.slice(1).trim() : undefined;
-}
-
-async function soon(holds: () => Promise<boolean>, patience = 5000): Promise<boolean> {
-  for (const began = Date.now(); Date.now() - began < patience; await sleep(50)) if (await holds()) return true;
-  return false;
 }

@@ -1,5 +1,6 @@
 import type { Fact } from "../../../src/core/events.ts";
 import { capped } from "../../../src/limits.ts";
+import { toolFact } from "../agent.ts";
 import { envelopesIn } from "./envelope.ts";
 import { capNotice, toolPrefix } from "./files.ts";
 
@@ -58,8 +59,8 @@ export const callsIn = ({ message }: Line): [id: string, name: string][] =>
     type === "tool_use" ? [[id, name.replace(toolPrefix, "")]] : [],
   );
 
-/** What a line shows, apart from its cost. A line of a type that we do not know shows nothing. */
-export function shownBy(line: Line, calls: Map<string, string>): Fact[] {
+/** The facts in a line, apart from its cost. A line of an unknown type has none. */
+export function shownBy(line: Line, toolOf: (call: string) => string | undefined): Fact[] {
   const { type, subtype, attachment, message } = line;
   if (line.isApiErrorMessage) return [{ kind: "error", text: capped(errorIn(line), 2000) }, settled()];
   if (subtype === "turn_duration") return [settled()];
@@ -67,26 +68,22 @@ export function shownBy(line: Line, calls: Map<string, string>): Fact[] {
   if (subtype === "informational" && line.preventContinuation) return [{ kind: "barred" }, settled()];
   if (attachment?.type === "hook_stopped_continuation" && attachment.message?.startsWith(capNotice))
     return [{ kind: "barred" }];
-  if (attachment?.type === "queued_command") return said(textOf(attachment.prompt));
+  if (attachment?.type === "queued_command") return userFacts(textOf(attachment.prompt));
   if (line.operation === "enqueue")
     return envelopesIn(textOf(line.content)).map((id) => ({ kind: "taken", message: id }));
   if ((type !== "user" && type !== "assistant") || line.isMeta) return [];
 
   return blocksOf(message?.content).flatMap((block): Fact[] => {
-    if (block.type === "tool_use") {
-      const detail = block.input?.command ?? block.input?.path;
-      const name = calls.get(block.id ?? "") ?? "";
-      return [{ kind: "tool", name, detail: typeof detail === "string" ? capped(detail, 200) : "" }];
-    }
+    if (block.type === "tool_use") return [toolFact(block.name?.replace(toolPrefix, ""), block.input)];
     if (block.type === "tool_result") {
       const error = block.is_error ? capped(textOf(block.content), 1000) : null;
-      return [{ kind: "result", name: calls.get(block.tool_use_id ?? "") ?? "", error }];
+      return [{ kind: "result", name: toolOf(block.tool_use_id ?? "") ?? "", error }];
     }
-    return type === "user" && block.type === "text" ? said(block.text ?? "") : [];
+    return type === "user" && block.type === "text" ? userFacts(block.text ?? "") : [];
   });
 }
 
-function said(text: string): Fact[] {
+function userFacts(text: string): Fact[] {
   if (text.startsWith("[Request interrupted by user")) return [settled(true)];
   // A person's slash command or shell command is logged as a message, and starts no turn.
   if (/^<(command-|local-command-|bash-)/.test(text)) return [];

@@ -12,7 +12,7 @@ const settings = {
   quietStartup: true,
   // Retries and their cost are the supervisor's to decide.
   retry: { enabled: false },
-  // It would spend money while idle.
+  // Cache warming would spend money while idle.
   cacheWarming: "off",
   doubleEscapeAction: "none",
   steeringMode: "all",
@@ -20,7 +20,7 @@ const settings = {
 
 const keyVariable = "PIPELINE_PROVIDER_KEY";
 
-/** Writes a Pi configuration of the worker's own, and gives its whole environment: one provider's key, and no other. */
+/** Writes a Pi configuration of the worker's own, and returns its whole environment: one provider's key, and no other. */
 export function makeHome({ profile }: Setting, folder: string, provider: string): Record<string, string> {
   const home = join(folder, "pi");
   const declared = profile.providers[provider];
@@ -56,7 +56,7 @@ export function makeHome({ profile }: Setting, folder: string, provider: string)
   };
 }
 
-/** Pi hands a server its own environment, so `env` takes out the key and the way to Pi's login. */
+/** Pi hands a server its own environment, so `env` removes the key and the path of Pi's login. */
 function mcpServers({ mcp, root }: Profile, keyVariables: string[]): object {
   const hidden = [keyVariable, ...keyVariables, "PI_CODING_AGENT_DIR"].flatMap((name) => ["-u", name]);
   return Object.fromEntries(

@@ -3,7 +3,7 @@ import { dayOf } from "../../../src/core/usage.ts";
 import { capped } from "../../../src/limits.ts";
 import { chargeIn, type Priced } from "../../../src/workers/charges.ts";
 import { type Mark, markType } from "../../../src/workers/setup.ts";
-import type { Agent } from "../agent.ts";
+import { type Agent, toolFact } from "../agent.ts";
 
 type Part = { type: string; text?: string; name?: string; arguments?: Record<string, unknown> };
 
@@ -21,7 +21,7 @@ type Entry = {
   };
 };
 
-/** An entry of a type that we do not know shows nothing but its cost. */
+/** Of an entry of an unknown type, only the cost is read. */
 export const factsIn: Agent["facts"] = (line, awaited) => {
   const { customType, data, message } = line as Entry;
   if (customType === markType && data) return [data];
@@ -39,11 +39,7 @@ export const factsIn: Agent["facts"] = (line, awaited) => {
   } else if (message?.stopReason === "error") {
     facts.push({ kind: "error", text: capped(message.errorMessage ?? "an error with no message", 2000) });
   } else if (message?.role === "assistant") {
-    for (const { type, name = "", arguments: input } of parts as Part[]) {
-      const detail = input?.command ?? input?.path;
-      if (type === "toolCall")
-        facts.push({ kind: "tool", name, detail: typeof detail === "string" ? capped(detail, 200) : "" });
-    }
+    for (const part of parts as Part[]) if (part.type === "toolCall") facts.push(toolFact(part.name, part.arguments));
   }
   return facts;
 };

@@ -35,16 +35,12 @@ export const pi: Agent = {
     const provider = providerOf(model);
     const declared = setting.profile.providers[provider];
     const [usual] = usualVariables(provider);
-    if (
-      declared?.base_url &&
-      declared.models.length > 0 &&
-      !declared.models.some(({ id }) => `${provider}/${id}` === model)
-    ) {
+    const listed = declared?.base_url ? declared.models.map(({ id }) => `${provider}/${id}`) : [];
+    if (listed.length > 0 && !listed.includes(model))
       throw new Refusal(`${model} is not among providers.${provider}.models.`);
-    }
     if (namedKey(setting.profile, provider) || declared?.base_url || process.env[usual as string] || hasLogin(provider))
       return;
-    // Pi knows further ways to a key, such as a cloud's own credentials.
+    // Pi knows other sources of keys, such as a cloud's own credentials.
     const env = makeHome(setting, join(setting.paths.state, "key-check"), provider);
     const [node, cli] = command();
     const { failed } = await execa(node, [cli, "auth", "check", "--no-refresh", "--provider", provider], {
@@ -63,21 +59,13 @@ export const pi: Agent = {
     const folder = setting.paths.worker(name);
     const { log } = workerFiles(folder);
     const env = makeHome(setting, folder, providerOf(model));
-    // Given a file that exists, Pi writes to it from the start.
+    // The log is created first, so that Pi writes to it from its very start.
     appendFileSync(log, "", { mode: 0o600 });
     const own = name === manager ? commandsFor("manager") : ["bash", "read", "write", "edit", ...commandsFor("worker")];
     const tools = [...own, "mcp__*"].join(",");
-    const flags = [
-      ...(Object.keys(setting.profile.mcp).length > 0 ? ["--extension", "builtin:mcp"] : []),
-      "--model",
-      model,
-      "--session",
-      log,
-      "--extension",
-      packageFile("dist/extension.ts"),
-      "--tools",
-      tools,
-    ];
+    const mcp = Object.keys(setting.profile.mcp).length > 0 ? ["--extension", "builtin:mcp"] : [];
+    const extensions = [...mcp, "--extension", packageFile("dist/extension.ts")];
+    const flags = [...extensions, "--model", model, "--session", log, "--tools", tools];
     return { argv: [...command(), ...unattended, ...flags], env, cwd: folder };
   },
 

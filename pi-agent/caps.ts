@@ -10,7 +10,7 @@ export function enforceCaps(pi: ExtensionAPI, mark: (mark: Mark) => void): void 
     try {
       reason = checkCaps(process.cwd());
     } catch (error) {
-      // Pi would carry on past a handler that throws.
+      // Pi ignores a handler that throws, so an error is turned into a reason to stop.
       reason = `the spend cannot be read: ${messageOf(error)}`;
     }
     if (!reason) return false;

@@ -2,14 +2,14 @@ import type { ContextEvent } from "@earendil-works/pi-coding-agent";
 
 type Message = ContextEvent["messages"][number];
 
-/** In characters. Each batch costs a cache miss, so much is let gather, and then much goes. */
+/** In characters. Pruning costs a prompt cache miss, so it waits until `most` is passed and then cuts to `kept`. */
 const [most, kept] = [120_000, 40_000];
 const smallest = 1000;
 const perImage = 5000;
 const notice = "[Old output was removed to save context. Call the tool again if you need it.]";
 
 /**
- * Replaces old tool output by a notice. It replays the conversation from its start, so a restarted worker prunes alike,
+ * Replaces old tool output by a notice. It replays the conversation from its start, so a restarted worker prunes the same,
  * and what is pruned stays the same from one batch to the next. Output counts only once the model has replied to it.
  */
 export function pruned(messages: Message[]): Message[] {

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { type Mark, rings, type WorkerFiles } from "../src/workers/setup.ts";
 
-/** Takes each ring before Pi's editor sees it, and submits the text of its message. */
+/** A ring is a message's id, typed into the pane. This intercepts it before Pi's editor does, and submits the message. */
 export function answerRings(pi: ExtensionAPI, files: WorkerFiles, mark: (mark: Mark) => void): void {
   /** Submitted, and not yet seen as a turn. */
   const submitted = new Map<string, { text: string; at: number }>();

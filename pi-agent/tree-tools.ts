@@ -48,7 +48,7 @@ const shellIn = (shell: Shell): BashOperations => ({
       if (room > 0) onData(uncoloured(data));
       room -= room > 0 ? data.length : Infinity;
     };
-    // The command comes on a descriptor, since an argument holds only 128 KB.
+    // The command is passed on standard input, since an argument holds only 128 KB.
     const ran = await runIn(shell, 'eval "$(cat)"', {
       input: command,
       signal,

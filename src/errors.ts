@@ -1,4 +1,4 @@
-/** Something that a user can mend. It is shown as its message alone, and the command exits 1. */
+/** An error that the user can fix. It is shown without a stack trace, and the command exits 1. */
 export class Refusal extends Error {
   readonly exitCode: number = 1;
 }

@@ -6,12 +6,16 @@ import { Mistake } from "./errors.ts";
 
 export const profileName = "pipeline.toml";
 
-/** A file of this package. The built code, in dist/, lies as deep as this file. */
+/** A file of this package. This works from src/ and from dist/, since both are one level down. */
 export const packageFile = (...parts: string[]): string => join(import.meta.dirname, "..", ...parts);
 
-/** For what any project can use, and that can be made again. */
+/** A folder for files that all projects share and that can be regenerated. */
 export const cacheFolder = (name: string): string =>
   join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "pipeline", name);
+
+/** A file in the user's configuration folder. */
+export const configFile = (...parts: string[]): string =>
+  join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), ...parts);
 
 /** Where a project keeps things. Finding them needs no parsing, which keeps quick commands quick. */
 export type Paths = Record<"profile" | "state" | "journal" | "lock" | "caps" | "socket" | "mirror", string> &
@@ -34,7 +38,7 @@ export function pathsIn(profile: string, state: string): Paths {
     state,
     journal: join(state, "journal.jsonl"),
     lock: join(state, "lock"),
-    // A socket's path holds about 100 bytes.
+    // A socket's path is limited to about 100 bytes.
     socket: Buffer.byteLength(socket) < 100 ? socket : `/tmp/pipeline-${process.getuid?.()}/${shortHash(state)}`,
     caps: join(state, "caps.json"),
     mirror: join(state, "mirror.git"),

@@ -6,14 +6,14 @@ import type { Profile } from "../src/profile/schema.ts";
 const megabyte = 1024 * 1024;
 let last: { at: number; profile: Profile; short: string | undefined } | undefined;
 
-/** What the machine is too short of for a worker or a check to start, if anything. One look serves for a second. */
+/** Why the machine has no room to start a worker or a check, if it has none. The answer is cached for a second. */
 export function shortage(profile: Profile, folder: string): string | undefined {
   if (last?.profile !== profile || Math.abs(Date.now() - last.at) > 1000)
-    last = { at: Date.now(), profile, short: look(profile, folder) };
+    last = { at: Date.now(), profile, short: measure(profile, folder) };
   return last.short;
 }
 
-function look({ machine: { memory_mb, disk_mb, load, yield_to } }: Profile, folder: string): string | undefined {
+function measure({ machine: { memory_mb, disk_mb, load, yield_to } }: Profile, folder: string): string | undefined {
   const { bavail, bsize } = statfsSync(folder);
   if (bavail * bsize < disk_mb * megabyte) return `less than ${disk_mb} MB of disk is free (machine.disk_mb)`;
   // macOS counts its file cache as used, so its figure says nothing.

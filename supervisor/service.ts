@@ -3,12 +3,12 @@ import { join } from "node:path";
 import { Refusal } from "../src/errors.ts";
 import { writeWhole } from "../src/files.ts";
 import { quote } from "../src/jail/run.ts";
-import { type Paths, packageFile, shortHash } from "../src/paths.ts";
+import { configFile, type Paths, packageFile, shortHash } from "../src/paths.ts";
 import { loadProfile } from "../src/profile/load.ts";
 
 type Service = { name: string; argv: string[]; env: [string, string][]; errors: string };
 
-/** What makes the service find the same programs, tmux server and logins as the user's shell. Never a key. */
+/** The variables that let the service find the same programs, tmux server and logins as the user's shell. Never a key. */
 const passedOn = ["PATH", "LANG", "TMUX_TMPDIR", "XDG_CACHE_HOME", "PI_CODING_AGENT_DIR"];
 
 const keys = `A service does not see your shell's variables, and this file holds no key.
@@ -33,11 +33,7 @@ export function installService(paths: Paths, platform: string = process.platform
     writeWhole(service.errors, "");
     return `Wrote ${file}. To start it now and at each login:\n\n  launchctl bootstrap gui/$(id -u) ${quote(file)}\n\n${keys}`;
   }
-  const file = join(
-    process.env.XDG_CONFIG_HOME || join(homedir(), ".config"),
-    "systemd/user",
-    `${service.name}.service`,
-  );
+  const file = configFile("systemd/user", `${service.name}.service`);
   writeWhole(file, systemdUnit(service));
   return `Wrote ${file}. To start it now and at each boot:
 

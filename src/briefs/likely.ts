@@ -15,13 +15,8 @@ const largestParsed = 500_000;
 type Search = { git: Git; base: string; issue: Issue; testFiles: string[]; named?: string[] };
 
 /** The part of a brief that says where to start: the likely files with their outlines, and the test to write first. */
-export async function whereToStart({
-  git,
-  base,
-  issue,
-  testFiles,
-  named,
-}: Search): Promise<{ files: string[]; text: string }> {
+export async function whereToStart(search: Search): Promise<{ files: string[]; text: string }> {
+  const { git, base, issue, testFiles, named } = search;
   const code = await codeAt(git, base);
   const likely = await locate(code, issue, named);
   const files = likely.map(({ path }) => path);

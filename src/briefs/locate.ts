@@ -45,7 +45,7 @@ export async function locate(code: Code, issue: Issue, named: string[] = []): Pr
 
 const wordsLike = (text: string, pattern: RegExp): string[] => [...new Set(text.match(pattern) ?? [])];
 
-/** A path may be cited by its end, if that fits only one file. */
+/** The files that a text names. The end of a path is enough, if it matches only one file. */
 function pathsIn({ paths }: Code, text: string): string[] {
   const byName = Map.groupBy(paths, (path) => basename(path));
   return wordsLike(text, /[\p{L}\p{N}_@./-]+/gu).flatMap((word) => {
@@ -85,7 +85,7 @@ function symbolsIn(text: string): string[] {
 const wordsIn = (text: string): string[] =>
   wordsLike(text.toLowerCase(), /\p{L}{4,40}/gu).filter((word) => !common.has(word));
 
-/** Ranks files by the terms that they hold. A term counts for less the more files hold it, and for nothing in many. */
+/** Ranks files by the terms that they hold. A term counts for less the more files hold it, and not at all if many do. */
 async function search(code: Code, terms: string[], flags: string[]): Promise<Likely[]> {
   const hits = await Promise.all(
     terms.slice(0, most.terms).map(async (term) => {

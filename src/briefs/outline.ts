@@ -2,8 +2,8 @@ import { extname } from "node:path";
 import type { SgNode } from "@ast-grep/napi";
 
 const languages: Record<string, string> = {
-  ...Object.fromEntries([".ts", ".mts", ".cts"].map((ending) => [ending, "TypeScript"])),
-  ...Object.fromEntries([".tsx", ".js", ".jsx", ".mjs", ".cjs"].map((ending) => [ending, "Tsx"])),
+  ...Object.fromEntries([".ts", ".mts", ".cts"].map((extension) => [extension, "TypeScript"])),
+  ...Object.fromEntries([".tsx", ".js", ".jsx", ".mjs", ".cjs"].map((extension) => [extension, "Tsx"])),
   ".py": "python",
   ".go": "go",
   ".rs": "rust",
@@ -26,7 +26,7 @@ export async function outline(path: string, text: string): Promise<string[]> {
 
 let parser: ReturnType<typeof loadParser> | undefined;
 
-/** The parsers are native code, which only a brief needs. */
+/** Loaded on first use, since the parsers are native code that only a brief needs. */
 async function loadParser(): Promise<typeof import("@ast-grep/napi")> {
   const [napi, python, go, rust] = await Promise.all([
     import("@ast-grep/napi"),

@@ -8,12 +8,12 @@ import { treeFolders } from "../jail/shell.ts";
 import type { Project } from "../project.ts";
 import { runSetup, runTeardown, setupKey } from "./setup.ts";
 
-/** What set-up made in a tree, each path with a stamp that no write can leave as it was. */
+/** The files that set-up made in a tree, each with a stamp that changes on any write. */
 type Made = { key: string; stamps: Record<string, string> };
 
 /**
  * Makes a throwaway tree hold a commit, what set-up makes for it, and nothing else. An earlier set-up is kept if its
- * inputs are the same and nothing that it made has been touched since. Gives the run of set-up, if there was one.
+ * inputs are the same and nothing that it made has been touched since. Returns set-up's result, if it ran.
  */
 export async function cleanTree(
   project: Project,
@@ -26,7 +26,7 @@ export async function cleanTree(
   const { key, files } = await setupKey(project, sha);
   const made = readJson<Made>(record);
   const overwritten = files.some((file) => made?.stamps[`work/${file}`]);
-  if (made?.key === key && !overwritten && (await scrub(folder, made))) {
+  if (made?.key === key && !overwritten && (await deleteStrays(folder, made))) {
     await checkOut(project, tree, sha);
     return undefined;
   }
@@ -36,7 +36,7 @@ export async function cleanTree(
   writeWhole(record, JSON.stringify({ key: "", stamps: {} }));
   const ran = await runSetup(project, tree, signal);
   if (ran && ran.exitCode !== 0) return ran;
-  // Set-up may have changed tracked files, and the checks are of the commit.
+  // Set-up may have changed tracked files, but the checks must run on exactly the commit.
   if (ran) await checkOut(project, tree, sha);
   const tracked = new Set(files.flatMap((file) => withParents(`work/${file}`)));
   const stamps: Made["stamps"] = {};
@@ -50,17 +50,17 @@ export async function cleanTree(
   return ran;
 }
 
-/** Tears a tree down, if it was set up, and deletes it. */
+/** Runs the teardown command if the tree was set up, then deletes the tree. */
 export async function removeTree(project: Project, tree: string): Promise<void> {
   const folder = project.paths.tree(tree);
   if (existsSync(treeFolders(project, tree).record)) await runTeardown(project, tree);
   rmSync(treeFolders(project, tree).record, { force: true });
-  await scrub(folder, { key: "", stamps: {} });
+  await deleteStrays(folder, { key: "", stamps: {} });
   rmSync(folder, { recursive: true, force: true });
 }
 
 /** Deletes all that set-up did not make, and says whether all that it did make is intact. */
-async function scrub(folder: string, { stamps }: Made): Promise<boolean> {
+async function deleteStrays(folder: string, { stamps }: Made): Promise<boolean> {
   let intact = 0;
   const strays: string[] = [];
   await walk(folder, (path, stats) => {
@@ -75,13 +75,13 @@ async function scrub(folder: string, { stamps }: Made): Promise<boolean> {
   return intact === Object.keys(stamps).length;
 }
 
-/** A file's change time cannot be set back by any program. */
+/** Uses ctime, which unlike mtime no program can set back. */
 const stamp = (stats: Stats): string => (stats.isDirectory() ? "folder" : `${stats.ino} ${stats.ctimeMs}`);
 
 const withParents = (path: string): string[] =>
   path.split("/").map((_, index, parts) => parts.slice(0, index + 1).join("/"));
 
-/** Visits the tree and its home without following links. It pauses now and then, so that the loop stays awake. */
+/** Visits the tree and its home without following links. It yields now and then, so as not to block the event loop. */
 async function walk(folder: string, visit: (path: string, stats: Stats) => boolean): Promise<void> {
   const pending = ["work", "home"].filter((name) => existsSync(join(folder, name)));
   for (const [index, path] of pending.entries()) {

@@ -14,7 +14,7 @@ export function failingPart(output: string): string {
   return whole.length <= most ? whole : capped(lines.slice(first).join("\n"), most);
 }
 
-/** That part, and how the command ended. */
+/** The failing part of a command's output, and how the command ended. */
 export function excerpt({ output, timedOut, exitCode, ms }: Ran): string {
   const ending = timedOut
     ? `It was killed after ${Math.round(ms / 1000)} s.`

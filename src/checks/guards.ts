@@ -8,7 +8,7 @@ import { protection } from "./guards/protected.ts";
 import { specChanges } from "./guards/specs.ts";
 import { weakenedTests } from "./guards/tests.ts";
 
-/** What in a change needs a person, and the commit to judge until one approves: the head, with the base's protected files. */
+/** Finds what needs a person's approval. Until then the checks run on `judged`: the head with protected files restored. */
 export async function inspect(
   project: Project,
   base: string,

@@ -11,7 +11,7 @@ const usual = [
   "**/testdata/**",
 ];
 
-/** Whether a path is a test or belongs to one: by `checks.test_files`, or else by each language's custom. */
+/** Whether a path is a test or belongs to one: by `checks.test_files`, or else by each language's convention. */
 export function isTestFile({ checks }: Pick<Profile, "checks">): (path: string) => boolean {
   const matches = matcher(checks.test_files.length > 0 ? checks.test_files : usual);
   return (path) => matches(path);

@@ -7,19 +7,17 @@ import type { Project } from "../project.ts";
 import { cleanTree } from "./clean-tree.ts";
 import { excerpt } from "./excerpt.ts";
 
-/** One run of the ladder: its throwaway tree, the commit that it judges, and where its logs go. */
+/** One run of the checks: its throwaway tree, the commit being checked, and the path prefix of its logs. */
 export type CheckContext = { project: Project; tree: string; sha: string; logs: string; signal: AbortSignal };
 
-/** A rung's outcome. A red one says what to mend. */
+/** The outcome of one check. If it is red, `failure` tells the coder what to fix. */
 export type Outcome = Omit<CheckResult, "name" | "log"> & { output?: string; failure?: string; baseRed?: boolean };
 
 export const skipped = (note: string): Outcome => ({ result: "skipped", ms: 0, note });
 
-export function logged(
-  { project, logs }: CheckContext,
-  name: string,
-  { result, ms, note, output }: Outcome,
-): CheckResult {
+/** Writes a check's output to its log file, without secrets, and returns the result to record. */
+export function logged({ project, logs }: CheckContext, name: string, outcome: Outcome): CheckResult {
+  const { result, ms, note, output } = outcome;
   const log = output === undefined ? null : `${logs}-${name.replaceAll(" ", "-")}.log`;
   if (log) writeWhole(log, redact(output as string, secretsOf(project.profile)));
   return { name, result, ms, note, log };
@@ -31,7 +29,7 @@ export const runHere = ({ project, tree, signal }: CheckContext, command: string
 export const passed = (ran: Ran | undefined): boolean => !ran || ran.exitCode === 0;
 
 /** Runs a command, or only set-up, on a clean tree at a commit. If set-up fails, that is the result. */
-export async function runAfresh(context: CheckContext, sha: string, command?: string): Promise<Ran | undefined> {
+export async function runOnCleanTree(context: CheckContext, sha: string, command?: string): Promise<Ran | undefined> {
   const setup = await cleanTree(context.project, context.tree, sha, context.signal);
   return passed(setup) && command ? runHere(context, command) : setup;
 }
@@ -50,20 +48,11 @@ export async function judge(
   const { ms, output } = first;
   if (passed(first)) return { result: "green", ms, output, note: null };
   const second = await again(context.sha);
-  if (passed(second))
-    return {
-      result: "green",
-      ms,
-      output: `${output}\n--- second run ---\n${second?.output ?? ""}`,
-      note: "flaky: passed on its second run",
-    };
+  if (passed(second)) {
+    const both = `${output}\n--- second run ---\n${second?.output ?? ""}`;
+    return { result: "green", ms, output: both, note: "flaky: passed on its second run" };
+  }
   const baseRed = base !== null && !passed(await again(base));
-  return {
-    result: "red",
-    ms,
-    output,
-    note: baseRed ? "red on the base too" : null,
-    baseRed,
-    failure: `\`${command}\` failed:\n\n${excerpt(first)}`,
-  };
+  const failure = `\`${command}\` failed:\n\n${excerpt(first)}`;
+  return { result: "red", ms, output, note: baseRed ? "red on the base too" : null, baseRed, failure };
 }

@@ -11,7 +11,7 @@ import { matcher } from "./setup.ts";
 
 const neverCommitted = [...secretFiles, "**/{node_modules,.venv,__pycache__}/**"];
 
-/** What makes a change unfit to be checked at all. No secret is quoted, since this goes into the journal. */
+/** The problems that fail a change before any command runs. No secret is quoted, since this goes into the journal. */
 export async function unready(project: Project, issue: Issue, base: string, head: string): Promise<string[]> {
   const { mirror, profile } = project;
   const [diff, raw] = await Promise.all([
@@ -46,7 +46,7 @@ function badLines(diff: string, ours: string[], isUnscanned: (file: string) => b
   });
 }
 
-/** A file that the base has is left to the guards: the issue may be asking to rename it. */
+/** Test files that the issue names and neither commit has. One that only the base has may have been renamed on request. */
 async function missingTests(
   { mirror, profile }: Project,
   { title, body, files }: Issue,

@@ -7,7 +7,7 @@ import type { Project } from "../project.ts";
 import { isTestFile } from "./kinds.ts";
 import { matcher } from "./setup.ts";
 
-/** The test files to put on the base, where `command` must then fail; or why a change need not show that. */
+/** The test files to put on the base, where `command` must then fail; or why this change is exempt. */
 export type Proof = { files: string[]; command: string } | { excuse: string; untested?: true };
 
 const isDoc = matcher([
@@ -45,7 +45,7 @@ export async function proofFor({ mirror, profile }: Project, issue: Issue, base:
       ? { excuse: "excused: its tests live inside source files" }
       : { excuse: "the source changes, but no test does", untested: true };
   }
-  // A runner that is handed a fixture or a helper may fail for that alone.
+  // Name only real test files, since a runner may fail merely because it is given a fixture or a helper.
   const code = tests.filter((file) => /\.([cm]?[jt]sx?|py|go|rs|rb|sh|bats|php|exs|java|kt)$/.test(file));
   const named = code.filter((file) => /(^|[._-])(test|spec)s?[._-]/i.test(basename(file)));
   const runnable = (named.length > 0 ? named : code).map((file) => quote(file.startsWith("-") ? `./${file}` : file));

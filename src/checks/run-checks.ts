@@ -7,7 +7,16 @@ import { codeOnly } from "../git/wiki.ts";
 import type { Ran } from "../jail/run.ts";
 import type { Project } from "../project.ts";
 import { inspect } from "./guards.ts";
-import { type CheckContext, judge, logged, type Outcome, passed, runAfresh, runHere, skipped } from "./one-check.ts";
+import {
+  type CheckContext,
+  judge,
+  logged,
+  type Outcome,
+  passed,
+  runHere,
+  runOnCleanTree,
+  skipped,
+} from "./one-check.ts";
 import { unready } from "./ready.ts";
 import { type Proof, proofFor } from "./red-on-base.ts";
 import { matcher } from "./setup.ts";
@@ -17,7 +26,7 @@ export type CheckRequest = {
   base: string;
   change: Change;
   tree: string;
-  /** A person has approved its holds, so the exact tree is judged. */
+  /** A person has approved its holds, so the checks run on the commit as it is. */
   approved: boolean;
   /** The base has passed these checks already. */
   baseGreen: boolean;
@@ -28,7 +37,7 @@ type Step = [name: string, run: () => Promise<Outcome | undefined>];
 /** Runs the checks on a commit, in a tree of the supervisor's own, and stops at the first red. */
 export async function runChecks(project: Project, request: CheckRequest, signal: AbortSignal): Promise<CheckRun> {
   const { item, base, change, tree, approved } = request;
-  // What the default branch brings is the maintainer's own, so it only has to work.
+  // A merge of the default branch holds the maintainer's own commits, so the guards do not apply.
   const { holds, judged } = item.merges
     ? { holds: [], judged: change.head }
     : await inspect(project, base, change.head);
@@ -63,9 +72,9 @@ function checksFor(context: CheckContext, { item, base, change, baseGreen }: Che
   const { project, tree, sha } = context;
   const { setup = "", test, rungs, require_tests } = project.profile.checks;
   const codeBase = item.tree?.wiki?.codeBase ?? base;
-  const suspect = baseGreen || item.merges ? null : codeBase;
+  const unprovenBase = baseGreen || item.merges ? null : codeBase;
   const command = async (run: string): Promise<Outcome> =>
-    judge(context, run, await runHere(context, run), (at) => runAfresh(context, at, run), suspect);
+    judge(context, run, await runHere(context, run), (at) => runOnCleanTree(context, at, run), unprovenBase);
   let proof: Proof = { excuse: "excused: it merges the default branch" };
 
   const ready = async (): Promise<Outcome | undefined> => {
@@ -82,15 +91,15 @@ function checksFor(context: CheckContext, { item, base, change, baseGreen }: Che
     return { result: failure ? "red" : "green", ms: Date.now() - began, note: null, output: failure, failure };
   };
   const setUp = async (): Promise<Outcome | undefined> => {
-    const ran = await runAfresh(context, sha);
-    return ran && judge(context, setup, ran, (at) => runAfresh(context, at), suspect);
+    const ran = await runOnCleanTree(context, sha);
+    return ran && judge(context, setup, ran, (at) => runOnCleanTree(context, at), unprovenBase);
   };
-  const further = rungs.map(
+  const extra = rungs.map(
     ({ name, run, paths }, index): Step => [
       name,
       async () => {
         // The first starts on a clean tree. Later ones keep what the earlier built, but no change to a tracked file.
-        await (index === 0 ? runAfresh(context, sha) : checkOut(project, tree, sha));
+        await (index === 0 ? runOnCleanTree(context, sha) : checkOut(project, tree, sha));
         const covers = matcher(paths);
         return paths.length === 0 || change.files.some((file) => covers(file))
           ? command(run)
@@ -103,7 +112,7 @@ function checksFor(context: CheckContext, { item, base, change, baseGreen }: Che
     ["setup", setUp],
     ["tests", () => command(test)],
     ["red on base", () => redOnBase(context, codeBase, proof)],
-    ...further,
+    ...extra,
   ];
 }
 
@@ -113,11 +122,11 @@ async function redOnBase(context: CheckContext, base: string, proof: Proof): Pro
   const { project, sha } = context;
   const { files, command } = proof;
   if (command !== project.profile.checks.test) {
-    const again = (at: string): Promise<Ran | undefined> => runAfresh(context, at, command);
+    const again = (at: string): Promise<Ran | undefined> => runOnCleanTree(context, at, command);
     const onBranch = await judge(context, command, await runHere(context, command), again, null);
     if (onBranch.failure) return onBranch;
   }
-  const setup = await runAfresh(context, await overlay(project.mirror, base, sha, files));
+  const setup = await runOnCleanTree(context, await overlay(project.mirror, base, sha, files));
   if (!passed(setup)) return skipped("excused: set-up fails on the base");
   const ran = await runHere(context, command);
   const { ms, output } = ran;

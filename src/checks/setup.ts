@@ -16,7 +16,7 @@ const manifests = [
   "**/{pyproject.toml,setup.py,setup.cfg,*requirements*.txt,*constraints*.txt,uv.lock,poetry.lock,.python-version}",
   "**/{go.mod,go.sum,Cargo.toml,Cargo.lock,Gemfile,Gemfile.lock}",
   "{patches,requirements}/**",
-  // An install compiles these, even an editable one.
+  // An install compiles these files, even an editable install.
   "**/*.{c,cc,cpp,h,hpp,pyx,pxd,gyp}",
 ];
 
@@ -41,7 +41,7 @@ export async function setupKey(project: Project, sha: string): Promise<{ key: st
   return { key: shortHash([setup, ...inputs, ...copies].join("\n")), files: [...files.keys()] };
 }
 
-/** Whether what set-up makes can owe nothing to the project's own source. */
+/** Whether set-up only installs dependencies, so that its result does not depend on the project's source. */
 async function onlyInstalls({ git }: Mirror, sha: string, setup: string): Promise<boolean> {
   // Installing the project itself copies its source, unless the install is editable.
   const installs = (part: string): boolean =>
@@ -57,8 +57,9 @@ async function onlyInstalls({ git }: Mirror, sha: string, setup: string): Promis
 export async function runSetup(project: Project, tree: string, signal?: AbortSignal): Promise<Ran | undefined> {
   const { setup, timeout } = project.profile.checks;
   const ran = setup ? await runIn(shellFor(project, tree, "setup"), setup, { timeout, signal }) : undefined;
-  const sign = ran?.exitCode !== 0 && project.profile.jail.network.includes("setup") && ran?.output.match(offline)?.[0];
-  if (sign) throw new Outage(`set-up cannot reach the network (${sign})`);
+  const symptom =
+    ran?.exitCode !== 0 && project.profile.jail.network.includes("setup") && ran?.output.match(offline)?.[0];
+  if (symptom) throw new Outage(`set-up cannot reach the network (${symptom})`);
   return ran;
 }
 

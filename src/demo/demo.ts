@@ -6,7 +6,7 @@ import { execa } from "execa";
 import { type Client, clientFor } from "../api/client.ts";
 import { sentenceText } from "../cli/reports.ts";
 import { print } from "../cli/table.ts";
-import { Refusal } from "../errors.ts";
+import { messageOf, Refusal } from "../errors.ts";
 import { readText } from "../files.ts";
 import { gitIn } from "../git/git.ts";
 import { type Paths, packageFile, pathsIn, profileName } from "../paths.ts";
@@ -15,13 +15,13 @@ import { demoScript } from "./script.ts";
 
 const notice = "Demo: the model is scripted and its costs are made up. Pi, tmux, git and the tests are real.";
 
-/** Runs the real program on a sample project in a scratch folder. With no `tui` to show, it answers for itself. */
+/** Runs the real program on a sample project in a scratch folder. Without a `tui`, it answers the queue itself. */
 export async function demo(tui?: (paths: Paths, notice: string) => Promise<void>): Promise<void> {
   print(notice);
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "pipeline-demo-")));
   const shop = join(scratch, "shop");
   const paths = pathsIn(join(shop, profileName), join(scratch, "state"));
-  // A person needs time to follow it.
+  // In the TUI, replies are slowed so that a person can follow them.
   const model = await serveModel((ask) => sleep(tui ? 1200 : 0, demoScript(ask)));
   const pipeline = async (command: string): Promise<void> => {
     const call = [packageFile("bin/pipeline.js"), "--project", paths.profile, command];
@@ -32,6 +32,7 @@ export async function demo(tui?: (paths: Paths, notice: string) => Promise<void>
     if (failed) throw new Refusal(stderr);
   };
   const interrupted = Promise.withResolvers<never>();
+  // A signal may come before the race below, which then reports it.
   interrupted.promise.catch(() => {});
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"])
     process.on(signal, () => interrupted.reject(new Refusal("The demo was interrupted.")));
@@ -44,7 +45,7 @@ export async function demo(tui?: (paths: Paths, notice: string) => Promise<void>
     if (landed) print(`\nLanded on integration:\n${landed}`);
     print("To use it on your own repository, run `pipeline init` there.");
   } finally {
-    await pipeline("down").catch(() => {});
+    await pipeline("down").catch((error: unknown) => print(`The demo could not stop its workers: ${messageOf(error)}`));
     model.close();
     // tmux leaves its socket behind.
     rmSync(join(process.env.TMUX_TMPDIR || "/tmp", `tmux-${process.getuid?.()}`, basename(scratch)), { force: true });
@@ -74,8 +75,8 @@ async function makeShop(shop: string, url: string, socket: string): Promise<void
 function headless(client: Client): Promise<void> {
   const answered = new Set<string>();
   return new Promise((resolve, reject) => {
-    client.watch(({ items, queue }, news) => {
-      for (const sentence of news) print(sentenceText(sentence));
+    client.watch(({ items, queue }, sentences) => {
+      for (const sentence of sentences) print(sentenceText(sentence));
       for (const { id, kind, text } of queue.filter((entry) => !answered.has(entry.id))) {
         answered.add(id);
         if (kind === "question") client.call("answer", { question: id, text: "1" }).catch(reject);

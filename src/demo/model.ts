@@ -103,15 +103,11 @@ function streamOf(
     cache_read_input_tokens: cacheRead,
     cache_creation_input_tokens: cacheWrite,
   };
-  const prose =
-    text || calls.length === 0
-      ? [
-          [
-            { type: "text", text: "" },
-            { type: "text_delta", text: text || "Noted." },
-          ],
-        ]
-      : [];
+  const textBlock = [
+    { type: "text", text: "" },
+    { type: "text_delta", text: text || "Noted." },
+  ];
+  const prose = text || calls.length === 0 ? [textBlock] : [];
   // An MCP client puts the name of the server before that of each tool.
   const known = (tool: string): string => offered.find(({ name }) => name.endsWith(`__${tool}`))?.name ?? tool;
   const tools = calls.map(([name, given], index) => [

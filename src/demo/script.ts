@@ -16,7 +16,7 @@ function feature(
   ];
 }
 
-const look: Call[] = [["read", { path: "src/cart.js" }]];
+const read: Call[] = [["read", { path: "src/cart.js" }]];
 const test: Call[] = [["bash", { command: "node --test" }]];
 const done = (summary: string): Call[] => [["done", { summary }]];
 
@@ -24,20 +24,20 @@ const done = (summary: string): Call[] => [["done", { summary }]];
 function coding({ item, text, brief }: Ask): Call[][] {
   if (item === "1") {
     const price = feature("price", "formatPrice", "cents", '"$" + (cents / 100).toFixed(2)', [["1250", '"$12.50"']]);
-    return [look, price, test, done("Adds formatPrice, which shows cents as dollars.")];
+    return [read, price, test, done("Adds formatPrice, which shows cents as dollars.")];
   }
   if (item === "2") {
     const tax = (round: string): Call[] =>
       feature("tax", "withTax", "cents, percent", `Math.${round}(cents * (1 + percent / 100))`, [["999, 8", "1079"]]);
-    // The first try claims a success that the checks do not bear out.
-    if (!brief.includes("A check is red")) return [look, tax("floor"), done("Adds withTax. All tests pass.")];
+    // The first try claims a success that the checks disprove.
+    if (!brief.includes("A check is red")) return [read, tax("floor"), done("Adds withTax. All tests pass.")];
     return [tax("round"), test, done("Adds withTax, which rounds to the nearest cent.")];
   }
   if (item === "3") {
     const discount = (body: string, ...more: [string, string][]): Call[] =>
       feature("discount", "discounted", "cents, off", body, [["500, 100", "400"], ...more]);
     if (!brief.includes("The review found faults"))
-      return [look, discount("cents - off"), test, done("Adds discounted.")];
+      return [read, discount("cents - off"), test, done("Adds discounted.")];
     return [
       discount("Math.max(0, cents - off)", ["500, 900", "0"]),
       test,
@@ -46,7 +46,7 @@ function coding({ item, text, brief }: Ask): Call[][] {
   }
   if (item !== "4") return [done("The demo's model is a script, and knows only the demo's four issues.")];
   if (text === brief && !brief.includes("The answer:"))
-    return [look, [["ask", { question: "Which separator should the CSV use?", options: ["comma", "semicolon"] }]]];
+    return [read, [["ask", { question: "Which separator should the CSV use?", options: ["comma", "semicolon"] }]]];
   const mark = text.includes("semicolon") ? ";" : ",";
   const rows = `lines.map((line) => [line.name, line.quantity, line.cents].join("${mark}")).join("\\n")`;
   const csv = feature("csv", "toCsv", "lines", rows, [

@@ -10,7 +10,7 @@ import type { Mirror } from "./mirror.ts";
 type Items = Extract<CandidateEffect, { kind: "chain" }>["items"];
 
 /**
- * Puts items' changes one on another, each with the very patch that was reviewed. One that does not fit on those before
+ * Stacks items' changes, each with exactly the patch that was reviewed. One that conflicts with those before
  * it is left for the next chain, since its coder can do nothing about work that is not on the base yet.
  */
 export async function chainOn(

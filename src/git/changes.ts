@@ -7,7 +7,7 @@ import { limits } from "../limits.ts";
 import { line } from "./git.ts";
 import type { Mirror } from "./mirror.ts";
 
-/** Diffs as git itself sees them, whatever the user's configuration says. */
+/** The diff command, with the user's diff drivers and colours turned off. */
 export const diffTree = ["diff-tree", "-r", "--no-ext-diff", "--no-textconv", "--no-color"];
 
 /** Everything between two commits as one commit, or null if they hold the same files. */
@@ -27,6 +27,7 @@ export const commit = ({ git, identity }: Mirror, tree: string, parents: string[
     }),
   );
 
+/** The files, line counts and patch id of a diff, or null if it is empty. The diff goes through a file to stay binary. */
 export async function describe({ git, folder }: Mirror, base: string, head: string): Promise<Change | null> {
   const file = join(folder, `${randomUUID()}.patch`);
   try {
@@ -59,19 +60,17 @@ export type Merged = { tree: string; conflict: string | null };
 export async function merge({ git }: Mirror, ours: string, theirs: string): Promise<Merged> {
   const output = await git(["merge-tree", "--write-tree", "--name-only", ours, theirs], { okay: [1] });
   const [tree = "", ...rest] = output.trim().split("\n");
-  const said = rest.filter((row) => row.startsWith("CONFLICT")).join("\n") || rest.join("\n");
-  return { tree, conflict: said.replaceAll(ours, "the base").replaceAll(theirs, "the change") || null };
+  const conflicts = rest.filter((row) => row.startsWith("CONFLICT")).join("\n") || rest.join("\n");
+  return { tree, conflict: conflicts.replaceAll(ours, "the base").replaceAll(theirs, "the change") || null };
 }
 
+export type Rebased = { tree: Tree; conflict: string | null };
+
 /** The same change on another base. With a conflict, the commit holds the markers for a coder to resolve. */
-export async function rebase(
-  mirror: Mirror,
-  tree: Tree,
-  onto: string,
-): Promise<{ tree: Tree; conflict: string | null }> {
+export async function rebase(mirror: Mirror, tree: Tree, onto: string): Promise<Rebased> {
   if (tree.base === onto || !tree.change) return { tree: { ...tree, base: onto }, conflict: null };
   const { head } = tree.change;
-  // A stand-in for the new base that descends from the old one, so that the merge starts there whatever the history.
+  // Commit the new base's files on top of the old base, so that the old base is the merge base whatever the history.
   const standIn = await commit(mirror, `${onto}^{tree}`, [tree.base], "base");
   const [merged, message] = await Promise.all([
     merge(mirror, standIn, head),
@@ -81,9 +80,9 @@ export async function rebase(
   return { tree: { ...tree, base: onto, change }, conflict: merged.conflict };
 }
 
-/** A diff to read. Git calls a file binary for one NUL, which would let a worker hide code, so only real noise is left out. */
+/** A diff to show. One NUL makes git call a file binary, which could hide code, so only mostly binary files are left out. */
 export async function diffOf({ git }: Pick<Mirror, "git">, base: string, head: string): Promise<string> {
   const files = (await git([...diffTree, "-p", "-M", "--text", base, head])).split(/(?<=\n)(?=diff --git )/);
-  const isNoise = (diff: string): boolean => diff.replaceAll(/[\0\ufffd]/g, "").length < 0.9 * diff.length;
-  return files.map((diff) => (isNoise(diff) ? `${diff.split("\n", 1)[0]}\nA binary file.\n` : diff)).join("");
+  const isBinary = (diff: string): boolean => diff.replaceAll(/[\0\ufffd]/g, "").length < 0.9 * diff.length;
+  return files.map((diff) => (isBinary(diff) ? `${diff.split("\n", 1)[0]}\nA binary file.\n` : diff)).join("");
 }

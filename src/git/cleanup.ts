@@ -9,11 +9,11 @@ import { capped } from "../limits.ts";
 import type { Project } from "../project.ts";
 import { inTree } from "./trees.ts";
 
-/** Removes a closed item's tree if that can lose nothing. Otherwise gives why it is kept. */
+/** Removes a closed item's tree if no work would be lost. Otherwise returns why it is kept. */
 export async function cleanItem(project: Project, item: Item): Promise<string | null> {
   const name = itemTree(item.id);
   const { work, record } = treeFolders(project, name);
-  // The record goes first in a removal, so a tree without one was only half made or half removed.
+  // The record is deleted first, so a tree without one was only half made or half removed.
   const reasons = existsSync(work) && existsSync(record) ? await reasonsToKeep(project, item, name) : [];
   if (reasons.length > 0) return capped(reasons.join("; "), 1000);
   await removeTree(project, name);

@@ -5,7 +5,7 @@ import type { Project } from "../project.ts";
 import { gitIn } from "./git.ts";
 
 /**
- * Makes a tree afresh as a checkout of one commit that needs nothing outside it, so that it can be sent to a host.
+ * Recreates a tree as a self-contained checkout of one commit, so that it can be sent to a host.
  * `git archive` would not do: attributes in the commit can make it leave files out.
  */
 export async function exportCommit(project: Project, tree: string, sha: string): Promise<void> {

@@ -1,10 +1,11 @@
 import { simpleGit } from "simple-git";
-import { Outage, Refusal } from "../errors.ts";
+import { messageOf, Outage, Refusal } from "../errors.ts";
 
+/** `okay` lists the exit codes, besides 0, that are not failures. */
 export type GitOptions = { input?: string; env?: Record<string, string>; okay?: number[]; signal?: AbortSignal };
 export type Git = (args: string[], options?: GitOptions) => Promise<string>;
 
-/** The user's ways of reaching a remote. Other `GIT_*` variables could point git at the wrong repository. */
+/** Variables that say how to reach a remote are passed on. Other `GIT_*` variables could point git at the wrong repository. */
 const transport = /^GIT_(SSH|SSL|ASKPASS|PROXY|HTTP|CONFIG_(GLOBAL|SYSTEM|NOSYSTEM))|^SSH_ASKPASS/;
 const unreachable =
   /could not resolve|failed to connect|couldn't connect|connection (refused|reset|timed out|closed)|network is unreachable|no route to host|timeout|timed out|returned error: (429|5\d\d)|early EOF/i;
@@ -16,7 +17,6 @@ export function gitIn(folder: string, access: Record<string, string> = {}): Git 
       ([name]) => transport.test(name) || !/^(GIT_|(EDITOR|VISUAL|PAGER|PREFIX)$)/i.test(name),
     );
     const variables = { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: "0", LC_ALL: "C", ...access, ...env };
-    let failure: string | undefined;
     const git = simpleGit({
       baseDir: folder,
       abort: signal,
@@ -31,26 +31,22 @@ export function gitIn(folder: string, access: Record<string, string> = {}): Git 
       allowEnvironment: Object.keys(variables),
       timeout: { block: 300_000 },
       input: () => input,
-      // By itself the library takes a failure with nothing on stderr for a success.
+      // By default simple-git treats a failure with nothing on stderr as a success.
       errors(error, { exitCode, stdErr, stdOut }) {
         if (exitCode === 0 || okay.includes(exitCode)) return undefined;
-        failure =
-          Buffer.concat([...stdErr, ...stdOut])
-            .toString()
-            .trim() || `exit ${exitCode}`;
-        return error ?? Buffer.from(failure);
+        const output = Buffer.concat([...stdErr, ...stdOut]).toString();
+        return Buffer.from(output.trim() || (error ? messageOf(error) : `exit ${exitCode}`));
       },
     });
-    // The library sleeps for 50 ms after a command that printed nothing, so it is handed an empty piece of output.
+    // simple-git waits 50 ms after a command that printed nothing. An empty chunk of output prevents that.
     git.outputHandler((_command, stdout) => stdout.once("end", () => stdout.emit("data", Buffer.alloc(0))));
     try {
       return await git.env(variables).raw(args);
     } catch (error) {
-      const text = `git ${args[0]}: ${failure ?? String(error)}`.replaceAll(/(?<=:\/\/)[^/@\s]+@/g, "");
-      if (text.includes("spawn git ENOENT"))
-        throw new Refusal("git is not installed. Install it with your package manager.");
-      const passing = unreachable.test(text) && !text.includes("rejected");
-      throw passing ? new Outage(text) : new Refusal(text);
+      const text = `git ${args[0]}: ${messageOf(error)}`.replaceAll(/(?<=:\/\/)[^/@\s]+@/g, "");
+      if (text.includes("spawn git ENOENT")) throw new Refusal("git is not installed. Install it, then try again.");
+      const temporary = unreachable.test(text) && !text.includes("rejected");
+      throw temporary ? new Outage(text) : new Refusal(text);
     }
   };
 }

@@ -12,14 +12,14 @@ import { line } from "./git.ts";
 import { checkOut, inTree, takeWork } from "./trees.ts";
 import { wikiBaseOf } from "./wiki.ts";
 
-/** `key` is of the last set-up that passed. `moving` is set while the files are between two commits. */
-type Record = { key?: string; moving?: true };
+/** `key` identifies the last set-up that passed. `moving` is set while a checkout is under way. */
+type TreeRecord = { key?: string; moving?: true };
 
 /** The item's tree with whatever has been done in its clone since it was last collected. */
 export async function collect(project: Project, item: Item, tree: Tree, tip: string): Promise<Tree> {
   const { mirror } = project;
   const name = itemTree(item.id);
-  if (!isWhole(project, name)) return tree;
+  if (!isIntact(project, name)) return tree;
   const work = await takeWork(project, name, [...new Set([tree.base, tree.work])]);
   if (work === tree.work) return tree;
   const base =
@@ -32,26 +32,21 @@ export async function collect(project: Project, item: Item, tree: Tree, tip: str
   return { ...tree, base, work, change: same ? tree.change : change };
 }
 
-/** Work that was collected before its `done` has no summary or agent in its commit yet. */
+/** Rewrites the commit message of work that was collected before its `done`, to add the summary and the agent. */
 export async function signed(project: Project, item: Item, tree: Tree): Promise<Tree> {
   const { base, change } = tree;
   if (!change || change.head !== item.tree?.change?.head || item.checks[change.head]) return tree;
-  return {
-    ...tree,
-    change: {
-      ...change,
-      head: await commit(project.mirror, `${change.head}^{tree}`, [base], commitMessage(project, item)),
-    },
-  };
+  const head = await commit(project.mirror, `${change.head}^{tree}`, [base], commitMessage(project, item));
+  return { ...tree, change: { ...change, head } };
 }
 
-/** Puts the clone at the tree's head, unless it grew from that base already. All its work must have been collected. */
+/** Resets the clone to the tree's head, unless it is on that base already. Collect its work first, or it is lost. */
 export async function moveClone(project: Project, item: Item, tree: Tree): Promise<Tree> {
   const name = itemTree(item.id);
-  if (item.tree && isWhole(project, name) && (await project.mirror.contains(tree.work, tree.base))) return tree;
+  if (item.tree && isIntact(project, name) && (await project.mirror.contains(tree.work, tree.base))) return tree;
   const { record } = treeFolders(project, name);
   const work = tree.change?.head ?? tree.base;
-  const { key } = readJson<Record>(record) ?? {};
+  const { key } = readJson<TreeRecord>(record) ?? {};
   writeWhole(record, JSON.stringify({ key, moving: true }));
   await checkOut(project, name, work);
   await inTree(project, name, "git clean --quiet --force -d");
@@ -59,7 +54,7 @@ export async function moveClone(project: Project, item: Item, tree: Tree): Promi
   return { ...tree, work };
 }
 
-/** Runs set-up in the clone if its inputs have changed. Gives the failure, if there is one. */
+/** Runs set-up in the clone if its inputs have changed. Returns the failure, if there is one. */
 export async function setUpClone(
   project: Project,
   item: Item,
@@ -69,7 +64,7 @@ export async function setUpClone(
   const name = itemTree(item.id);
   const { record } = treeFolders(project, name);
   const { key } = await setupKey(project, tree.work);
-  if (readJson<Record>(record)?.key === key) return;
+  if (readJson<TreeRecord>(record)?.key === key) return;
   const ran = await runSetup(project, name, signal);
   // What set-up made or changed is no part of the coder's work, even where the project forgets to ignore it.
   const keepOut =
@@ -80,19 +75,16 @@ export async function setUpClone(
   writeWhole(record, JSON.stringify({ key }));
 }
 
-function isWhole(project: Project, name: string): boolean {
+function isIntact(project: Project, name: string): boolean {
   const { work, record } = treeFolders(project, name);
-  const known = readJson<Record>(record);
+  const known = readJson<TreeRecord>(record);
   return known !== undefined && !known.moving && existsSync(work);
 }
 
 function commitMessage({ profile }: Project, { id, issue, done }: Item): string {
   const trailers = [`Issue: #${id}`, done && `Agent: ${done.worker} (${done.model})`].filter(Boolean).join("\n");
-  const message =
-    `${[`${issue.title} (#${id})`, done?.summary.trim(), trailers].filter(Boolean).join("\n\n")}\n`.replaceAll(
-      "\0",
-      "",
-    );
+  const paragraphs = [`${issue.title} (#${id})`, done?.summary.trim(), trailers].filter(Boolean);
+  const message = `${paragraphs.join("\n\n")}\n`.replaceAll("\0", "");
   // GitHub acts on mentions and closing keywords in commits too.
   return profile.tracker.kind === "github" ? inert(message) : message;
 }

@@ -1,14 +1,9 @@
 import type { Tree } from "../core/item.ts";
-import { commit, describe, merge } from "./changes.ts";
+import { commit, describe, merge, type Rebased } from "./changes.ts";
 import type { Mirror } from "./mirror.ts";
 
 /** The base's tip with the default branch merged in. If the base has nothing of its own, that is the branch itself. */
-export async function mergeInto(
-  mirror: Mirror,
-  tip: string,
-  theirs: string,
-  message: string,
-): Promise<{ tree: Tree; conflict: string | null }> {
+export async function mergeInto(mirror: Mirror, tip: string, theirs: string, message: string): Promise<Rebased> {
   const unchanged: Tree = { base: tip, work: tip, change: null };
   if (await mirror.contains(tip, theirs)) return { tree: unchanged, conflict: null };
   const merged = (await mirror.contains(theirs, tip)) ? undefined : await merge(mirror, tip, theirs);

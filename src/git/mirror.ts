@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import pLimit from "p-limit";
+import { limitFunction } from "p-limit";
 import type { Branches } from "../core/state.ts";
 import { Refusal } from "../errors.ts";
 import type { Profile } from "../profile/schema.ts";
@@ -13,17 +13,19 @@ export type Mirror = {
   folder: string;
   git: Git;
   remote: Remote;
-  /** Who the pipeline's commits are by: the user. */
+  /** The variables that make the user the author and committer. */
   identity: Record<string, string>;
-  /** Fetches, and gives the base's tip: the default branch's, while the base is still to be made. */
+  /** Fetches, and returns the base's tip, or the default branch's if the base does not exist yet. */
   fetch(): Promise<{ tip: string; branches: Branches }>;
-  /** Fast-forwards the base from `onto` to a commit. False if somebody else moved it first. All of `beside` moves with it, or nothing does. */
+  /** Fast-forwards the base from `onto` to `sha`, atomically with the refs in `beside`. False if the base had moved. */
   push(sha: string, onto: string, beside?: Swap[]): Promise<boolean>;
   contains(tip: string, sha: string): Promise<boolean>;
 };
 
 /** A ref of the remote that is to move only if it still points to `from`. */
 type Swap = { ref: string; from: string; to: string };
+
+const fetchFlags = ["--quiet", "--prune", "--no-tags", "--no-write-fetch-head", "--update-shallow"];
 
 export async function openMirror(folder: string, profile: Profile): Promise<Mirror> {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -36,7 +38,6 @@ export async function openMirror(folder: string, profile: Profile): Promise<Mirr
   removeStaleLocks(join(folder, "refs"));
   let { base } = profile.project;
   let defaultBranch: string | undefined;
-  const inTurn = pLimit(1);
 
   const contains = async (tip: string, sha: string): Promise<boolean> =>
     (await line(git(["rev-list", "--count", `${tip}..${sha}`]))) === "0";
@@ -49,17 +50,7 @@ export async function openMirror(folder: string, profile: Profile): Promise<Mirr
         `project.base is the default branch, ${base}. Choose another, or set project.allow_default_branch = true.`,
       );
     }
-    await git([
-      "fetch",
-      "--quiet",
-      "--prune",
-      "--no-tags",
-      "--no-write-fetch-head",
-      "--update-shallow",
-      "--",
-      remote.url,
-      "+refs/heads/*:refs/remotes/origin/*",
-    ]);
+    await git(["fetch", ...fetchFlags, "--", remote.url, "+refs/heads/*:refs/remotes/origin/*"]);
     const refs = [defaultBranch, base].map((branch) => `refs/remotes/origin/${branch}`);
     const listed = await git(["for-each-ref", "--format=%(refname) %(objectname)", ...refs]);
     const tips = new Map(listed.split("\n").map((row) => row.split(" ") as [string, string]));
@@ -73,7 +64,7 @@ export async function openMirror(folder: string, profile: Profile): Promise<Mirr
   }
 
   // Two fetches at once would fight over the same refs.
-  const fetch: Mirror["fetch"] = () => inTurn(fetchNow);
+  const fetch = limitFunction(fetchNow, { concurrency: 1 });
 
   async function push(sha: string, onto: string, beside: Swap[] = []): Promise<boolean> {
     const options =
@@ -116,7 +107,7 @@ async function identityIn(checkout: string): Promise<Record<string, string>> {
   return { GIT_AUTHOR_NAME: who, GIT_COMMITTER_NAME: who, GIT_AUTHOR_EMAIL: address, GIT_COMMITTER_EMAIL: address };
 }
 
-/** A git that was killed leaves its locks, and only the holder of the state lock works here. */
+/** A killed git leaves its lock files. None can be in use, since only the holder of the state lock runs git here. */
 function removeStaleLocks(refs: string): void {
   for (const name of readdirSync(refs, { recursive: true, encoding: "utf8" })) {
     if (name.endsWith(".lock")) rmSync(join(refs, name), { force: true });

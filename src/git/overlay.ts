@@ -6,7 +6,7 @@ import { filesAt } from "./files.ts";
 import { line } from "./git.ts";
 import type { Mirror } from "./mirror.ts";
 
-/** A commit with the files of `onto`, but for `paths`, which are as `from` has them or lacks them, and `written` ones. */
+/** Makes a commit on `onto` in which `paths` are as in `from` (deleted if it lacks them), and `written` has new texts. */
 export async function overlay(
   mirror: Mirror,
   onto: string,

@@ -16,14 +16,14 @@ const sent = (item: string, sha: string): string => `refs/published/${item}/${sh
 export const wasSent = async ({ git }: Mirror, item: string, sha: string): Promise<boolean> =>
   (await line(git(["for-each-ref", sent(item, sha)]))) !== "";
 
-/** Puts a commit on an item's branch, over our own work only. Gives the commit that is in the way, if one is. */
+/** Pushes a commit to an item's branch, overwriting only our own work. Returns somebody else's tip if that is in the way. */
 export async function publish(mirror: Mirror, item: string, sha: string, last: string | null): Promise<string | null> {
   const { git, remote } = mirror;
   const ref = `refs/heads/${itemBranch(item)}`;
   const tip = await remoteTip(mirror, ref);
   if (tip === sha) return null;
   if (tip && tip !== last && !(await wasSent(mirror, item, tip))) return tip;
-  // Noted first, because a push may take effect and its answer never come.
+  // Recorded before the push, which may succeed even if its answer never arrives.
   await git(["update-ref", sent(item, sha), sha]);
   try {
     await git(["push", "--quiet", `--force-with-lease=${ref}:${tip}`, "--", remote.url, `${sha}:${ref}`]);

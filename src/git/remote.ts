@@ -10,7 +10,8 @@ export type Remote = { url: string; name: string | null; self: boolean; checkout
 
 export async function findRemote(profile: Pick<Profile, "root"> & { project: { remote?: string } }): Promise<Remote> {
   const git = gitIn(profile.root);
-  const ask = (args: string[]): Promise<string | null> => line(git(args)).catch(() => null);
+  // Git exits with 2 if there is no such remote, and with 128 outside a repository.
+  const ask = async (args: string[]): Promise<string | null> => (await line(git(args, { okay: [2, 128] }))) || null;
   const wanted = profile.project.remote;
   const name = wanted ?? "origin";
   const [checkout, url] = await Promise.all([

@@ -10,7 +10,7 @@ import type { Project } from "../project.ts";
 
 // A worker can plant hooks, filters and monitors in its tree, so git only ever runs there inside the jail.
 
-/** Runs one of our own scripts in a tree, and gives what it prints. */
+/** Runs one of our own scripts in a tree, and returns what it prints. */
 export async function inTree(
   project: Project,
   tree: string,
@@ -56,10 +56,10 @@ async function copyIn(project: Project, tree: string): Promise<void> {
   }
 }
 
-/** The bytes of a header and a checksum. */
+/** The size of a pack with no objects: a header and a checksum. */
 const emptyPack = 32;
 
-/** Commits what a tree has left uncommitted, and copies its new commits into the mirror. Gives its head. */
+/** Commits what a tree has left uncommitted, and copies its new commits into the mirror. Returns its head. */
 export async function takeWork(project: Project, tree: string, known: string[]): Promise<string> {
   const { git, folder } = project.mirror;
   const copies = project.profile.jail.copy.map((path) => quote(path)).join(" ");
@@ -84,7 +84,7 @@ export async function takeWork(project: Project, tree: string, known: string[]):
     ftruncateSync(fd, size);
     const head = /^[0-9a-f]+(?=\n$)/.exec(lastLine.toString())?.[0];
     if (!head) throw new Refusal(`git names no commit in the tree ${tree}`);
-    // The tree is not believed: the mirror checks every object, and that it has all which they refer to.
+    // The tree is untrusted, so the mirror verifies every object, and that nothing they refer to is missing.
     if (size > emptyPack) await git(["index-pack", "--strict", pack]);
     return head;
   } finally {

@@ -4,18 +4,18 @@ import { Refusal } from "../errors.ts";
 import { readText } from "../files.ts";
 
 export type Detected = { kind: string; setup?: string; test: string; test_files: string[] };
-type Look = { has(...names: string[]): boolean; read(name: string): string };
+type Folder = { has(...names: string[]): boolean; read(name: string): string };
 
 /** How the project in a folder is set up and tested, judged by its manifests. */
 export function detect(root: string): Detected | undefined {
   const has = (...names: string[]): boolean => names.some((name) => existsSync(join(root, name)));
-  const look: Look = { has, read: (name) => (has(name) ? readText(join(root, name)) : "") };
-  const found = [node, python, go, rust].flatMap((detector) => detector(look) ?? []);
+  const folder: Folder = { has, read: (name) => (has(name) ? readText(join(root, name)) : "") };
+  const found = [node, python, go, rust].flatMap((detector) => detector(folder) ?? []);
   // A package.json with no tests is often only tooling beside the real project.
   return found.find(({ test }) => test) ?? found[0];
 }
 
-function node({ has, read }: Look): Detected | undefined {
+function node({ has, read }: Folder): Detected | undefined {
   if (!has("package.json")) return;
   let manifest: Record<string, Record<string, string> | undefined>;
   try {
@@ -25,23 +25,20 @@ function node({ has, read }: Look): Detected | undefined {
   }
   const needsPackages =
     Object.keys({ ...manifest.dependencies, ...manifest.devDependencies, ...manifest.workspaces }).length > 0;
-  const managers: [lock: string, setup: string, test: string][] = [
+  const lockFiles: [lock: string, setup: string, test: string][] = [
     ["pnpm-lock.yaml", "pnpm install --frozen-lockfile", "pnpm test"],
     ["yarn.lock", has(".yarnrc.yml") ? "yarn install --immutable" : "yarn install --frozen-lockfile", "yarn test"],
     ["bun.lock", "bun install --frozen-lockfile", "bun run test"],
     ["package-lock.json", "npm ci", "npm test"],
   ];
-  const [, setup, test] = managers.find(([lock]) => has(lock)) ?? [
-    "",
-    needsPackages ? "npm install" : undefined,
-    "npm test",
-  ];
+  const unlocked = needsPackages ? "npm install" : undefined;
+  const [, setup = unlocked, test = "npm test"] = lockFiles.find(([lock]) => has(lock)) ?? [];
   const script = manifest.scripts?.test;
   const test_files = ["test/**", "tests/**", "**/__tests__/**", "**/*.{test,spec}.*"];
   return { kind: "Node", setup, test: script && !script.includes("no test specified") ? test : "", test_files };
 }
 
-function python({ has, read }: Look): Detected | undefined {
+function python({ has, read }: Folder): Detected | undefined {
   if (!has("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "pytest.ini", "tox.ini")) return;
   const test_files = ["tests/**", "test/**", "**/test_*.py", "**/*_test.py"];
   if (has("uv.lock")) return { kind: "Python", setup: "uv sync --frozen", test: "uv run --no-sync pytest", test_files };
@@ -58,12 +55,12 @@ function python({ has, read }: Look): Detected | undefined {
   return { kind: "Python", setup, test: ".venv/bin/python -m pytest", test_files };
 }
 
-const go = ({ has }: Look): Detected | undefined =>
+const go = ({ has }: Folder): Detected | undefined =>
   has("go.mod")
     ? { kind: "Go", setup: "go mod download", test: "go test ./...", test_files: ["**/*_test.go", "**/testdata/**"] }
     : undefined;
 
-const rust = ({ has }: Look): Detected | undefined =>
+const rust = ({ has }: Folder): Detected | undefined =>
   has("Cargo.toml")
     ? { kind: "Rust", setup: "cargo fetch", test: "cargo test", test_files: ["**/tests/**"] }
     : undefined;

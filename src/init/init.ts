@@ -38,14 +38,14 @@ export async function init({ project: named, workflows }: Asked, say: (text: str
   if (workflows) say(writeWorkflows(root, loadProfile(file)));
 }
 
-/** Says what it found and what comes next. */
+/** Writes the profile, and returns a summary of what was detected and what to do next. */
 async function writeProfile(root: string, file: string): Promise<string> {
   const found = detect(root);
   const reachable = usualModels.filter(
     (model) => usualVariables(providerOf(model)).some((name) => process.env[name]) || hasLogin(providerOf(model)),
   );
   const models = reachable.length > 0 ? reachable.slice(0, 2) : usualModels.slice(0, 1);
-  const origin = await line(gitIn(root)(["config", "remote.origin.url"])).catch(() => "");
+  const origin = await line(gitIn(root)(["config", "remote.origin.url"], { okay: [1] }));
   const repo = origin.match(
     /^(?:\w+:\/\/)?(?:[^@/]+@)?(?:ssh\.|www\.)?github\.com(?::\d+)?[:/]([\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/i,
   )?.[1];

@@ -46,7 +46,7 @@ function checks(root: string, { checks: { setup, test, rungs }, jail }: Profile)
         "runs-on": "ubuntu-latest",
         "timeout-minutes": 60,
         env: env.length > 0 ? Object.fromEntries(env) : undefined,
-        // As in the ladder: without -e, so that a command means the same in both places.
+        // Without -e, as in the pipeline's own checks, so that a command means the same in both places.
         defaults: { run: { shell: "bash {0}" } },
         steps: [
           { uses: "actions/checkout@v6", with: { "persist-credentials": false } },
@@ -61,7 +61,7 @@ function checks(root: string, { checks: { setup, test, rungs }, jail }: Profile)
 /** Actions would read `${{` as the start of an expression. This one gives back the same three characters. */
 const literal = (text: string): string => text.replaceAll("${{", () => "${{ '$' }}{{");
 
-/** What a runner lacks of the package managers that `detect` names. */
+/** How to install the tools that `detect` can name and a GitHub runner lacks. */
 const installers: Record<string, string> = {
   pnpm: "npm install --global corepack && corepack enable",
   yarn: "npm install --global corepack && corepack enable",

@@ -3,7 +3,7 @@ import type { Purpose } from "./shell.ts";
 
 const offline =
   /ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNREFUSED|(could not|couldn't) resolve|name resolution|network is unreachable|connection refused|dial tcp|blocked by network/i;
-const signs: [RegExp, string][] = [
+const symptoms: [RegExp, string][] = [
   [/read-only file system|EROFS|operation not permitted/i, "to write outside the tree, add the folder to jail.caches"],
   [
     /no such file|ENOENT|not found|cannot open|permission denied|EACCES/i,
@@ -12,13 +12,13 @@ const signs: [RegExp, string][] = [
   [/not set|unbound variable|KeyError|environment variable/i, "to pass a variable in, add it to jail.env"],
 ];
 
-/** The keys that could mend a command that failed in the jail: those that its output points to, or else all. */
+/** Suggests profile keys for a command that failed in the jail: those that its output points to, or else all. */
 export function jailAdvice({ jail }: Profile, purpose: Purpose, output: string): string {
   if (jail.kind === "off") return "";
   const hasNetwork = jail.network.some((allowed) => allowed === purpose);
-  const network: typeof signs = hasNetwork ? [] : [[offline, `to reach the network, add "${purpose}" to jail.network`]];
-  const all = [...network, ...signs];
-  const likely = all.filter(([sign]) => sign.test(output));
+  const network: [RegExp, string] = [offline, `to reach the network, add "${purpose}" to jail.network`];
+  const all = hasNetwork ? symptoms : [network, ...symptoms];
+  const likely = all.filter(([symptom]) => symptom.test(output));
   const lines = (likely.length > 0 ? likely : all).map(([, advice]) => `\n- ${advice}`);
   return `\nIf it passes outside the jail:${lines.join("")}`;
 }

@@ -17,7 +17,7 @@ export const usersPath = (): string =>
     .filter((folder) => folder !== packageFile("node_modules/.bin"))
     .join(delimiter);
 
-/** What any process that we start may know. No key is among it. */
+/** The variables that every process we start is given. None holds a key. */
 export const plainEnvironment = (): Record<string, string> => ({
   PATH: usersPath(),
   ...variablesLike(locale),

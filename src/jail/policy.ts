@@ -5,19 +5,17 @@ import { realPath } from "../paths.ts";
 import { keyFiles } from "../profile/keys.ts";
 import { pathIn } from "../profile/load.ts";
 import type { Project } from "../project.ts";
-import type { Policy } from "./jail.ts";
+import type { HostAccess, Policy } from "./jail.ts";
 import { shareRegistries } from "./registries.ts";
 import type { Purpose } from "./shell.ts";
 import { findToolchains } from "./toolchains.ts";
 
-type Surroundings = { readable: string[]; hidden: string[]; env: Record<string, string> };
-
-/** What root could read in the system's folders. */
+/** Secrets in the system's folders, which a worker could read when the pipeline runs as root. */
 const systemSecrets = ["/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/gshadow-", "/etc/ssl/private"];
 
 export function policyFor(project: Project, folders: string[], purpose: Purpose): Policy {
   const { profile, mirror } = project;
-  const { readable, hidden } = surroundingsOf(project);
+  const { readable, hidden } = hostAccessOf(project);
   const inProfile = (paths: string[]): string[] => paths.map((path) => pathIn(profile, path));
   const caches = inProfile(profile.jail.caches);
   for (const cache of caches) mkdirSync(cache, { recursive: true });
@@ -29,16 +27,16 @@ export function policyFor(project: Project, folders: string[], purpose: Purpose)
   };
 }
 
-const known = new WeakMap<Project, Surroundings>();
+const known = new WeakMap<Project, HostAccess>();
 
-/** What the user's machine adds to every shell. It is looked for once. */
-export function surroundingsOf(project: Project): Surroundings {
-  const surroundings = known.get(project) ?? lookAround(project);
-  known.set(project, surroundings);
-  return surroundings;
+/** The user's toolchains and registry settings, and the paths to hide, for every shell. Found once per project. */
+export function hostAccessOf(project: Project): HostAccess {
+  const access = known.get(project) ?? findHostAccess(project);
+  known.set(project, access);
+  return access;
 }
 
-function lookAround({ paths, profile, mirror: { remote } }: Project): Surroundings {
+function findHostAccess({ paths, profile, mirror: { remote } }: Project): HostAccess {
   const home = realPath(homedir());
   const own = [paths.state, remote.checkout ?? profile.root, remote.url.replace(/^file:\/\//, "")]
     .filter((path) => isAbsolute(path))

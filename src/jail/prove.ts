@@ -4,7 +4,7 @@ import type { Project } from "../project.ts";
 import { runIn } from "./run.ts";
 import { jailKind, jails, shellFor } from "./shell.ts";
 
-/** Starts the jail once and sees that it hides the mirror's own files. Refuses, naming the fix, if it does not. */
+/** Starts the jail once and checks that it hides the mirror's files. If not, throws an error that names the fix. */
 export async function proveJail(project: Project): Promise<string> {
   const kind = jailKind(project.profile);
   if (kind === "off") return "off, by jail.kind: workers' commands run as you";

@@ -2,6 +2,7 @@ import { readFileSync, rmSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { writeWhole } from "../files.ts";
+import { configFile } from "../paths.ts";
 import { plainEnvironment, variablesLike } from "./environment.ts";
 
 const registryVariables =
@@ -11,7 +12,7 @@ const unwanted =
   /^\s*(#|;|[^=\s]*(auth(ident)?|token|password|secret|key(file)?|client-cert|username|prefix|cache(-dir|folder)?|(store|target)-dir|GOPATH|GOBIN)["']?\s*[=:\s])|[{,]\s*\S*(token|password|secret)\s*[=:]/i;
 const certificate =
   /(cafile|cainfo|cert|certs|cert_file|cert_dir|ca_bundle|capath|cafilepath)["']?\s*[=:\s]\s*["']?(\/[^"'\n]+)/gi;
-/** pip's list of places with wheels, which goes on in indented lines. */
+/** pip's list of places with wheels, which may continue on indented lines. */
 const findLinks = /find[-_]links\s*[=:](.*(?:\n[ \t]+.*)*)/gi;
 
 const withoutLogins = (text: string): string => text.replaceAll(/(?<=:\/\/)[^/\s]+@/g, "");
@@ -50,10 +51,7 @@ export function shareRegistries(state: string): { readable: string[]; env: Recor
 
 function settingsFiles(): { name: string; variable?: string; places: string[] }[] {
   const home = (path: string): string => join(homedir(), path);
-  const config = (path: string): string[] => [
-    join(process.env.XDG_CONFIG_HOME || home(".config"), path),
-    home(`Library/Application Support/${path}`),
-  ];
+  const config = (path: string): string[] => [configFile(path), home(`Library/Application Support/${path}`)];
   const cargo = process.env.CARGO_HOME || home(".cargo");
   return [
     { name: "npmrc", variable: "NPM_CONFIG_USERCONFIG", places: [home(".npmrc")] },

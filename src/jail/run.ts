@@ -35,7 +35,7 @@ export function runIn(shell: Shell, script: string, options: RunOptions = {}): P
   };
   child.stdout.on("data", stdout ?? collect);
   child.stderr.on("data", collect);
-  // A command need not read its input.
+  // A command need not read its input, so a broken pipe here is no failure.
   child.stdin.on("error", () => {}).end(input);
 
   let timedOut = false;

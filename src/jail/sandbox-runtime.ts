@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { packageFile } from "../paths.ts";
 import { type Jail, pathFolders } from "./jail.ts";
 
-/** It allows reads by default, so the places where people and programs keep their own things are denied whole. */
+/** sandbox-runtime allows reads by default, so every folder that holds personal or temporary files is denied. */
 const personal = ["/home", "/Users", "/root", "/Volumes", "/mnt", "/media", "/tmp", "/var/tmp", "/run/user"];
 
 export const sandboxRuntime: Jail = {
@@ -15,7 +15,7 @@ export const sandboxRuntime: Jail = {
     const real = (paths: string[]): string[] =>
       paths.filter((path) => existsSync(path)).map((path) => realpathSync(path));
     const denied = real(hidden);
-    // It runs a helper of its own inside.
+    // The library's own folder must be readable, since it runs a helper inside the sandbox.
     const shown = [dirname(dirname(fileURLToPath(library))), ...readable, ...writable].filter((path) =>
       existsSync(path),
     );

@@ -4,7 +4,7 @@ import type { Profile } from "../profile/schema.ts";
 import type { Project } from "../project.ts";
 import { bubblewrap } from "./bubblewrap.ts";
 import { plainEnvironment } from "./environment.ts";
-import { policyFor, surroundingsOf } from "./policy.ts";
+import { hostAccessOf, policyFor } from "./policy.ts";
 import type { Shell } from "./run.ts";
 import { sandboxRuntime } from "./sandbox-runtime.ts";
 
@@ -15,7 +15,7 @@ export type Purpose = "setup" | "coder" | "checks" | "reviewer" | "git";
 export function treeFolders(
   { paths }: Pick<Project, "paths">,
   tree: string,
-): { work: string; home: string; record: string } {
+): Record<"work" | "home" | "record", string> {
   const folder = paths.tree(tree);
   return { work: join(folder, "work"), home: join(folder, "home"), record: join(folder, "record.json") };
 }
@@ -32,7 +32,7 @@ export function shellFor(project: Project, tree: string, purpose: Purpose): Shel
   for (const folder of [work, home]) mkdirSync(folder, { recursive: true });
   const env = {
     ...plainEnvironment(),
-    ...surroundingsOf(project).env,
+    ...hostAccessOf(project).env,
     ...project.mirror.identity,
     HOME: home,
     TMUX_TMPDIR: home,

@@ -3,35 +3,31 @@ import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { realPath } from "../paths.ts";
 import { usersPath, variablesLike } from "./environment.ts";
-import { isWithin, pathFolders, systemFolders } from "./jail.ts";
+import { type HostAccess, isWithin, pathFolders, systemFolders } from "./jail.ts";
 
-/** What shows that a `bin` folder's parent is a toolchain, and not somebody's project. */
-const marks =
+/** Paths that show that a `bin` folder's parent is a toolchain, and not somebody's project. */
+const toolchainPaths =
   "lib/node_modules lib/rustlib lib/ruby lib/modules pyvenv.cfg conda-meta libexec versions installs tools/image pkg/tool".split(
     " ",
   );
 const credentials =
   "credentials credentials.toml .npmrc etc/npmrc .netrc .pypirc .condarc pip.conf .env .git/config".split(" ");
 
-/** Version managers look under the home, which is another one in the jail. Each is used if its sign is on the PATH. */
-const managers = [
-  { variable: "RUSTUP_HOME", usual: ".rustup", sign: "rustup" },
-  { variable: "PYENV_ROOT", usual: ".pyenv", sign: "pyenv" },
-  { variable: "RBENV_ROOT", usual: ".rbenv", sign: "rbenv" },
-  { variable: "NVM_DIR", usual: ".nvm", sign: "nvm" },
-  { variable: "VOLTA_HOME", usual: ".volta", sign: "volta" },
-  { variable: "ASDF_DATA_DIR", usual: ".asdf", sign: "asdf" },
-  { variable: "MISE_DATA_DIR", usual: ".local/share/mise", sign: "mise" },
-  { variable: "GOROOT", sign: "go" },
-  { variable: "JAVA_HOME", sign: "java" },
+/** These tools look under HOME, which differs in the jail, so each one whose program is on the PATH is told its root. */
+const versionTools = [
+  { variable: "RUSTUP_HOME", usual: ".rustup", program: "rustup" },
+  { variable: "PYENV_ROOT", usual: ".pyenv", program: "pyenv" },
+  { variable: "RBENV_ROOT", usual: ".rbenv", program: "rbenv" },
+  { variable: "NVM_DIR", usual: ".nvm", program: "nvm" },
+  { variable: "VOLTA_HOME", usual: ".volta", program: "volta" },
+  { variable: "ASDF_DATA_DIR", usual: ".asdf", program: "asdf" },
+  { variable: "MISE_DATA_DIR", usual: ".local/share/mise", program: "mise" },
+  { variable: "GOROOT", program: "go" },
+  { variable: "JAVA_HOME", program: "java" },
 ];
 
-/** The toolchains on the user's PATH. None holds the home, or lies in or around a folder that is `barred`. */
-export function findToolchains(barred: string[]): {
-  readable: string[];
-  hidden: string[];
-  env: Record<string, string>;
-} {
+/** The toolchains on the user's PATH. None contains the home, or is inside or above a folder in `offLimits`. */
+export function findToolchains(offLimits: string[]): HostAccess {
   const home = realPath(homedir());
   const folders = pathFolders(usersPath()).map((folder) => resolve(folder));
   const env = variablesLike(/^(RUSTUP_TOOLCHAIN|(PYENV|RBENV|(ASDF|MISE)_\w+)_VERSION)$/);
@@ -40,7 +36,7 @@ export function findToolchains(barred: string[]): {
     if (found.has(path) || !existsSync(path)) return false;
     const real = realpathSync(path);
     if (isWithin(join(home, ".local/share"), real) || real === "/tmp") return false;
-    if (barred.some((folder) => isWithin(real, folder) || isWithin(folder, real))) return false;
+    if (offLimits.some((folder) => isWithin(real, folder) || isWithin(folder, real))) return false;
     found.add(path);
     return true;
   };
@@ -54,9 +50,9 @@ export function findToolchains(barred: string[]): {
     }
   };
   for (const folder of folders) addPrograms(folder);
-  for (const { variable, usual, sign } of managers) {
+  for (const { variable, usual, program } of versionTools) {
     const root = process.env[variable] || (usual && join(homedir(), usual));
-    if (!root || !folders.some((folder) => isWithin(folder, root) || existsSync(join(folder, sign)))) continue;
+    if (!root || !folders.some((folder) => isWithin(folder, root) || existsSync(join(folder, program)))) continue;
     if (add(root) || found.has(root)) env[variable] = root;
   }
   const readable = [...found];
@@ -65,7 +61,7 @@ export function findToolchains(barred: string[]): {
 }
 
 const isInToolchain = (folder: string): boolean =>
-  ["bin", "shims"].includes(basename(folder)) && marks.some((mark) => existsSync(join(dirname(folder), mark)));
+  ["bin", "shims"].includes(basename(folder)) && toolchainPaths.some((path) => existsSync(join(dirname(folder), path)));
 
 /** The programs that a folder's links lead to. */
 function linksIn(folder: string): string[] {

@@ -43,13 +43,15 @@ export function* linesFrom(file: string, offset: number): Generator<{ line: stri
   }
 }
 
-/** The entries of an agent's log. A killed agent can leave a torn line, which is read as an empty entry. */
+/** The entries of an agent's log. A line that is not JSON is read as an empty entry. */
 export function* entriesFrom(file: string, offset: number): Generator<{ entry: object; end: number }> {
   for (const { line, end } of linesFrom(file, offset)) {
     let entry = {};
     try {
       entry = Object(JSON.parse(line));
-    } catch {}
+    } catch {
+      // A killed agent can leave a torn line.
+    }
     yield { entry, end };
   }
 }

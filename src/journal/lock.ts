@@ -1,10 +1,10 @@
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 
-/** A handle that is collected drops its lock, so every one is kept here until it is released. */
+/** A handle that is garbage-collected drops its lock, so every one is kept here until it is released. */
 const held = new Set<object>();
 
-/** Takes a lock that the system frees when its holder dies, even by `kill -9`. Gives the way to release it. */
+/** Takes a lock that the system frees when its holder dies, even by `kill -9`. Returns a function that releases it. */
 export function tryLock(file: string): (() => void) | undefined {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   const { DatabaseSync } = process.getBuiltinModule("node:sqlite");

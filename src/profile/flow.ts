@@ -59,7 +59,7 @@ function unwrittenInputs(step: Step, steps: Step[]): string[] {
     .map((input) => `"${step.name}" takes the input "${input}", which no earlier step writes`);
 }
 
-/** Follows every path with what has been proven along it. A step that can change the code voids the proof. */
+/** Finds paths that land without checks and review. A step that can change the code makes both necessary again. */
 function unprovenLandings(steps: Step[]): string[] {
   type Proof = "none" | "checked" | "reviewed" | "landed";
   const problems = new Set<string>();

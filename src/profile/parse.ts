@@ -1,5 +1,5 @@
 import * as z from "zod";
-// By way of `z.core`, the bundle would hold all of zod, with every language of its errors.
+// Importing this through `z.core` would bundle all of zod, with its error messages in every language.
 import { toDotPath } from "zod/v4/core";
 import { Mistake } from "../errors.ts";
 
@@ -10,10 +10,8 @@ export function parseWritten<Schema extends z.ZodType>(file: string, schema: Sch
   const shape = shapeOf(schema);
   const result = schema.safeParse(inLowerCase(data, shape, file), { reportInput: true });
   if (result.success) return result.data;
-  throw mistakesIn(
-    file,
-    result.error.issues.flatMap((issue) => explain(issue, shape)),
-  );
+  const problems = result.error.issues.flatMap((issue) => explain(issue, shape));
+  throw mistakesIn(file, problems);
 }
 
 export const mistakesIn = (file: string, problems: string[]): Mistake =>
@@ -82,7 +80,7 @@ function elsewhere(key: string, root: Shape): string | undefined {
   return table && `${table}.${key}`;
 }
 
-/** The known word that a typing slip is closest to, if any is close. */
+/** The known word that a typo is closest to, if any is close. */
 function nearest(word: string, known: string[]): string | undefined {
   const scored = known.map((other) => ({ other, score: other.startsWith(word) ? 1 : distance(word, other) }));
   const best = scored.sort((a, b) => a.score - b.score)[0];

@@ -36,6 +36,7 @@ function isSchema(schema: Record<string, unknown>): boolean {
   try {
     return Boolean(z.fromJSONSchema(schema));
   } catch {
+    // The refinement reports it as a mistake in the profile.
     return false;
   }
 }
@@ -47,7 +48,7 @@ export const isAgentStep = ({ kind }: Step): boolean => kind === "agent" || kind
 
 export function withDefaults(all: Written[]): Step[] {
   const steps = all.filter(({ enabled }) => enabled);
-  // What leads to a step that is left out leads to the one after it.
+  // A link to a disabled step goes to the next enabled one.
   const past = (name?: string): string | undefined => {
     const at = all.findIndex((step) => step.name === name);
     return at === -1 ? name : all.slice(at).find(({ enabled }) => enabled)?.name;

@@ -6,6 +6,7 @@ import type { Issue } from "../core/item.ts";
 import { messageOf, Refusal } from "../errors.ts";
 import { readText } from "../files.ts";
 import { limits } from "../limits.ts";
+import { withoutMarkers } from "./github/text.ts";
 import { noteMarker, parseIssue, plainId } from "./markdown.ts";
 import type { Draft, Listing, Tracker } from "./tracker.ts";
 
@@ -65,7 +66,7 @@ export function localTracker(folder: string): Tracker {
       if (!name) return;
       const file = join(folder, name);
       const marker = noteMarker(key, close);
-      if (!readText(file).includes(marker)) appendFileSync(file, `\n\n${marker}\n---\n\n${inert(text)}\n`);
+      if (!readText(file).includes(marker)) appendFileSync(file, `\n\n${marker}\n---\n\n${withoutMarkers(text)}\n`);
     },
 
     async watch(changed) {
@@ -82,8 +83,5 @@ export function localTracker(folder: string): Tracker {
 
 function format({ title, body, labels = [], milestone }: Draft): string {
   const head = stringify({ title, ...(labels.length > 0 && { labels }), milestone }, { lineWidth: 0 });
-  return `---\n${head}---\n\n${inert(body).trim()}\n`;
+  return `---\n${head}---\n\n${withoutMarkers(body).trim()}\n`;
 }
-
-/** Text that cannot pass for one of our markers. */
-const inert = (text: string): string => text.replaceAll("<!-- pipeline:", "<!-- pipeline :");

@@ -56,7 +56,7 @@ function parseFrontMatter(head: string): z.output<typeof frontMatter> {
   let data: unknown;
   try {
     // Every value is read as text, so that milestone 1.10 is not 1.1.
-    data = parse(asMeant(head), { schema: "failsafe" }) ?? {};
+    data = parse(forgivingYaml(head), { schema: "failsafe" }) ?? {};
   } catch (error) {
     throw new Refusal(`its front matter is not YAML: ${messageOf(error).split("\n", 1)[0]}`);
   }
@@ -71,7 +71,7 @@ function parseFrontMatter(head: string): z.output<typeof frontMatter> {
 }
 
 /** YAML would see a comment in `after: #3` and `title: Undo #3`, and a table in `title: Cart: add tax`. */
-const asMeant = (head: string): string =>
+const forgivingYaml = (head: string): string =>
   head
     .replaceAll(/(?<=^(?:after:.*|\s*- ))#(?=\d)/gim, "")
     .replace(/(?<=^title:[ \t]+)[^\s"'|>].*$(?!\n[ \t]+\S)/im, (title) => JSON.stringify(title));

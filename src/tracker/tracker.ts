@@ -2,10 +2,13 @@ import type { Issue } from "../core/item.ts";
 import type { WriteBack } from "../core/rules/write-back.ts";
 import type { State } from "../core/state.ts";
 
-/** A `milestone` that the tracker lacks is made. `from` is the stranger's issue that it rewrites. */
+/** A `milestone` that the tracker lacks is made. `from` is the number of the stranger's issue that it rewrites. */
 export type Draft = { title: string; body: string; labels?: string[]; milestone?: string; from?: number };
 
-/** `problems` are issues that could not be read, by id. They are neither new nor gone. */
+/** `key` marks the note, so that a retry adds nothing. */
+export type Note = { key: string; text: string; close: boolean };
+
+/** `problems` are issues that could not be read, by id. They count as neither added nor removed. */
 export type Listing = {
   issues: Issue[];
   problems: Record<string, string>;
@@ -29,7 +32,7 @@ export type Activity = {
 
 /** What a tracker has if it is shared with other people, over the network. */
 export type Forge = {
-  /** Nothing if the issue is no longer one to take. */
+  /** Undefined if the issue is gone, fails the filter or is a stranger's. */
   read(id: string): Promise<{ issue: Issue; remarks: Remark[] } | undefined>;
   /** False if the issue was left alone. */
   writeBack(wanted: WriteBack): Promise<boolean>;
@@ -38,12 +41,12 @@ export type Forge = {
 
 export type Tracker = {
   forge?: Forge;
-  /** `known` lets it check what seems to have changed. */
+  /** With the `known` state it can confirm each issue that seems to have changed. */
   list(known?: State): Promise<Listing>;
   /** Files an issue. `taken` are ids that were used before, whatever became of their issues. */
   add(draft: Draft, taken: string[]): Promise<Issue>;
-  /** Adds a note, and closes the issue if asked to. `key` marks the note, so that a second try adds nothing. */
-  note(id: string, note: { key: string; text: string; close: boolean }): Promise<void>;
-  /** Calls back when the list may have changed. Gives the way to stop. */
+  /** Adds a note, and closes the issue if asked to. */
+  note(id: string, note: Note): Promise<void>;
+  /** Calls back when the list may have changed. Returns a function that stops watching. */
   watch(changed: () => unknown): Promise<() => Promise<void>>;
 };

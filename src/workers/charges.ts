@@ -2,7 +2,7 @@ import type { Charge } from "./caps.ts";
 
 type PiUsage = { input?: number; output?: number; cacheRead?: number; cacheWrite?: number; cost?: { total?: number } };
 export type Priced = {
-  /** The log of another kind of agent holds its charges ready made. */
+  /** Set in Claude Code's log, whose entries are priced when they are written. */
   charge?: Charge;
   timestamp?: string;
   usage?: PiUsage;
@@ -14,7 +14,7 @@ export function chargeIn({ charge, timestamp = "", usage, message }: Priced): Ch
   if (charge) return [charge];
   const { input = 0, output = 0, cacheRead = 0, cacheWrite = 0, cost } = message?.usage ?? usage ?? {};
   const usd = cost?.total ?? 0;
-  // Some servers count no tokens, and their replies are turns all the same.
+  // Some servers count no tokens, but their replies still count as turns.
   const replied = message?.stopReason !== undefined && !["error", "aborted"].includes(message.stopReason);
   if (!replied && input + output + cacheRead + cacheWrite + usd === 0) return [];
   return [

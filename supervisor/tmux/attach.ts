@@ -5,7 +5,7 @@ import { startedWith } from "../reload.ts";
 import { sessionFor } from "./session.ts";
 import { clientEnvironment, serverFlags } from "./tmux.ts";
 
-/** Shows a worker's window, or the supervisor's. Gives the way back, if the person is still there when it returns. */
+/** Shows a worker's window, or the supervisor's. Inside tmux, returns a hint on how to switch back. */
 export async function attach(paths: Paths, name = "supervisor"): Promise<string | undefined> {
   const profile = startedWith(paths);
   const { tmux, panes } = sessionFor(paths, profile);

@@ -9,14 +9,14 @@ import { NoServer, sessionName, type Tmux, tmuxFor } from "./tmux.ts";
 
 export type Program = { argv: string[]; env: NodeJS.ProcessEnv; cwd: string; errors?: string };
 
-/** One of our panes. `name` is whose it is, `opening` tells one start from the next, and `exit` how it ended. */
+/** One of our panes. `name` is its worker's, `opening` is unique to each start, and `exit` says how it ended. */
 export type Pane = { id: string; pid: number; name: string; opening: string; exit: string | null };
 
 export type Session = {
   name: string;
   tmux: Tmux;
   panes(): Promise<Pane[]>;
-  /** Starts a program in a window of its own. `script` is where its environment waits for it. */
+  /** Starts a program in a window of its own. `script` is the path for its temporary launch script. */
   open(name: string, opening: string, program: Program, script: string): Promise<{ pane: string; pid: number }>;
   close(matches: (pane: Pane) => boolean): Promise<void>;
   /** Types text into a pane, whatever mode a person has left it in. */
@@ -32,12 +32,13 @@ export function sessionFor(paths: Paths, profile: Profile): Session {
   const tmux = tmuxFor(profile);
   const session = sessionName(profile);
   const owner = `pipeline:${shortHash(paths.state)}`;
-  const inTurn = pLimit(1);
+  const openLock = pLimit(1);
 
   async function panes(): Promise<Pane[]> {
     const listed = await listPanes();
     if (!listed.some(({ exit }) => exit === "exited")) return listed;
-    // tmux can miss a child's end, and learns its status only when another child ends.
+    // tmux can miss a child's end, and learns its status only when another child ends, so start one.
+    // If tmux itself is failing, the listing below reports it.
     await tmux(["if-shell", "true", ""]).catch(() => {});
     return listPanes();
   }
@@ -87,7 +88,7 @@ export function sessionFor(paths: Paths, profile: Profile): Session {
     open(name, id, program, script) {
       writeWhole(script, launchScript(program));
       // One at a time, since the first makes the session.
-      return inTurn(() => openNow(name, `${owner}:${name}:${id}`, script));
+      return openLock(() => openNow(name, `${owner}:${name}:${id}`, script));
     },
     async close(matches) {
       for (const pane of (await panes()).filter(matches)) {
@@ -110,15 +111,8 @@ export function sessionFor(paths: Paths, profile: Profile): Session {
       const keys = `"${text.replaceAll("\x1b", String.raw`\033`)}"`;
       // Copy mode swallows keys but lets a paste through. A paste also reaches no pane that is synchronized with this one.
       const paste = `set-buffer -b ${buffer} ${keys} ; paste-buffer -r -d -b ${buffer} -t ${pane}`;
-      await tmux([
-        "if-shell",
-        "-F",
-        "-t",
-        pane,
-        "#{||:#{pane_in_mode},#{pane_synchronized}}",
-        paste,
-        `send-keys -l -t ${pane} ${keys}`,
-      ]);
+      const needsPaste = "#{||:#{pane_in_mode},#{pane_synchronized}}";
+      await tmux(["if-shell", "-F", "-t", pane, needsPaste, paste, `send-keys -l -t ${pane} ${keys}`]);
     },
   };
 }

@@ -3,7 +3,7 @@ import { Outage, Refusal } from "../../src/errors.ts";
 import { isSecretVariable } from "../../src/profile/keys.ts";
 import type { Profile } from "../../src/profile/schema.ts";
 
-/** Runs tmux commands as one list, which the server carries out without a gap. */
+/** Runs tmux commands in one call, so that the server does nothing else between them. */
 export type Tmux = (...commands: string[][]) => Promise<string>;
 
 export class NoServer extends Refusal {}
@@ -13,7 +13,7 @@ export const sessionName = ({ project }: Profile): string =>
 
 export const serverFlags = ({ tmux }: Profile): string[] => ["-u", ...(tmux.socket ? ["-L", tmux.socket] : [])];
 
-/** A server keeps the environment of the client that starts it, so no key is in it. */
+/** A server keeps the environment of the client that starts it, so keys are left out. */
 export const clientEnvironment = (profile: Profile): NodeJS.ProcessEnv =>
   Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !/^TMUX(_PANE)?$/.test(name) && !isSecretVariable(profile, name)),
@@ -33,7 +33,7 @@ export function tmuxFor(profile: Profile): Tmux {
     const list = commands.flatMap((command, index) => (index > 0 ? [";", ...command] : command));
     const { failed, timedOut, code, stdout, stderr } = await execa("tmux", [...serverFlags(profile), ...list], options);
     if (!failed) return stdout;
-    if (code === "ENOENT") throw new Refusal("tmux is not installed. Install it with your package manager.");
+    if (code === "ENOENT") throw new Refusal("tmux is not installed. Install it, then try again.");
     if (timedOut) throw new Outage("tmux does not answer");
     if (/no server running|error connecting to .*\((No such file|Connection refused)|server exited/.test(stderr))
       throw new NoServer(`tmux: ${stderr}`);

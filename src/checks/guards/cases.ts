@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { javascript, type Language, languageOf, python, rust, shell } from "./languages.ts";
 
-/** One test, or what a file holds beside its tests, which is named for the file. Code is kept as its words. */
+/** One test or, with `whole`, the rest of a test file, named after the file. `words` are the tokens of its code. */
 export type Case = {
   path: string;
   name: string;
@@ -17,13 +17,15 @@ type Code = { text: string; bare: string };
 
 const blank = (text: string): string => text.replaceAll(/[^\n]/g, " ");
 export const count = (text: string, pattern?: RegExp): number => (pattern && text.match(pattern)?.length) ?? 0;
+const topLevelLine = /^[^\s)"'].*/gm;
+/** An assertion that cannot fail. */
 const vacuous =
   /^(expect|assert\w*( ok| equal| strictEqual)?|test)?( ?\b(true|True|\d+|to[A-Z]\w*)\b| [=!]+)+$|^expect (\w+) to\w+ \5$/;
 
-export function codeOf(source: string, { quiet }: Language): Code {
+export function codeOf(source: string, { commentOrString }: Language): Code {
   return {
-    text: source.replaceAll(quiet, (found, comment) => (comment ? blank(found) : found)),
-    bare: source.replaceAll(quiet, (found, comment) =>
+    text: source.replaceAll(commentOrString, (found, comment) => (comment ? blank(found) : found)),
+    bare: source.replaceAll(commentOrString, (found, comment) =>
       comment ? blank(found) : found[0] + blank(found.slice(1, -1)) + found.slice(-1),
     ),
   };
@@ -36,6 +38,7 @@ export function casesIn(path: string, source: string): Case[] {
   const code = codeOf(source, language);
   const cases = new Map<string, Case>();
   const rest = { text: "", bare: "" };
+  const classOf = classFinder(code.bare);
   let at = 0;
   const keep = (to: number): void => {
     rest.text += code.text.slice(at, to);
@@ -46,7 +49,7 @@ export function casesIn(path: string, source: string): Case[] {
     const opened = found.index + found[0].length;
     const [start, end] =
       language === python ? indented(code.bare, found.index) : [found.index, closing(code.bare, opened)];
-    const owner = language === python ? classOf(code.bare, found.index) : "";
+    const owner = language === python ? classOf(found.index) : "";
     if (owner === undefined) continue;
     keep(start);
     at = end;
@@ -70,7 +73,7 @@ export function casesIn(path: string, source: string): Case[] {
   ];
 }
 
-/** What formatters change (space, quotes, brackets and separators) is left out. */
+/** Splits code into tokens, leaving out what formatters change: space, quotes, brackets and separators. */
 export const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}_]+|[=!<>+*|&-]+/gu) ?? [];
 
 function skipsAround({ text, bare }: Code, language: Language): number {
@@ -88,7 +91,7 @@ function assertionsIn({ text, bare }: Code, language: Language): string[] {
   });
 }
 
-/** Returns that come before an assertion: bare ones anywhere, and any that is not in a nested block or function. */
+/** Counts the `return`s before the last assertion: empty ones anywhere, and any outside a nested block or function. */
 function earlyReturns(bare: string, language: Language): number {
   const before = bare.slice(0, [...bare.matchAll(language.assertion)].at(-1)?.index ?? 0);
   const empty = /\breturn[ \t]*(?:None|Ok\(\(\)\))?[ \t]*[;}\n]/g;
@@ -100,7 +103,7 @@ function earlyReturns(bare: string, language: Language): number {
 
 const depthStep = (character = ""): number => Number("([{".includes(character)) - Number(")]}".includes(character));
 
-/** Just past the bracket that closes the one before `from`, and past a call that follows, as in `each(…)(…)`. */
+/** The offset just past the bracket that closes the one before `from`, and past a call that follows, as in `each(…)(…)`. */
 function closing(bare: string, from: number): number {
   let at = from;
   for (let depth = 1; at < bare.length && (depth > 0 || bare[at] === "("); at++) depth += depthStep(bare[at]);
@@ -135,13 +138,13 @@ function indented(bare: string, def: number): [number, number] {
   return [start, length < 0 ? bare.length : def + length + 1];
 }
 
-/** The class of a Python test: empty at the top level, and undefined where no runner would look. */
-function classOf(bare: string, def: number): string | undefined {
-  if (!/[ \t]/.test(bare[def] ?? "")) return "";
-  const header =
-    bare
-      .slice(0, def)
-      .match(/^[^\s)"'].*/gm)
-      ?.at(-1) ?? "";
-  return /^class +(Test|\w+\((?!object\)|\)))/.test(header) ? header : undefined;
+/** Finds the class of each Python test, in file order: empty at the top level, and undefined where no runner looks. */
+function classFinder(bare: string): (def: number) => string | undefined {
+  let [header, scanned] = ["", 0];
+  return (def) => {
+    header = bare.slice(scanned, def).match(topLevelLine)?.at(-1) ?? header;
+    scanned = def;
+    if (!/[ \t]/.test(bare[def] ?? "")) return "";
+    return /^class +(Test|\w+\((?!object\)|\)))/.test(header) ? header : undefined;
+  };
 }

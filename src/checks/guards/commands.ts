@@ -15,7 +15,7 @@ const recipes: Record<string, string[]> = {
   task: ["Taskfile.yml", "Taskfile.yaml"],
 };
 
-/** Reads the commands as plain words, and follows them into the base's `scripts` in package.json. */
+/** Splits the profile's commands into words, and follows them into the `scripts` of the base's package.json. */
 export async function readCommands({ profile, mirror }: Project, { base }: Edits): Promise<Commands> {
   const { setup, teardown, test, test_only, rungs } = profile.checks;
   const manifest = base.get("package.json");
@@ -44,7 +44,7 @@ export async function readCommands({ profile, mirror }: Project, { base }: Edits
       found.globs.push(...rest.filter((word) => word.includes("*")).map((word) => posix.join(folder, word)));
     }
   }
-  // A script may pick the test files in the command's place.
+  // The glob that picks the test files may be inside a script.
   const scripts = [...found.scripts].flatMap((path) => base.get(path) ?? []);
   for (const script of (await readBlobs(mirror, scripts)).values()) {
     found.globs.push(...(script.match(/[\w.-]+\/[\w./*-]*\*[\w./*-]*/g) ?? []).map((glob) => posix.normalize(glob)));
@@ -59,6 +59,7 @@ function scriptsIn(manifest: string): Record<string, string> {
     const { scripts } = z.object({ scripts: z.record(z.string(), z.string()) }).parse(JSON.parse(manifest));
     return Object.assign(Object.create(null), scripts);
   } catch {
+    // The base has no package.json, or one with no usable scripts.
     return {};
   }
 }

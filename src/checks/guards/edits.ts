@@ -9,7 +9,7 @@ import { limits } from "../../limits.ts";
 /** A file on one side of a change. A link's text is its target, and a file too large to read has none. */
 export type Version = { text: string; link: boolean };
 export type Edit = { path: string; before?: Version; after?: Version };
-/** The files that a change touches, and all that its base has. */
+/** The files that a change touches, and every file of its base. */
 export type Edits = { edits: Edit[]; base: Files };
 
 const shown = { lines: 40, width: 200 };
@@ -21,17 +21,15 @@ export async function readEdits(mirror: Mirror, from: string, to: string): Promi
     filesAt(mirror, from),
     filesAt(mirror, to),
   ]);
-  const texts = await readBlobs(
-    mirror,
-    paths.flatMap((path) => [base.get(path) ?? [], head.get(path) ?? []].flat()),
-  );
+  const versions = paths.flatMap((path) => [base.get(path) ?? [], head.get(path) ?? []].flat());
+  const texts = await readBlobs(mirror, versions);
   const version = (entry?: File): Version | undefined =>
     entry && { text: texts.get(entry.id) ?? "", link: entry.mode === linkMode };
   const edits = paths.map((path) => ({ path, before: version(base.get(path)), after: version(head.get(path)) }));
   return { edits, base };
 }
 
-/** The texts of some entries, by id. A submodule has no size, and so no text. */
+/** The texts of some files, by blob id. Submodules and files over the size limit are left out. */
 export async function readBlobs({ git }: Mirror, entries: File[]): Promise<Map<string, string>> {
   const ids = [...new Set(entries.filter(({ size }) => size <= limits.file).map(({ id }) => id))];
   if (ids.length === 0) return new Map();
@@ -41,7 +39,7 @@ export async function readBlobs({ git }: Mirror, entries: File[]): Promise<Map<s
   return new Map(ids.map((id, index) => [id, texts[index]?.slice(0, -1) ?? ""]));
 }
 
-/** A hold that shows the lines which an edit removes and adds, against the base's text or another. */
+/** A hold that shows the lines which an edit removes from `old` and adds to it. */
 export function holdOn({ path, before, after }: Edit, why: string, old = before?.text ?? ""): Hold {
   const now = after?.text ?? "";
   const [removed, added] = [linesOnlyIn(old, now), linesOnlyIn(now, old)];
@@ -62,11 +60,11 @@ const printable = (line: string): string =>
 
 function linesOnlyIn(text: string, other: string): string[] {
   const bare = (line: string): string => line.trim().replace(/,$/, "");
-  const spare = new Map<string, number>();
-  for (const line of other.split("\n").map(bare)) spare.set(line, (spare.get(line) ?? 0) + 1);
+  const unmatched = new Map<string, number>();
+  for (const line of other.split("\n").map(bare)) unmatched.set(line, (unmatched.get(line) ?? 0) + 1);
   return text.split("\n").filter((line) => {
-    const left = spare.get(bare(line)) ?? 0;
-    spare.set(bare(line), left - 1);
+    const left = unmatched.get(bare(line)) ?? 0;
+    unmatched.set(bare(line), left - 1);
     return left <= 0 && bare(line) !== "";
   });
 }

@@ -1,10 +1,10 @@
-/** How one language writes tests. All but `quiet` and `named` are matched against code with its strings blanked. */
+/** How one language writes tests. All but `commentOrString` and `named` are matched against code with its strings blanked. */
 export type Language = {
   files: RegExp;
   /** File names that its runners look for. */
   named: RegExp;
   /** Comments, in the first group, and strings. */
-  quiet: RegExp;
+  commentOrString: RegExp;
   /** The start of a test, up to the bracket or colon that opens it. The first group is its name, if it is a word. */
   test?: RegExp;
   assertion: RegExp;
@@ -23,7 +23,7 @@ const either = (...sources: string[]): RegExp => new RegExp(sources.join("|"), "
 export const javascript: Language = {
   files: /\.[cm]?[jt]sx?$/,
   named: /[._-](test|spec)\.\w+$|(^|\/)test(-[^/]*)?\.\w+$|(^|\/)__tests__\//,
-  quiet: either(slashes, double, single, "`(?:\\\\[\\s\\S]|[^`\\\\])*`", pattern),
+  commentOrString: either(slashes, double, single, "`(?:\\\\[\\s\\S]|[^`\\\\])*`", pattern),
   test: /(?:(?<![.\w$])[xf]?(?:it|test|specify)|\b(?:t|Deno)\.test)(?:\s*\.\s*(?!describe|before|after|step|extend|use)\w+)*\s*\(/g,
   assertion:
     /\b(?:expect(?:\.\w+)?|assert[\w.]*|t\.(?:is|not|ok|true|false|throws\w*|\w*[eE]qual)|(?<!\.)(?:ok|equal|\w*(?:[sS]trict|deep)Equal))\s*\(|\.should\b|\bthrow\b/g,
@@ -35,7 +35,7 @@ export const javascript: Language = {
 export const python: Language = {
   files: /\.py$/,
   named: /(^|\/)(test[^/]*|[^/]*_test)\.py$/,
-  quiet: either("(#.*)", '"""[\\s\\S]*?"""', "'''[\\s\\S]*?'''", double, single),
+  commentOrString: either("(#.*)", '"""[\\s\\S]*?"""', "'''[\\s\\S]*?'''", double, single),
   test: /^[ \t]*(?:async +)?def +(test\w*)/gm,
   assertion: /\bassert\w*|\bpytest\.(?:raises|warns|fail)\b|\bself\.fail\b|\braise\b/g,
   skip: /\b(?:skip|skipif|skipIf|skipUnless|skipTest|SkipTest|xfail|importorskip|expectedFailure)\b(?!\s*=)|\b__test__\b|\bif +(?:False|0|None) *:|\bexcept\b.*:\s*pass\b|\bsuppress\(|^(?:del +[tT]est|test\w* *= *(?:None|lambda))/gm,
@@ -45,7 +45,7 @@ export const python: Language = {
 export const go: Language = {
   files: /\.go$/,
   named: /(^|\/)(?![_.])[^/]*(?<!_(windows|darwin|plan9|js|wasm|\w*bsd|android|ios|arm|386))_test\.go$/,
-  quiet: either(slashes, double, single, "`[^`]*`"),
+  commentOrString: either(slashes, double, single, "`[^`]*`"),
   test: /^func +((?!TestMain\b)(?:Test|Fuzz|Example)(?![a-z])\w*)[^{]*\{/gm,
   assertion: /\b(?:[tbf]|tb)\.(?:Error|Fatal|Fail)\w*\(|\b(?:assert|require)\w*(?:\.\w+)?\(|\bExpect\(/g,
   skip: /\.Skip(?:f|Now)?\(|^\/\/(?:go:build| \+build).*|\bif +false\b|\bruntime\.Goexit\(/gm,
@@ -55,7 +55,12 @@ export const go: Language = {
 export const rust: Language = {
   files: /\.rs$/,
   named: /\.rs$/,
-  quiet: either(slashes, 'r#+"[\\s\\S]*?"#+', String.raw`"(?:\\[\s\S]|[^"\\])*"`, String.raw`'(?:\\.|[^'\\])'`),
+  commentOrString: either(
+    slashes,
+    'r#+"[\\s\\S]*?"#+',
+    String.raw`"(?:\\[\s\S]|[^"\\])*"`,
+    String.raw`'(?:\\.|[^'\\])'`,
+  ),
   test: /(?:#\[[^\]]*\]\s*){0,9}#\[(?:\w+::)*(?:test|rstest|test_case)\b[^\]]*\][^{]*?\bfn +(\w+)[^{]*\{/g,
   assertion: /\b(?:\w*assert\w*|panic)!|\bassert\w*\(|#\[should_panic/g,
   skip: /#!?\[(?:ignore|should_panic|cfg_attr\([^\]]*ignore|cfg\((?!test\)))|\bif +false\b|\bprocess::exit\(/g,
@@ -64,7 +69,7 @@ export const rust: Language = {
 export const shell: Language = {
   files: /\.(sh|bash|bats)$/,
   named: /\.(sh|bash|bats)$/,
-  quiet: either(String.raw`((?<!\S)#.*)`, double, "'[^'\\n]*'"),
+  commentOrString: either(String.raw`((?<!\S)#.*)`, double, "'[^'\\n]*'"),
   assertion: /(?<=(?:^|[;&|!({]|\b(?:if|then|do))[ \t]{0,40})(?:\[\[?|test|grep|diff|cmp|assert\w*)(?=\s)/gm,
   skip: /(?<=(?:^|[;&|{]|\b(?:then|do|else))[ \t]{0,40})(?:(?:exit|return)(?: +0)?[ \t]*(?=[;}\n])(?=[\s\S]*\w)|skip\b|exec +(?:true|:))|\|\|\s*(?:true|:|echo\b[^;&\n]*$|exit +0)|\bset +\+e|\bif +false\b|^\s*(?::|true) *(?:<<|\|\|)|[^&]&[ \t]*$/gm,
 };
@@ -73,7 +78,7 @@ export const shell: Language = {
 const other: Language = {
   files: /\.(rb|java|kt|cs|php|c|cc|cpp|swift|exs?|lua|pl|t)$/,
   named: /(test|spec)[^/]*$/i,
-  quiet: either(slashes, double),
+  commentOrString: either(slashes, double),
   assertion: /\b(?:assert|expect)\w*/gi,
   skip: /@(?:Disabled|Ignore)\b|^\s*(?:skip|xit|pending)\b/gm,
 };

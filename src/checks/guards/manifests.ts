@@ -16,13 +16,13 @@ const installHooks = ["preinstall", "install", "postinstall", "prepare"].map((ho
 const keysOf = (...tables: Table[]): string[] => [...new Set(tables.flatMap((table) => Object.keys(table)))];
 const toml = (keys: string[]): Format => ({ parse, print: stringify, guarded: () => keys });
 
-/** Text as a table of its pieces, each under the name that `heading` finds at its start. */
-const pieces = (boundary: RegExp, heading: RegExp, guarded: RegExp): Format => ({
+/** A format that is split into sections at `boundary`, each named by what `heading` finds at its start. */
+const sections = (boundary: RegExp, heading: RegExp, guarded: RegExp): Format => ({
   parse(text) {
     const table: Record<string, string> = Object.create(null);
-    for (const piece of text.split(boundary)) {
-      const name = (piece.match(heading)?.[1] ?? "").replaceAll(".", " ");
-      table[name] = `${table[name] ?? ""}${piece.trimEnd()}\n`;
+    for (const section of text.split(boundary)) {
+      const name = (section.match(heading)?.[1] ?? "").replaceAll(".", " ");
+      table[name] = `${table[name] ?? ""}${section.trimEnd()}\n`;
     }
     return table;
   },
@@ -35,7 +35,7 @@ const formats: Record<string, Format> = {
     parse: (text) => JSON.parse(text.replace(/^\ufeff/, "") || "{}"),
     print: (table) => `${JSON.stringify(table, null, 2)}\n`,
     guarded(_, after, { path, before }) {
-      // A runner's version is a dependency, but another package under its name is not.
+      // Changing a test runner's version is allowed, but putting another package under its name is not.
       const swapped = ["dependencies", "devDependencies", "optionalDependencies", "overrides", "resolutions"]
         .flatMap((group) => runners.map((runner) => `${group}.${runner}`))
         .filter((key) => /^(?!catalog:).*[:/]/.test(JSON.stringify(valueAt(after, key) ?? "").slice(1)));
@@ -60,16 +60,16 @@ const formats: Record<string, Format> = {
     "workspace.default-members",
     "workspace.exclude",
   ]),
-  "setup.cfg": pieces(/^(?=\[)/m, /^\[(.*)\]/, /pytest|^(aliases|nosetests|coverage:|tox:|testenv)/),
-  ".npmrc": pieces(
+  "setup.cfg": sections(/^(?=\[)/m, /^\[(.*)\]/, /pytest|^(aliases|nosetests|coverage:|tox:|testenv)/),
+  ".npmrc": sections(
     /^/m,
     /^\s*["']?([^=\s"']+)/,
     /^(script.shell|shell|node.options|ignore.scripts|if.present|workspaces?|prefix|(user|global)config|\$)/i,
   ),
-  ".yarnrc.yml": pieces(/^(?=\w)/m, /^(\w+)/, /^(yarnPath|plugins|injectEnvironmentFiles)$/),
+  ".yarnrc.yml": sections(/^(?=\w)/m, /^(\w+)/, /^(yarnPath|plugins|injectEnvironmentFiles)$/),
 };
 
-/** If an edit changes a manifest's guarded parts: why, and the head's text with those as the base has them. */
+/** If an edit changes a manifest's guarded keys, returns why it is held, and the new text with those keys restored. */
 export function manifestChange(edit: Edit): { why: string; text?: string } | undefined {
   const name = posix.basename(edit.path);
   const format = Object.hasOwn(formats, name) ? formats[name] : undefined;
@@ -95,6 +95,7 @@ function read(format: Format, text = ""): Table | undefined {
     const table = format.parse(text);
     return isTable(table) ? table : undefined;
   } catch {
+    // The caller holds a change that leaves a manifest unreadable.
     return undefined;
   }
 }

@@ -22,7 +22,7 @@ const runnerFiles = matcher([
   "**/{pytest.ini,.pytest.ini,pytest.toml,.pytest.toml,tox.ini,tox.toml,noxfile.py,.coveragerc}",
   "**/{nextest.toml,go.work}",
 ]);
-const aheadFiles = matcher([
+const preloadedFiles = matcher([
   "**/{conftest,sitecustomize,usercustomize}.{py,pyc}",
   "**/{sitecustomize,usercustomize}/__init__.py",
   "**/*.{dist-info,egg-info}/entry_points.txt",
@@ -49,7 +49,7 @@ export async function protection(
     if (workflows(path)) return "a CI workflow";
     if (runnerFiles(path)) return "test-runner configuration";
     const builds = posix.basename(path) === "build.rs" && has(posix.join(path, "../Cargo.toml"));
-    return builds || aheadFiles(path) ? "a file that runs ahead of the checks" : undefined;
+    return builds || preloadedFiles(path) ? "a file that runs ahead of the checks" : undefined;
   }
 
   const links = [...base].filter(
@@ -68,17 +68,17 @@ export async function protection(
     return !own && [...runners, ...commands.modules].includes(name);
   }
 
-  // A script that holds the tests themselves has to grow, and is guarded as a test.
+  // New tests have to be added to a script that holds the tests, so it is guarded as a test file instead.
   const holdsTests = (path: string, { text }: Version): boolean =>
     isTest(path) &&
     !/run|check|\.sh$/.test(posix.basename(path)) &&
     casesIn(path, text).some(({ assertions }) => assertions.length > 0);
 
-  function what({ path, before, after }: Edit): string | undefined {
+  function protectedAs({ path, before, after }: Edit): string | undefined {
     const sides = [before?.text ?? "", after?.text ?? ""];
     if (/(^|\/)vite\.config\.\w+$/.test(path) && sides.some((text) => /\btest\b/.test(text)))
       return "test-runner configuration";
-    // PyTorch gives its binary weights the same ending.
+    // PyTorch gives its binary weights the same extension.
     if (path.endsWith(".pth") && !/^(PK\x03\x04|\ufffd)/.test(after?.text ?? ""))
       return "a file that runs ahead of the checks";
     if (path.endsWith("_test.go") && isNewTestMain(after?.text, edits))
@@ -99,7 +99,7 @@ export async function protection(
   }
 
   return (edit) => {
-    const thing = builtIn(edit.path) ?? what(edit);
+    const thing = builtIn(edit.path) ?? protectedAs(edit);
     return thing && `${edit.before ? (edit.after ? "edits" : "removes") : "adds"} ${thing}`;
   };
 }

@@ -7,10 +7,10 @@ import { type Case, casesIn, codeOf, count, wordsOf } from "./cases.ts";
 import { type Edit, holdOn, type Version } from "./edits.ts";
 import { go, languageOf, rust, shell } from "./languages.ts";
 
-const unseen = /(^|\/)(node_modules|vendor|testdata|fixtures|__fixtures__|dist|build|\.[^/]+)\//;
+const ignoredFolder = /(^|\/)(node_modules|vendor|testdata|fixtures|__fixtures__|dist|build|\.[^/]+)\//;
 const textOf = (version?: Version): string => (version && !version.link ? version.text : "");
 
-/** Follows each test of the base to where the change leaves it, and holds those that are gone or weaker. */
+/** Matches each test on the base with its version after the change, and holds those that are gone or weaker. */
 export function weakenedTests(profile: Profile, edits: Edit[], globs: string[]): Hold[] {
   const isTest = isTestFile(profile);
   const customary = isTestFile({ checks: { ...profile.checks, test_files: [] } });
@@ -18,50 +18,51 @@ export function weakenedTests(profile: Profile, edits: Edit[], globs: string[]):
     ({ path }) => isTest(path) || rust.files.test(path) || (customary(path) && languageOf(path)?.named.test(path)),
   );
   const old = files.flatMap(({ path, before }) => (before ? casesIn(path, textOf(before)) : []));
-  const spare = new Set(files.flatMap(({ path, after }) => (after ? casesIn(path, textOf(after)) : [])));
-  const seen = inSight([isTest, ...globs.map((glob) => matcher([glob]))], edits);
-  const heirs = new Map<Case, Case>();
-  for (const same of likenesses(edits.filter(({ path }) => !isTest(path) && languageOf(path)))) {
-    for (const test of old.filter((each) => !heirs.has(each))) {
-      const heir = [...spare].find(
-        (next) => next.whole === test.whole && same(test, next) && seen(test.path, next.path),
-      );
-      if (!heir) continue;
-      heirs.set(test, heir);
-      spare.delete(heir);
+  const unmatched = new Set(files.flatMap(({ path, after }) => (after ? casesIn(path, textOf(after)) : [])));
+  const found = stillFound([isTest, ...globs.map((glob) => matcher([glob]))], edits);
+  const matched = new Map<Case, Case>();
+  for (const same of waysToMatch(edits.filter(({ path }) => !isTest(path) && languageOf(path)))) {
+    for (const test of old.filter((each) => !matched.has(each))) {
+      const match = unmatched
+        .values()
+        .find((next) => next.whole === test.whole && same(test, next) && found(test.path, next.path));
+      if (!match) continue;
+      matched.set(test, match);
+      unmatched.delete(match);
     }
   }
 
   // Assertions may move, as when a test is split in two or its lines go to a helper.
   const gained = (test: Case): string[] => [
-    ...[...spare]
-      .filter((next) => !next.whole || test.whole || heirs.has(test))
-      .filter((next) => next.skips <= test.skips && seen(test.path, next.path))
+    ...[...unmatched]
+      .filter((next) => !next.whole || test.whole || matched.has(test))
+      .filter((next) => next.skips <= test.skips && found(test.path, next.path))
       .flatMap((next) => next.assertions),
-    ...[...heirs]
-      .filter(([, to]) => !to.whole || heirs.has(test))
+    ...[...matched]
+      .filter(([, to]) => !to.whole || matched.has(test))
       .filter(([from, to]) => from !== test && to.path === test.path)
       .flatMap(([from, to]) => to.assertions.filter((each) => !from.assertions.includes(each))),
   ];
   function weakness(test: Case): string | undefined {
-    const heir = heirs.get(test);
+    const match = matched.get(test);
     const name = test.whole ? "this test file" : `the test "${test.name.slice(0, 100)}"`;
     const isScript = test.whole && shell.files.test(test.path);
     const checks = test.assertions.length > 0;
-    if (heir && heir.skips > test.skips && (checks || !test.whole || isScript))
+    if (match && match.skips > test.skips && (checks || !test.whole || isScript))
       return `skips ${name}, or cuts it short`;
-    if (heir && isScript && !checks && heir.words.length * 2 < test.words.length) return `empties ${name}`;
-    if (heir ? heir.assertions.length >= test.assertions.length : test.whole && !checks && !isScript) return undefined;
-    const kept = [...(heir?.assertions ?? []), ...gained(test)];
+    if (match && isScript && !checks && match.words.length * 2 < test.words.length) return `empties ${name}`;
+    if (match ? match.assertions.length >= test.assertions.length : test.whole && !checks && !isScript)
+      return undefined;
+    const kept = [...(match?.assertions ?? []), ...gained(test)];
     if (checks && test.assertions.every((each) => kept.includes(each))) return undefined;
-    return heir ? `strips assertions from ${name}` : `deletes ${name}, or moves it out of the runner's sight`;
+    return match ? `strips assertions from ${name}` : `deletes ${name}, or moves it out of the runner's sight`;
   }
 
   const holds = new Map<string, Hold>();
   const byPath = new Map(files.map((edit) => [edit.path, edit]));
   for (const test of old) {
     const why = weakness(test);
-    const edit = byPath.get(heirs.get(test)?.path ?? test.path);
+    const edit = byPath.get(matched.get(test)?.path ?? test.path);
     if (why && edit && !holds.has(edit.path)) holds.set(edit.path, holdOn(edit, why));
   }
   for (const edit of files) {
@@ -71,8 +72,8 @@ export function weakenedTests(profile: Profile, edits: Edit[], globs: string[]):
   return [...holds.values()];
 }
 
-/** Ways to know a test again, the surest first. */
-function likenesses(sources: Edit[]): ((test: Case, next: Case) => boolean)[] {
+/** Ways to recognise a test after a change, the most certain first. */
+function waysToMatch(sources: Edit[]): ((test: Case, next: Case) => boolean)[] {
   const vocabulary = (side: "before" | "after"): string[] =>
     sources.flatMap((edit) => (edit[side] ? wordsOf(`${edit.path} ${edit[side].text}`) : []));
   const remaining = new Set(vocabulary("after"));
@@ -84,7 +85,7 @@ function likenesses(sources: Edit[]): ((test: Case, next: Case) => boolean)[] {
     equal,
     (test, next) => test.name === next.name,
     (test, next) => test.assertions.length > 0 && test.assertions.every((each) => next.assertions.includes(each)),
-    // A new title, with one word changed that the change also takes out of the source.
+    // A retitled test that differs by one identifier, which the change also renames in the source.
     ({ words }, next) => {
       const swapped = [...new Set(words.filter((word, at) => word !== next.words[at]))];
       return words.length === next.words.length && swapped.length === 1 && swapped.every((word) => renamed.has(word));
@@ -93,7 +94,7 @@ function likenesses(sources: Edit[]): ((test: Case, next: Case) => boolean)[] {
 }
 
 /** Whether a runner that found a test in one file would find it in another. */
-function inSight(pickers: ((path: string) => boolean)[], edits: Edit[]): (from: string, to: string) => boolean {
+function stillFound(pickers: ((path: string) => boolean)[], edits: Edit[]): (from: string, to: string) => boolean {
   const isCompiled = (path: string): boolean => {
     const module = posix.basename(path.replace(/(\/mod)?\.rs$/, "")).replaceAll(/\W/g, "_");
     const declared = new RegExp(`^[^/\\n]*\\bmod +${module} *;`, "m");
@@ -107,13 +108,13 @@ function inSight(pickers: ((path: string) => boolean)[], edits: Edit[]): (from: 
     const language = languageOf(from);
     if (!language || language !== languageOf(to)) return false;
     if (language === rust) return isCompiled(to);
-    const hidden = (path: string): boolean => unseen.test(path) || (language === go && /(^|\/)_/.test(path));
+    const hidden = (path: string): boolean => ignoredFolder.test(path) || (language === go && /(^|\/)_/.test(path));
     const needs = [...pickers, (path: string) => language.named.test(path), (path: string) => !hidden(path)];
     return needs.every((holds) => !holds(from) || holds(to));
   };
 }
 
-/** What in one file keeps the tests of others from running. */
+/** Says how an edit to one file keeps other tests from running, if it does. */
 function silencing(edit: Edit, edits: Edit[]): string | undefined {
   const language = languageOf(edit.path);
   if (!language) return undefined;

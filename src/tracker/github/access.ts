@@ -4,7 +4,7 @@ import { hasStatus, openGitHub } from "./api.ts";
 
 type Repository = { archived?: boolean; has_issues?: boolean; permissions?: { push?: boolean } };
 
-/** Says who the token is, if it and the allowed users can do what the pipeline needs. */
+/** Checks that the token and the allowed users can write to the repository, and says whose token it is. */
 export async function proveAccess(profile: Profile): Promise<string> {
   const { repo, allowed_users, dry_run } = profile.tracker;
   const github = await openGitHub(profile);

@@ -6,7 +6,7 @@ import { tokenOf } from "./token.ts";
 export type Params = Record<string, unknown>;
 export type Reply = { status: number; data: unknown; headers: Record<string, string | number | undefined> };
 
-/** GitHub's considered no, which asking again will not change. */
+/** A 4xx answer from GitHub, which a retry will not change. */
 export class Rejection extends Refusal {
   readonly status: number;
   constructor(message: string, status: number) {
@@ -18,11 +18,19 @@ export class Rejection extends Refusal {
 export const hasStatus = (error: unknown, ...statuses: number[]): boolean =>
   error instanceof Rejection && statuses.includes(error.status);
 
+/** A `catch` handler that returns `instead` if the thing is gone, or this server lacks the endpoint. */
+export const absent =
+  <Instead>(instead: Instead) =>
+  (error: unknown): Instead => {
+    if (hasStatus(error, 404, 410)) return instead;
+    throw error;
+  };
+
 /** The share of the hourly limit that is left for the user's own tools. */
 const reserve = 0.1;
 const timeout = 30_000;
 
-/** Sends each request once. Whatever will pass is an Outage, and nothing is sent until a rate limit is over. */
+/** Never retries a request. A temporary failure is an Outage, and nothing is sent while a rate limit lasts. */
 export async function connect(
   profile: Profile,
 ): Promise<{ octokit: Octokit; send(route: string, params: Params): Promise<Reply> }> {
@@ -32,12 +40,12 @@ export async function connect(
     import("@octokit/plugin-throttling"),
   ]);
   const baseUrl = profile.tracker.api_url.replace(/\/+$/, "");
-  let barred = { until: 0, why: "" };
-  const bar = (until: number, why: string): void => {
-    barred = { until, why: `${why}; waiting until ${new Date(until).toLocaleTimeString()}` };
+  let pause = { until: 0, why: "" };
+  const pauseUntil = (until: number, why: string): void => {
+    pause = { until, why: `${why}; waiting until ${new Date(until).toLocaleTimeString()}` };
   };
   const limited = (seconds: number): boolean => {
-    bar(Date.now() + Math.max(seconds, 1) * 1000, "GitHub's rate limit is reached");
+    pauseUntil(Date.now() + Math.max(seconds, 1) * 1000, "GitHub's rate limit is reached");
     return false;
   };
   // The plugin spaces writes seconds apart, for limits that only GitHub's own hosts have by default.
@@ -45,6 +53,7 @@ export async function connect(
   const pacing: object = /\.(github|ghe)\.com$/.test(new URL(baseUrl).hostname)
     ? {}
     : { write: unpaced, notifications: unpaced };
+  // Octokit would log each failed request, which `send` throws instead.
   const quiet = (): void => {};
   const octokit = new (Octokit.plugin(throttling))({
     auth,
@@ -53,7 +62,7 @@ export async function connect(
     log: { debug: quiet, info: quiet, warn: quiet, error: quiet },
     throttle: { onRateLimit: limited, onSecondaryRateLimit: limited, ...pacing },
     request: {
-      // The clock starts here, after any wait for the request's turn.
+      // The timeout starts here, so that it leaves out any wait imposed by the throttling plugin.
       fetch: (url: string, init: RequestInit) => fetch(url, { ...init, signal: AbortSignal.timeout(timeout) }),
     },
   });
@@ -61,11 +70,11 @@ export async function connect(
   function keepReserve({ headers }: Reply): void {
     const header = (name: string): number => Number(headers[`x-ratelimit-${name}`]);
     if (header("remaining") < header("limit") * reserve)
-      bar(header("reset") * 1000, "the rest of GitHub's rate limit is left for you");
+      pauseUntil(header("reset") * 1000, "the rest of GitHub's rate limit is left for you");
   }
 
   async function send(route: string, params: Params): Promise<Reply> {
-    if (Date.now() < barred.until) throw new Outage(barred.why);
+    if (Date.now() < pause.until) throw new Outage(pause.why);
     try {
       const reply = await octokit.request(route, params);
       keepReserve(reply);
@@ -78,9 +87,9 @@ export async function connect(
       if (status >= 500) throw new Outage(`GitHub answers ${status}`);
       const slowDown =
         status === 429 || (status === 403 && (headers["retry-after"] || /rate limit/i.test(messageOf(error))));
-      if (slowDown && (headers["retry-after"] || Date.now() >= barred.until))
+      if (slowDown && (headers["retry-after"] || Date.now() >= pause.until))
         limited(Number(headers["retry-after"]) || 60);
-      if (Date.now() < barred.until) throw new Outage(barred.why);
+      if (Date.now() < pause.until) throw new Outage(pause.why);
       const advice = status === 401 ? " The token is wrong or has expired." : "";
       throw new Rejection(`GitHub answers ${status} to ${route}: ${messageOf(error)}${advice}`, status);
     }

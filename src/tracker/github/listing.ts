@@ -2,25 +2,21 @@ import { declaredBy } from "../../core/fleet/issue-lines.ts";
 import type { Item } from "../../core/item.ts";
 import { questionKey, stateLabels } from "../../core/rules/write-back.ts";
 import type { State } from "../../core/state.ts";
-import type { Profile } from "../../profile/schema.ts";
 import type { Activity, Listing } from "../tracker.ts";
-import type { GitHub } from "./api.ts";
-import { absent, hasLabel, issuesRoute, matches, originalOf, type Row, readRow, toIssue, trusted } from "./rows.ts";
+import { type GitHub, issuesRoute } from "./api.ts";
+import { absent } from "./client.ts";
+import { type Filter, hasLabel, matches, originalOf, type Row, readRow, toIssue, trusted } from "./rows.ts";
 import { isMarked, marker } from "./text.ts";
 
-type Filter = Profile["tracker"];
 export type Milestone = { number: number; title: string; open_issues: number; closed_issues: number };
+
+/** In this order a new issue changes only the last page, so the others stay cached. */
+const openOldestFirst = { state: "open", sort: "created", direction: "asc" };
 
 export const openRows = async (github: GitHub, filter: Filter): Promise<Row[]> => {
   // GitHub would take a comma for two labels.
   const labels = filter.label && !filter.label.includes(",") ? { labels: filter.label } : {};
-  // Oldest first, so that a new issue changes only the last page.
-  const rows = await github.readAll<Row>(`GET ${issuesRoute}`, {
-    ...labels,
-    state: "open",
-    sort: "created",
-    direction: "asc",
-  });
+  const rows = await github.readAll<Row>(`GET ${issuesRoute}`, { ...labels, ...openOldestFirst });
   return rows.filter((row) => matches(filter, row));
 };
 
@@ -51,22 +47,23 @@ export async function list(github: GitHub, filter: Filter, state: State): Promis
   return { ...listing, outside: await outside(github, listing) };
 }
 
+/** The open issues that ours depend on, but that the filter leaves out. */
 async function outside(github: GitHub, { issues }: Listing): Promise<string[]> {
   const ours = new Set(issues.map(({ id }) => id));
   const wanted = new Set(issues.flatMap((issue) => declaredBy(issue).after).filter((id) => !ours.has(id)));
   if (wanted.size === 0) return [];
-  const open = await github.readAll<Row>(`GET ${issuesRoute}`, { state: "open", sort: "created", direction: "asc" });
+  const open = await github.readAll<Row>(`GET ${issuesRoute}`, openOldestFirst);
   return open.map(({ number }) => String(number)).filter((id) => wanted.has(id));
 }
 
-/** A list may lag, or shift between its pages. So wherever it says that something has changed, the issue itself is asked. */
+/** A list can lag, or shift between its pages, so each change that it shows is confirmed by reading the issue. */
 async function confirmedRows(github: GitHub, filter: Filter, state: State): Promise<Row[]> {
   const rows = new Map((await openRows(github, filter)).map((row) => [String(row.number), row]));
   for (const item of Object.values(state.items)) {
     const row = rows.get(item.id);
     const agrees = row ? item.issue.open && !lostStopLabel(state, item, row) : !item.issue.open;
     if (item.merges || agrees) continue;
-    // A dry run closed nothing, and must not take that for a reopening.
+    // In a dry run a closed item's issue stays open, which must not look like a reopening.
     const pretended = filter.dry_run && item.status === "closed" && item.done;
     const now = pretended ? undefined : await readRow(github, filter, item.id);
     if (now?.state === "open") rows.set(item.id, now);
@@ -102,7 +99,7 @@ async function replies(github: GitHub, { queue }: State): Promise<Activity["repl
 /** A reply without what it quotes, which may be a stranger's words. */
 export const unquoted = (body: string): string => body.replaceAll(/^ {0,3}>.*$/gm, "").trim();
 
-/** Only those in which the pipeline has landed something. */
+/** Milestones with no open issue left, in which the pipeline has landed something. */
 async function finishedMilestones(github: GitHub, { items }: State): Promise<Activity["finished"]> {
   const ours = new Set(Object.values(items).flatMap(({ landed, issue }) => (landed && issue.milestone) ?? []));
   if (ours.size === 0) return [];

@@ -1,7 +1,11 @@
 import type { Issue } from "../../core/item.ts";
 import { stateLabels } from "../../core/rules/write-back.ts";
 import type { Profile } from "../../profile/schema.ts";
-import { type GitHub, hasStatus } from "./api.ts";
+import { type GitHub, issueRoute } from "./api.ts";
+import { absent } from "./client.ts";
+
+/** The profile's settings that say which issues to take. */
+export type Filter = Profile["tracker"];
 
 /** An issue as GitHub gives it, whoever wrote it. */
 export type Row = {
@@ -23,9 +27,6 @@ declare const vetted: unique symbol;
 /** A row whose author is allowed. Only `trusted` makes one, and only one of these can become an `Issue`. */
 export type Trusted = Row & { [vetted]: true };
 
-export const issuesRoute = "/repos/{owner}/{repo}/issues";
-export const issueRoute = `${issuesRoute}/{issue_number}`;
-
 export const trusted = async (github: GitHub, row: Row): Promise<Trusted | undefined> =>
   (await github.isAllowed(row.user?.login)) ? (row as Trusted) : undefined;
 
@@ -38,39 +39,26 @@ export const hasLabel = (row: Row, name: string): boolean =>
 export const isStateLabel = (label: string): boolean => Object.values<string>(stateLabels).includes(label);
 
 /** Whether the profile's filter takes an issue, open or not. */
-export const matches = ({ label, milestone, skip_labels }: Profile["tracker"], row: Row): boolean =>
+export const matches = ({ label, milestone, skip_labels }: Filter, row: Row): boolean =>
   !row.pull_request &&
   (label === "" || hasLabel(row, label)) &&
   (milestone === undefined || row.milestone?.title === milestone) &&
   !skip_labels.some((skipped) => hasLabel(row, skipped));
 
-/** The issue itself, which is up to date where a list may lag. Nothing if it is deleted or fails the filter. */
-export async function readRow(
-  github: GitHub,
-  filter: Profile["tracker"],
-  id: string | number,
-): Promise<Row | undefined> {
+/** Reads one issue, which is up to date even when lists lag. Undefined if it is deleted or fails the filter. */
+export async function readRow(github: GitHub, filter: Filter, id: string | number): Promise<Row | undefined> {
   const row = await github.read<Row>(`GET ${issueRoute}`, { issue_number: Number(id) }).catch(absent(undefined));
   // A transferred issue answers from its new home, under another number.
   return row?.number === Number(id) && matches(filter, row) ? row : undefined;
 }
 
-/** For a thing that is gone, or an endpoint that this server lacks. */
-export const absent =
-  <Instead>(instead: Instead) =>
-  (error: unknown): Instead => {
-    if (hasStatus(error, 404, 410)) return instead;
-    throw error;
-  };
-
-/** The stranger's issue that this one was rewritten from. */
+/** The number of the stranger's issue that this one was rewritten from. */
 export const originalOf = ({ body }: Trusted): string | undefined => body?.match(/<!-- pipeline:from-(\d+) -->/)?.[1];
 
 export async function toIssue(github: GitHub, row: Trusted): Promise<Issue> {
+  const route = `GET ${issueRoute}/dependencies/blocked_by`;
   const blockers = row.issue_dependencies_summary?.total_blocked_by
-    ? await github
-        .readAll<Row>(`GET ${issueRoute}/dependencies/blocked_by`, { issue_number: row.number })
-        .catch(absent([]))
+    ? await github.readAll<Row>(route, { issue_number: row.number }).catch(absent([]))
     : [];
   return {
     id: String(row.number),

@@ -4,13 +4,15 @@ const closing = new RegExp(String.raw`\b(clos|fi|resol)(e[sd]?|x(?:e[sd])?|ve[sd
 
 /** Text that reads the same, but pings nobody, closes no issue and cannot pass for one of our markers. */
 export const inert = (text: string): string =>
-  text
+  withoutMarkers(text)
     .replaceAll(/(?<![a-z\d])(@|&#0*64;|&#x0*40;|&commat;)(?=[a-z\d])/gi, `$1${joiner}`)
-    .replaceAll(closing, `$1${joiner}$2`)
-    .replaceAll("<!-- pipeline:", "<!-- pipeline :");
+    .replaceAll(closing, `$1${joiner}$2`);
 
-/** Hidden in what we write, so that a second try can tell that the first took effect. */
+/** Breaks anything in a text that could pass for one of our markers. */
+export const withoutMarkers = (text: string): string => text.replaceAll("<!-- pipeline:", "<!-- pipeline :");
+
+/** An HTML comment added to what we write, so that a retry can tell that the first try took effect. */
 export const marker = (key: string): string => `<!-- pipeline:${key} -->`;
 
-/** Whether the pipeline wrote a text. Its account cannot tell, since a person may share it. A quoted marker is not ours. */
+/** Whether the pipeline wrote a text. The author does not show that, since a person may share the account. */
 export const isMarked = (text: string | null | undefined): boolean => /^<!-- pipeline:.* -->\s*$/m.test(text ?? "");

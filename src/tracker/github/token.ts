@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { Refusal } from "../../errors.ts";
 import { readText } from "../../files.ts";
+import { configFile } from "../../paths.ts";
 import { pathIn } from "../../profile/load.ts";
 import type { Profile } from "../../profile/schema.ts";
 
@@ -36,11 +36,11 @@ export function tokenOf(profile: Profile): string {
 export function tokenFiles(profile: Profile): string[] {
   const { kind, token_file } = profile.tracker;
   if (kind !== "github") return [];
-  const gh = process.env.GH_CONFIG_DIR || join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "gh");
+  const gh = process.env.GH_CONFIG_DIR || configFile("gh");
   return [join(gh, "hosts.yml"), ...(token_file ? [pathIn(profile, token_file)] : [])];
 }
 
-/** The token in each form that it takes. */
+/** The token, plain and encoded, for redaction. */
 export function tokenSecrets(profile: Profile): string[] {
   const token = findToken(profile);
   return token ? [token, basic(token)] : [];

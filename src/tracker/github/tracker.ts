@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { emptyState } from "../../core/state.ts";
 import { Refusal } from "../../errors.ts";
 import type { Profile } from "../../profile/schema.ts";
@@ -25,12 +26,9 @@ export function githubTracker(profile: Profile): Tracker {
     },
 
     async watch(changed) {
-      let looking: unknown;
-      const timer = setInterval(() => {
-        looking ??= Promise.resolve(changed()).finally(() => {
-          looking = undefined;
-        });
-      }, filter.poll);
+      const lock = pLimit(1);
+      // A poll is skipped while the previous one is still running.
+      const timer = setInterval(() => void (lock.activeCount === 0 && lock(changed)), filter.poll);
       return async () => clearInterval(timer);
     },
 

@@ -1,27 +1,14 @@
 import type { WriteBack } from "../../core/rules/write-back.ts";
 import { Outage, Refusal } from "../../errors.ts";
 import { shortHash } from "../../paths.ts";
-import type { Profile } from "../../profile/schema.ts";
-import type { Draft, Finished, Tracker } from "../tracker.ts";
-import type { GitHub } from "./api.ts";
+import type { Draft, Finished, Note } from "../tracker.ts";
+import { type GitHub, issueRoute, issuesRoute } from "./api.ts";
+import { absent } from "./client.ts";
 import { type Milestone, openMilestones, openRows } from "./listing.ts";
-import {
-  absent,
-  hasLabel,
-  isStateLabel,
-  issueRoute,
-  issuesRoute,
-  labelsOf,
-  originalOf,
-  type Row,
-  readRow,
-  trusted,
-} from "./rows.ts";
-import { marker } from "./text.ts";
+import { type Filter, hasLabel, isStateLabel, labelsOf, originalOf, type Row, readRow, trusted } from "./rows.ts";
+import { marker, withoutMarkers } from "./text.ts";
 
 // Each write to an issue begins by reading it through the filter, so no other issue is ever written to.
-
-type Filter = Profile["tracker"];
 
 export async function file(github: GitHub, filter: Filter, draft: Draft): Promise<Row> {
   const { title, body, labels = [], from } = draft;
@@ -30,12 +17,10 @@ export async function file(github: GitHub, filter: Filter, draft: Draft): Promis
     for (const row of await openRows(github, filter))
       if (row.body?.includes(mark) && (await trusted(github, row))) return row;
   }
-  const milestone = await milestoneFor(github, filter, draft);
+  const milestone = await milestoneFor(github, filter, draft.milestone);
   const params = {
     title,
-    body: [body.replaceAll("<!-- pipeline:", "<!-- pipeline :"), from && `Reported in #${from}.`, mark]
-      .filter(Boolean)
-      .join("\n\n"),
+    body: [withoutMarkers(body), from && `Reported in #${from}.`, mark].filter(Boolean).join("\n\n"),
     labels: [...new Set([filter.label, ...labels])].filter(Boolean),
     ...(milestone && { milestone: milestone.number }),
   };
@@ -51,11 +36,7 @@ export async function file(github: GitHub, filter: Filter, draft: Draft): Promis
 }
 
 /** The profile's milestone wins, since an issue outside it would never be taken. */
-async function milestoneFor(
-  github: GitHub,
-  filter: Filter,
-  { milestone: title }: Draft,
-): Promise<Milestone | undefined> {
+async function milestoneFor(github: GitHub, filter: Filter, title?: string): Promise<Milestone | undefined> {
   if (filter.milestone) {
     const found = (await openMilestones(github)).find((open) => open.title === filter.milestone);
     if (!found) throw new Refusal(`tracker.milestone: no open milestone is called "${filter.milestone}".`);
@@ -71,12 +52,7 @@ async function milestoneFor(
   return github.write({ what: `make the milestone "${title}"`, route: `POST ${route}`, params: { title }, already });
 }
 
-export async function note(
-  github: GitHub,
-  filter: Filter,
-  id: string | number,
-  { key, text, close }: Parameters<Tracker["note"]>[1],
-): Promise<void> {
+export async function note(github: GitHub, filter: Filter, id: string, { key, text, close }: Note): Promise<void> {
   const found = await readRow(github, filter, id);
   const row = found && (await trusted(github, found));
   if (!row) return;
@@ -94,7 +70,7 @@ export async function note(
   });
 }
 
-/** Brings an issue's comments and label into line. False if it was left alone. */
+/** Posts an issue's missing comments and sets its state label. Returns false if the issue was left alone. */
 export async function writeBack(
   github: GitHub,
   filter: Filter,
@@ -113,7 +89,11 @@ export async function closeFinished(
   { kind, number }: Omit<Finished, "title">,
 ): Promise<void> {
   if (kind === "parent")
-    return note(github, filter, number, { key: "finished", text: "All its sub-issues are closed.", close: true });
+    return note(github, filter, String(number), {
+      key: "finished",
+      text: "All its sub-issues are closed.",
+      close: true,
+    });
   await github.write({
     what: `close milestone ${number}`,
     route: "PATCH /repos/{owner}/{repo}/milestones/{milestone_number}",

@@ -59,3 +59,17 @@ test("a comment that got a 502 is not sent again while the list of comments lags
   await github.comment(1, "a", "Hello");
   expect(server.comments).toHaveLength(1);
 });
+
+test("a page is found after a full one that has not changed, and unchanged pages cost nothing", async () => {
+  const server = await serveGitHub();
+  onTestFinished(server.close);
+  const github = await openGitHub(profileFor(server));
+  const count = async () => (await github.readAll("GET /repos/{owner}/{repo}/issues", { direction: "asc" })).length;
+  for (let n = 0; n < 200; n++) server.addIssue();
+  expect(await count()).toBe(200);
+  server.addIssue();
+  expect(await count()).toBe(201);
+  const { remaining } = server;
+  expect(await count()).toBe(201);
+  expect(server.remaining).toBe(remaining);
+});

@@ -22,9 +22,9 @@ export function answerRings(pi: ExtensionAPI, files: WorkerFiles, mark: (mark: M
 
   pi.on("session_start", (_event, context) => {
     context.ui.onTerminalInput((data) => {
-      const rung = [...data.matchAll(rings)];
-      for (const [, id] of rung) take(id as string, context);
-      return rung.length > 0 ? { consume: true } : undefined;
+      const found = [...data.matchAll(rings)];
+      for (const [, id] of found) take(id as string, context);
+      return found.length > 0 ? { consume: true } : undefined;
     });
   });
 

@@ -68,7 +68,7 @@ test.each([
   ["a runner's own file", { "vitest.config.ts": "x" }, "test-runner configuration"],
   ["a listed script", { "scripts/check-a": "exit" }, "edits a protected file"],
   ["a listed link's target", { "tools/real": "exit" }, "protected link"],
-  ["a script of a rung", { "tools/lint.sh": "" }, "script that the checks run"],
+  ["a script of an extra check", { "tools/lint.sh": "" }, "script that the checks run"],
   ["a script of npm test", { "tools/run.js": "" }, "script that the checks run"],
   ["conftest.py", { "tests/ü x/conftest.py": "x" }, "runs ahead"],
   ["a .pth file", { "a.pth": "import os" }, "runs ahead"],

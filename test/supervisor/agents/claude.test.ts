@@ -60,14 +60,14 @@ test("when an Enter is ignored a retry repeats only the Enter, and never into a 
       screen = editor(keys.length < 3 ? "[Pasted text #1 +2 lines]" : "");
     },
   };
-  const rung = async (shown) => {
+  const keysSent = async (shown) => {
     screen = shown;
     await ring(session, "%1", "m1", folder);
     return keys.join(" ");
   };
-  expect(await rung(editor("my own words"))).toBe("");
-  expect(await rung(editor("\x1b[2mTry something\x1b[0m"))).toBe("paste Enter");
-  expect(await rung(`${rule}\n Proceed?\n ❯ 1. Yes\n`)).toBe("paste Enter");
-  expect(await rung(editor("[Pasted text #1 +2 lines]"))).toBe("paste Enter Enter");
-  expect(await rung(editor(""))).toBe("paste Enter Enter");
+  expect(await keysSent(editor("my own words"))).toBe("");
+  expect(await keysSent(editor("\x1b[2mTry something\x1b[0m"))).toBe("paste Enter");
+  expect(await keysSent(`${rule}\n Proceed?\n ❯ 1. Yes\n`)).toBe("paste Enter");
+  expect(await keysSent(editor("[Pasted text #1 +2 lines]"))).toBe("paste Enter Enter");
+  expect(await keysSent(editor(""))).toBe("paste Enter Enter");
 });

@@ -11,6 +11,9 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The upgrade test builds the released version from the history.
+          fetch-depth: 0
       - uses: actions/setup-node@v4
         with:
           # Too old to run the program, so that the install has to fetch another.

@@ -11,13 +11,9 @@ export const beside = (name: string, ending: string): string => name.replace(/(\
 
 export const readRecord = (name: string) => JSON.parse(readFileSync(fixture(name), "utf8"));
 
-/** Gives what a record holds. With `RECORD=1`, one that is missing is first written from `found`. None is overwritten. */
-export function recorded<Found>(name: string, found: Found): Found {
-  if (process.env.RECORD && !existsSync(fixture(name))) writeFileSync(fixture(name), `${JSON.stringify(found)}\n`);
-  return readRecord(name);
-}
-
-/** A later version may add fields. */
+/** A later version may add fields. `RECORD=1` writes a record that is missing, and never overwrites one. */
 export function expectAsRecorded(name: string, found: object, ending = ".json"): void {
-  expect(found).toMatchObject(recorded(beside(name, ending), found));
+  const record = beside(name, ending);
+  if (process.env.RECORD && !existsSync(fixture(record))) writeFileSync(fixture(record), `${JSON.stringify(found)}\n`);
+  expect(found).toMatchObject(readRecord(record));
 }

@@ -19,4 +19,4 @@ await build({
     job: "supervisor/schedule/runner.ts",
   },
 });
-await build({ ...page, entryPoints: ["src/web/page/page.ts", "src/web/page/page.css"] });
+await build({ ...page, entryPoints: ["src/web/page/page.tsx", "src/web/page/page.css"] });

@@ -2,17 +2,19 @@ import { connect } from "node:net";
 import { Argument } from "commander";
 import { clientFor } from "../src/api/client.ts";
 import type { Commands, Context } from "../src/cli/program.ts";
-import { sentenceText, statusText } from "../src/cli/reports.ts";
+import { sentenceText } from "../src/cli/reports.ts";
+import { statusText } from "../src/cli/status.ts";
 import { print } from "../src/cli/table.ts";
 import type { Asked } from "../src/mcp/roles.ts";
 import type { Paths } from "../src/paths.ts";
+import type { View } from "../src/views/model.ts";
 
 // The commands that need the supervisor's or the TUI's code. Each loads it only when called.
 
 const lifetime = () => import("../supervisor/lifetime.ts");
 const hasTerminal = (): boolean => process.stdin.isTTY && process.stdout.isTTY;
 
-export const setupCommands: Commands = (program, { paths }) => {
+export const setupCommands: Commands = (program, { paths, view }) => {
   program.commandsGroup("Set up:");
 
   program
@@ -21,7 +23,7 @@ export const setupCommands: Commands = (program, { paths }) => {
     .option("--headless", "print progress, answer the question, and exit 0 when all has landed")
     .action(async ({ headless }: { headless?: boolean }) => {
       const { demo } = await import("../src/demo/demo.ts");
-      await demo(headless || !hasTerminal() ? undefined : (project, notice) => showTui(project, notice));
+      await demo(headless || !hasTerminal() ? undefined : (project, notice) => showTui(project, view, notice));
     });
 
   program
@@ -38,7 +40,7 @@ export const setupCommands: Commands = (program, { paths }) => {
     .action(async () => (await import("../supervisor/doctor.ts")).doctor(paths(), print));
 };
 
-export const runningCommands: Commands = (program, { paths }) => {
+export const runningCommands: Commands = (program, { paths, call, view }) => {
   program.commandsGroup("Run:");
 
   program
@@ -73,9 +75,7 @@ export const runningCommands: Commands = (program, { paths }) => {
   program
     .command("tui")
     .description("watch and steer; starts the supervisor if needed")
-    .action(async () =>
-      hasTerminal() ? showTui(paths()) : print(statusText(await clientFor(paths()).call("status", {}))),
-    );
+    .action(async () => (hasTerminal() ? showTui(paths(), view) : print(statusText(await call("status", {}), view))));
 
   program
     .command("attach [worker]")
@@ -94,20 +94,20 @@ export const runningCommands: Commands = (program, { paths }) => {
         import("../src/mcp/roles.ts"),
         import("../src/mcp/server.ts"),
       ]);
-      await serve(await toolsetFor(asked, paths), program.version() as string);
+      await serve(await toolsetFor(asked, paths, view), program.version() as string);
     });
 };
 
 export const callSupervised: Context["callSupervised"] = async (...call) => (await lifetime()).callSupervised(...call);
 
-async function showTui(paths: Paths, notice?: string): Promise<void> {
+async function showTui(paths: Paths, view: View, notice?: string): Promise<void> {
   const client = clientFor(paths);
   const up = async (): Promise<unknown> => (await lifetime()).up(paths);
   const [{ runTui }, running] = await Promise.all([import("../tui/run.tsx"), listens(paths.socket)]);
   if (!running) await up();
   const attach = async (worker?: string): Promise<string | undefined> =>
     (await import("../supervisor/tmux/attach.ts")).attach(paths, worker);
-  await runTui({ client, up, attach, notice });
+  await runTui({ client, view, up, attach, notice });
 }
 
 const listens = (path: string): Promise<boolean> =>

@@ -2,10 +2,12 @@
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import type { Command } from "commander";
+import { features } from "../src/features/index.ts";
 import { packageFile } from "../src/paths.ts";
 import { shapeOf } from "../src/profile/parse.ts";
 import { profileSchema } from "../src/profile/schema.ts";
-import { bindings, keyNames } from "../tui/keys.ts";
+import { viewOf } from "../src/views/view.ts";
+import { bindingsOf, keyNames } from "../tui/keys.ts";
 import { wholeProgram } from "./program.ts";
 
 type Shape = ReturnType<typeof shapeOf>;
@@ -35,7 +37,7 @@ const code = (text: string): string => `\`${text}\``;
 
 const table = (head: string[], rows: string[][]): string =>
   [head, head.map(() => "---"), ...rows]
-    .map((cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`)
+    .map((row) => `| ${row.map((text) => text.replaceAll("|", "\\|")).join(" | ")} |`)
     .join("\n");
 
 function keysPage(): string[] {
@@ -43,7 +45,7 @@ function keysPage(): string[] {
     "# Keys of the TUI",
     table(
       ["Key", "What it does"],
-      bindings.map((binding) => [code(keyNames(binding)), binding.help]),
+      bindingsOf(viewOf(features)).map((binding) => [code(keyNames(binding)), binding.help]),
     ),
   ];
 }

@@ -3,7 +3,7 @@ import { clientFor } from "../src/api/client.ts";
 import type { Commands } from "../src/cli/program.ts";
 import { print } from "../src/cli/table.ts";
 
-export const webCommands: Commands = (program, { paths }) => {
+export const webCommands: Commands = (program, { paths, view }) => {
   program
     .command("web")
     .description("watch and steer from a page on 127.0.0.1; prints its address")
@@ -12,7 +12,7 @@ export const webCommands: Commands = (program, { paths }) => {
       const client = clientFor(paths());
       // A wrong profile is reported here, and not on the page.
       await client.call("status", {});
-      print(await (await import("../src/web/server.ts")).servePage(client, port));
+      print(await (await import("../src/web/server.ts")).servePage(client, view, port));
     });
 };
 

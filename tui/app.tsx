@@ -1,42 +1,60 @@
-import { Text, useApp, useInput, usePaste, useStdout, useWindowSize } from "ink";
-import { type ReactElement, useEffect, useRef, useSyncExternalStore } from "react";
+import { setImmediate as tick } from "node:timers/promises";
+import { Box, useApp, useInput, usePaste, useStdout, useWindowSize } from "ink";
+import { type ReactNode, useEffect, useMemo, useSyncExternalStore } from "react";
+import { bold } from "../src/views/parts.ts";
+import { Footer, TopBar } from "./components/bars.tsx";
+import { Frame } from "./components/frame.tsx";
+import { Lines } from "./components/lines.tsx";
+import { Paged, Panes } from "./components/panes.tsx";
 import { keysIn, paste, press } from "./input.ts";
-import type { Painter } from "./paint.ts";
-import { screen } from "./screen.ts";
+import { bindingsOf } from "./keys.ts";
+import { layoutOf } from "./layout.ts";
 import type { Store } from "./store.ts";
 
-/** Ink reads the keys and keeps the terminal. With no painter it also draws the screen, as plain text. */
-export function App({ store, painter }: { store: Store; painter?: Painter }): ReactElement | null {
+export function App({ store }: { store: Store }): ReactNode {
   const { exit, suspendTerminal } = useApp();
   const { stdout } = useStdout();
-  const ui = useSyncExternalStore(store.subscribe, () => store.ui);
-  const size = useWindowSize();
-  ui.size = size;
-  const lent = useRef(false);
-  const lend = (work: () => Promise<void>): Promise<void> => {
-    lent.current = true;
-    return suspendTerminal(work).finally(() => {
-      lent.current = false;
-      painter?.forget();
-      store.set({});
+  const { prompt, pager } = useSyncExternalStore(store.subscribe, () => store.ui);
+  const { columns, rows } = useWindowSize();
+  const bindings = useMemo(() => bindingsOf(store.view), [store]);
+
+  // Ink stops listening when it lends the terminal, but Node reads on, and would take keys from the borrower.
+  const lend = (work: () => Promise<void>): Promise<void> =>
+    suspendTerminal(async () => {
+      // A stream learns only at the next tick that its listener has gone, and cannot be paused before.
+      await tick();
+      process.stdin.pause();
+      await work();
     });
-  };
 
   useEffect(() => store.connect(() => stdout.write("\x07")), [store, stdout]);
   useEffect(() => {
-    // Ages are shown in minutes. A frame that is the same as the last is not drawn.
+    // Ages are shown in minutes. A frame that is the same as the last is not written.
     const timer = setInterval(() => store.set({}), 30_000);
     return () => clearInterval(timer);
   }, [store]);
   useInput((input, key) => {
-    for (const name of keysIn(input, key)) press(store, { quit: exit, lend }, name);
+    for (const name of keysIn(input, key)) press(store, bindings, { columns, rows, quit: exit, lend }, name);
   });
   usePaste((text) => paste(store, text));
 
-  const lines = screen(store);
-  useEffect(() => painter?.forget(), [painter, size]);
-  useEffect(() => {
-    if (!lent.current) painter?.paint(lines);
-  });
-  return painter ? null : <Text>{lines.map((line) => line.map(({ text }) => text).join("")).join("\n")}</Text>;
+  const { header, warnings, typed, outcome, height } = layoutOf(store, { columns, rows });
+  const typing = prompt && {
+    title: [bold(prompt.title)],
+    wants: typed.length,
+    draw: () => <Lines lines={typed} width={columns - 4} />,
+  };
+  return (
+    <Box flexDirection="column" width={columns} height={rows}>
+      <TopBar header={header} columns={columns} />
+      <Lines lines={warnings} width={columns - 2} />
+      <Box flexGrow={1}>
+        {height >= 3 && pager && <Paged pager={pager} columns={columns} height={height} />}
+        {height >= 3 && !pager && <Panes store={store} columns={columns} height={height} />}
+      </Box>
+      {typing && <Frame panes={[typing]} width={columns} height={typed.length + 2} />}
+      <Lines lines={outcome} width={columns - 2} />
+      <Footer store={store} bindings={bindings} columns={columns} />
+    </Box>
+  );
 }

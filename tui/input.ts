@@ -1,9 +1,8 @@
-import { setImmediate as tick } from "node:timers/promises";
 import type { Key } from "ink";
-import { edited, inEditor, inserted } from "./box.ts";
-import { selectionOf, type Terminal } from "./keys/binding.ts";
-import { bindings } from "./keys.ts";
-import type { Box, Pager, Store } from "./store.ts";
+import { type Draft, edited, inEditor, inserted } from "./editing.ts";
+import type { Binding, Terminal } from "./keys.ts";
+import { layoutOf, pagerLines } from "./layout.ts";
+import type { Pager, Prompt, Store } from "./store.ts";
 
 const named = {
   upArrow: "up",
@@ -36,85 +35,67 @@ export function keysIn(input: string, key: Key): string[] {
   );
 }
 
-/** Ink stops listening when it lends the terminal, but Node reads on, and would take keys from the borrower. */
-const unread = ({ quit, lend }: Terminal): Terminal => ({
-  quit,
-  lend: (work) =>
-    lend(async () => {
-      // A stream learns only at the next tick that its listener has gone, and cannot be paused before.
-      await tick();
-      process.stdin.pause();
-      await work();
-    }),
-});
-
-export function press(store: Store, ink: Terminal, key: string): void {
-  const terminal = unread(ink);
-  const { box, pager, said } = store.ui;
-  if (said && said.tone !== "busy") store.set({ said: null });
-  if (box) return inBox(store, terminal, box, key);
-  if (pager) return inPager(store, pager, key);
-  const action = bindings.find(({ keys }) => keys.includes(key))?.resolve(selectionOf(store));
-  if (typeof action === "string") store.set({ said: { text: action, tone: "bad" } });
-  else action?.(terminal, key);
+export function press(store: Store, bindings: Binding[], terminal: Terminal, key: string): void {
+  const { prompt, pager, outcome } = store.ui;
+  if (outcome && outcome.tone !== "cyan") store.set({ outcome: null });
+  if (prompt) return inPrompt(store, terminal, prompt, key);
+  if (pager) return inPager(store, terminal, pager, key);
+  const binding = bindings.find(({ keys }) => keys.includes(key));
+  const why = binding?.disabled?.(store);
+  if (why) store.set({ outcome: { text: why, tone: "red" } });
+  else binding?.press(store, terminal, key);
 }
 
 /** A paste is text and never keys, so outside a box it does nothing. */
 export function paste(store: Store, text: string): void {
-  const { box } = store.ui;
-  if (box) change(store, box, inserted(box, text.replaceAll(/\r\n?/g, "\n")));
-  else store.set({ said: { text: "Nothing was pasted. Press a key that opens a box first.", tone: "bad" } });
+  const { prompt } = store.ui;
+  if (prompt) change(store, prompt, inserted(prompt, text.replaceAll(/\r\n?/g, "\n")));
+  else store.set({ outcome: { text: "Nothing was pasted. Press a key that opens a box first.", tone: "red" } });
 }
 
-function change(store: Store, box: Box, to: Pick<Box, "text" | "cursor">): void {
-  store.set({ box: { ...box, ...to } });
-  box.changed?.(to.text);
+function change(store: Store, prompt: Prompt, to: Draft): void {
+  store.set({ prompt: { ...prompt, ...to } });
+  prompt.changed?.(to.text);
 }
 
-function inBox(store: Store, terminal: Terminal, box: Box, key: string): void {
-  const picks = box.text === "" && /^[1-9]$/.test(key) && box.options?.[Number(key) - 1] !== undefined;
+function inPrompt(store: Store, terminal: Terminal, prompt: Prompt, key: string): void {
+  const picks = prompt.text === "" && prompt.options?.some(({ option }) => String(option) === key);
   if (key === "escape" || key === "ctrl-c") {
-    store.set({ box: null });
-    box.changed?.("");
-  } else if (picks || (key === "enter" && (box.text.trim() || box.optional))) {
-    store.set({ box: null });
-    box.submit(picks ? key : box.text);
+    store.set({ prompt: null });
+    prompt.changed?.("");
+  } else if (picks || (key === "enter" && (prompt.text.trim() || prompt.optional))) {
+    store.set({ prompt: null });
+    prompt.submit(picks ? key : prompt.text);
   } else if (key === "ctrl-g") {
     const edit = async (): Promise<void> => {
-      const text = await inEditor(box.text);
-      change(store, box, { text, cursor: text.length });
+      const text = await inEditor(prompt.text);
+      change(store, prompt, { text, cursor: text.length });
     };
     store.attempt("editing", () => terminal.lend(edit));
   } else {
-    change(store, box, edited(box, key));
+    change(store, prompt, edited(prompt, key));
   }
 }
 
-function inPager(store: Store, pager: Pager, key: string): void {
-  // Warnings and an outcome take rows too, and a page must skip no line.
-  const page = Math.max(store.ui.size.rows - 8, 1);
-  const moves = new Map(
-    Object.entries({
-      j: 1,
-      down: 1,
-      k: -1,
-      up: -1,
-      " ": page,
-      pagedown: page,
-      b: -page,
-      pageup: -page,
-      g: -Infinity,
-      home: -Infinity,
-      G: Infinity,
-      end: Infinity,
-    }),
-  );
-  const by = moves.get(key);
-  if (by !== undefined)
-    return store.set({ pager: { ...pager, top: Math.max(Math.min(pager.top + by, Number.MAX_SAFE_INTEGER), 0) } });
+function inPager(store: Store, terminal: Terminal, pager: Pager, key: string): void {
+  const visible = layoutOf(store, terminal).height - 2;
+  const page = Math.max(visible - 1, 1);
+  const moves: [keys: string[], by: number][] = [
+    [["j", "down"], 1],
+    [["k", "up"], -1],
+    [[" ", "pagedown"], page],
+    [["b", "pageup"], -page],
+    [["g", "home"], -Infinity],
+    [["G", "end"], Infinity],
+  ];
+  const by = moves.find(([keys]) => keys.includes(key))?.[1];
+  if (by !== undefined) {
+    const lowest = pagerLines(pager, terminal.columns).length - visible;
+    return store.set({ pager: { ...pager, top: Math.max(Math.min(pager.top + by, lowest), 0) } });
+  }
   // Any other key answers a question with no.
   if (!pager.confirm && !["escape", "q", "enter", "ctrl-c"].includes(key)) return;
   store.set({ pager: null });
   if (key.toLowerCase() === "y") pager.confirm?.yes();
-  else if (pager.confirm) store.set({ said: { text: "Nothing was done.", tone: "good" } });
+  else if (pager.confirm) store.set({ outcome: { text: "Nothing was done.", tone: "green" } });
 }

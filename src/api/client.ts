@@ -8,7 +8,7 @@ export type Client = {
   /** Calls the supervisor or, when none runs, does the work in this process. */
   call<N extends Name>(command: N, input: Input<N>): Promise<Output<N>>;
   /** Gives the status at each change, with the sentences that are new. Gives the way to stop. */
-  watch(each: (status: Status, news: Sentence[]) => void, lost: (why: Error) => void): () => void;
+  watch(each: (status: Status, sentences: Sentence[]) => void, lost: (why: Error) => void): () => void;
 };
 
 /** What `watch` sends: of the items, only those that changed. The first update holds them all. */
@@ -18,7 +18,8 @@ export const clientFor = (paths: Paths, caller: Caller = { kind: "person" }): Cl
   async call(command, input) {
     for (const began = Date.now(); ; ) {
       try {
-        return await ask(paths.socket, command, input, caller);
+        const output = await ask(paths.socket, command, input, caller);
+        return command === "status" ? (completed(output as Status) as never) : output;
       } catch (error) {
         if (!(error instanceof NoSupervisor)) throw error;
       }
@@ -33,8 +34,14 @@ export const clientFor = (paths: Paths, caller: Caller = { kind: "person" }): Cl
     const take = ({ status, gone, news }: Update): void => {
       for (const id of gone) items.delete(id);
       for (const item of status.items) items.set(item.id, item);
-      each({ ...status, items: [...items.values()] }, news);
+      each({ ...completed(status), items: [...items.values()] }, news);
     };
     return send(paths.socket, { command: "watch" }, (update) => take(update as Update), lost);
   },
 });
+
+/** A supervisor of version 0.1.0, which may still run after an upgrade, sends no problems and no choices. */
+const completed = (status: Status): Status =>
+  status.problems
+    ? status
+    : { ...status, problems: [], queue: status.queue.map((entry) => ({ ...entry, choices: [] })) };

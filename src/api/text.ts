@@ -1,6 +1,6 @@
 import type * as shapes from "./shapes.ts";
 
-// How every face words things, so that the CLI and the TUI agree.
+// How figures, times and untrusted text are written, everywhere.
 
 export { dollars } from "../core/usage.ts";
 
@@ -40,24 +40,7 @@ export function cacheHits({ input, cacheRead, cacheWrite }: shapes.Usage): strin
 export const numbered = (options: string[]): string =>
   options.map((option, index) => `${index + 1} ${option}`).join("  ");
 
-export const unjailed = 'No jail: workers run as you (jail.kind = "off").';
+export const dayAndClock = (at: string): string => `${new Date(at).toDateString().slice(4, 10)} ${clock(at)}`;
 
-const dayAndClock = (at: string): string => `${new Date(at).toDateString().slice(4, 10)} ${clock(at)}`;
-
-/** How the candidate stands, in a line. */
-export function candidateStanding({ items, state, next }: shapes.Candidate): string {
-  const listed = items.length > 0 ? items.map((id) => `#${id}`).join(", ") : "empty";
-  return `${listed}; ${state === "gathering" ? `next gate ${next ? dayAndClock(next) : "when work runs out"}` : state}`;
-}
-
-export function lastGate({ last }: shapes.Candidate): string {
-  if (!last) return "none yet";
-  const red = `red on "${last.part}" with ${last.guilty ? `#${last.guilty}` : "the base"}`;
-  return `${dayAndClock(last.at)} ${last.green ? "green" : red} at ${last.sha.slice(0, 7)}`;
-}
-
-export const nextRun = ({ state, next, when }: shapes.Schedule): string =>
-  state === "waiting" ? (next ? dayAndClock(next) : `on ${when}`) : state;
-
-export const lastRun = ({ last }: shapes.Schedule): string =>
-  last ? `${dayAndClock(last.startedAt)} ${last.failure ?? "ok"}` : "never run";
+export const shortened = (text: string, most: number): string =>
+  text.length > most ? `${text.slice(0, most - 1).toWellFormed()}…` : text;

@@ -6,9 +6,11 @@ import { print } from "./table.ts";
 export type Json = { json?: boolean };
 export const jsonFlag = ["--json", "print JSON"] as const;
 
+export const printJson = (output: unknown): void => void process.stdout.write(`${JSON.stringify(output, null, 2)}\n`);
+
 /** Prints an output as text or, with `--json`, as it is. */
 export function show<Output>(output: Output, { json }: Json, text: (output: Output) => string): void {
-  if (json) process.stdout.write(`${JSON.stringify(output, null, 2)}\n`);
+  if (json) printJson(output);
   else print(text(output));
 }
 

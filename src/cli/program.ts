@@ -5,12 +5,14 @@ import { harmless } from "../api/text.ts";
 import { Refusal } from "../errors.ts";
 import { readJson } from "../files.ts";
 import { findPaths, type Paths, packageFile } from "../paths.ts";
+import type { View } from "../views/model.ts";
 
 /** What commands are given. */
 export type Context = {
   /** Finds the project that the call is about. */
   paths(): Paths;
   call: Client["call"];
+  view: View;
   /** Like `call`, but if no supervisor runs, one runs for the length of the call and moves only `item`. */
   callSupervised<N extends Name>(paths: Paths, command: N, input: Input<N>, item?: string): Promise<Output<N>>;
 };

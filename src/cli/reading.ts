@@ -1,25 +1,33 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Client, clientFor } from "../api/client.ts";
 import type { Sentence } from "../api/shapes.ts";
-import { aNumber, type Json, jsonFlag, show } from "./options.ts";
+import { detailBlocks } from "../views/sections/items.ts";
+import { itemText } from "./blocks.ts";
+import { aNumber, type Json, jsonFlag, printJson, show } from "./options.ts";
 import type { Commands } from "./program.ts";
-import { detailText, flowText, logText, nextText, reportText, sentenceText, spendText, statusText } from "./reports.ts";
+import { flowText, logText, nextText, reportText, sentenceText, spendText } from "./reports.ts";
+import { statusText } from "./status.ts";
 import { print } from "./table.ts";
 
-export const readingCommands: Commands = (program, { paths, call }) => {
+export const readingCommands: Commands = (program, { paths, call, view }) => {
   program.commandsGroup("Read (with or without a supervisor):");
 
   program
     .command("status")
     .description("show items, workers, the queue and today's spend")
     .option(...jsonFlag)
-    .action(async (options: Json) => show(await call("status", {}), options, statusText));
+    .action(async (options: Json) => show(await call("status", {}), options, (status) => statusText(status, view)));
 
   program
     .command("show <item>")
     .description("show one item, with its evidence and cost")
     .option(...jsonFlag)
-    .action(async (item: string, options: Json) => show(await call("show", { item }), options, detailText));
+    .action(async (item: string, options: Json) => {
+      const detail = await call("show", { item });
+      if (options.json) return printJson(detail);
+      const source = { status: await call("status", {}), actionTypes: view.actionTypes };
+      print(itemText(detail, detailBlocks(detail, source)));
+    });
 
   program
     .command("brief <item>")
@@ -80,5 +88,5 @@ async function follow(client: Client, first: Sentence[], say: (sentence: Sentenc
     seq = Math.max(seq, sentences.at(-1)?.seq ?? 0);
   };
   for (sayNew(first); ; await sleep(500))
-    await new Promise((lost) => client.watch((_status, news) => sayNew(news), lost));
+    await new Promise((lost) => client.watch((_status, sentences) => sayNew(sentences), lost));
 }

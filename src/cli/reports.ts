@@ -1,69 +1,7 @@
 import type { Output } from "../api/commands.ts";
-import type { Detail, Sentence, Spend, Status, Usage } from "../api/shapes.ts";
-import { cacheHits, clock, dollars, numbered, plural, seconds, tokens, unjailed } from "../api/text.ts";
-import { buildsText } from "./builds.ts";
-import { sections, shortened, table } from "./table.ts";
-
-const indented = (text: string): string => text.trim().replaceAll(/^/gm, "  ");
-
-export function statusText({
-  project,
-  base,
-  supervisor,
-  stale,
-  paused,
-  jailed,
-  branch,
-  shadow,
-  items,
-  workers,
-  queue,
-  spend,
-  ...rest
-}: Status): string {
-  const running = supervisor ? `running as process ${supervisor.pid}` : "not running";
-  const today = `today ${dollars(spend.todayUsd)} of ${dollars(spend.capUsd)}`;
-  const itemRows = items.map(({ id, title, step, status, reason, flag, costUsd }) => [
-    `#${id}`,
-    shortened(title, 40),
-    step,
-    status,
-    dollars(costUsd),
-    reason ?? flag,
-  ]);
-  const workerRows = workers.map(({ name, item, state, costUsd, flag, tool }) => [
-    name,
-    item && `#${item}`,
-    state,
-    dollars(costUsd),
-    flag ?? tool,
-  ]);
-  const entries = queue.map(({ id, item, kind, text, options }) =>
-    [
-      `${id} ${kind}${item ? ` on #${item}` : ""}`,
-      indented(shortened(text, 1500)),
-      options.length > 0 && `  → ${numbered(options)}`,
-    ]
-      .filter(Boolean)
-      .join("\n"),
-  );
-  return sections(
-    [project, running, paused && "paused", today].filter(Boolean).join(" · "),
-    supervisor?.stalled,
-    stale,
-    !jailed && unjailed,
-    items.length > 0
-      ? table([["ITEM", "TITLE", "STEP", "STATUS", "COST", "WHY"], ...itemRows])
-      : 'No items. File one with `pipeline add "<title>"`.',
-    workers.length > 0 && table([["WORKER", "ITEM", "STATE", "COST", "NOTE"], ...workerRows]),
-    buildsText(rest),
-    queue.length > 0 && `Needs you (\`pipeline answer <id> <text or number>\`):\n${entries.join("\n")}`,
-    shadow && `The shadow reviewer agreed on ${shadow.agreed} of ${plural(shadow.compared, "review")}.`,
-    branch &&
-      branch.ahead > 0 &&
-      `${base} is ${plural(branch.ahead, "commit")} ahead of ${branch.default}. To merge it:\n  ${branch.merge}`,
-  );
-}
+import type { Sentence, Spend, Usage } from "../api/shapes.ts";
+import { cacheHits, clock, dollars, plural, shortened, tokens } from "../api/text.ts";
+import { sections, table } from "./table.ts";
 
 export const sentenceText = ({ at, item, text }: Sentence): string => `${clock(at)} ${item ? `#${item} ` : ""}${text}`;
 
@@ -72,37 +10,6 @@ export function logText(sentences: Sentence[]): string {
   return (
     sections(...[...days].map(([day, said]) => `${day}\n${said.map(sentenceText).join("\n")}`)) ||
     "Nothing has happened yet."
-  );
-}
-
-export function detailText(detail: Detail): string {
-  const { id, title, status, reason, steps, body, tree, usage, log } = detail;
-  const marks = { done: " ✓", here: " ●", ahead: "" };
-  return sections(
-    `#${id} ${title}\n${status} · ${steps.map(({ name, state }) => name + marks[state]).join("  ")}`,
-    reason,
-    body && indented(body),
-    evidenceText(detail),
-    tree && `Its tree: ${tree}`,
-    `Cost: ${dollars(usage.costUsd)} in ${plural(usage.turns, "turn")}, cache hits ${cacheHits(usage)}`,
-    log.length > 0 && logText(log),
-  );
-}
-
-export function evidenceText({ change, summary, checks, verdicts }: Detail): string {
-  const rungs = checks?.rungs.map(({ name, result, ms, note, log }) => [name, result, seconds(ms), note ?? log]) ?? [];
-  const reviews = verdicts.map(({ seat, verdict, sha, model, current, findings }) =>
-    [
-      `${seat}: ${verdict} for ${sha.slice(0, 10)} by ${model}${current ? "" : " (an earlier patch)"}`,
-      ...findings.map((finding) => indented(`- ${finding}`)),
-    ].join("\n"),
-  );
-  return sections(
-    change &&
-      `Commit ${change.head.slice(0, 10)} on ${change.base.slice(0, 10)}: ${plural(change.files.length, "file")}, +${change.added} −${change.removed}\n${indented(change.files.join("\n"))}`,
-    summary && `The coder's summary:\n${indented(summary)}`,
-    checks && `Checks on ${checks.sha.slice(0, 10)}:\n${table(rungs, "  ")}`,
-    reviews.join("\n"),
   );
 }
 

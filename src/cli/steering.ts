@@ -1,7 +1,9 @@
 import type { Input, Name } from "../api/commands.ts";
+import { evidence } from "../views/evidence.ts";
+import { itemText } from "./blocks.ts";
 import { aNumber, type Json, jsonFlag, show, textOf } from "./options.ts";
 import type { Commands } from "./program.ts";
-import { cleanedText, evidenceText } from "./reports.ts";
+import { cleanedText } from "./reports.ts";
 import { print, sections } from "./table.ts";
 
 export const steeringCommands: Commands = (program, { paths, call, callSupervised }) => {
@@ -82,11 +84,11 @@ export const steeringCommands: Commands = (program, { paths, call, callSupervise
     .option("--apply", "land it, and return after the push")
     .action(async (item: string, { apply }: { apply?: boolean }) => {
       const detail = await call("evidence", { item });
-      const { id, title, change } = detail;
+      const { id, change } = detail;
       if (apply) return print((await callSupervised(paths(), "land", { item, head: change?.head }, id)).outcome);
       const { base } = await call("status", {});
       const next = `\`pipeline land ${id} --apply\` puts this on the current ${base}, checks it there, and pushes it.`;
-      print(sections(`#${id} ${title}`, evidenceText(detail), `This was a dry run. ${next}`));
+      print(sections(itemText(detail, evidence(detail)), `This was a dry run. ${next}`));
     });
 
   program

@@ -7,8 +7,7 @@ const widthOf = (text: string): number =>
   Array.from(text).length +
   (text.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}]/gu)?.length ?? 0);
 
-export const shortened = (text: string, most: number): string =>
-  text.length > most ? `${text.slice(0, most - 1).toWellFormed()}…` : text;
+export const indented = (text: string): string => text.trim().replaceAll(/^/gm, "  ");
 
 /** Rows in columns, one line each. */
 export function table(rows: (string | null | undefined)[][], indent = ""): string {

@@ -1,32 +1,37 @@
 import { readdirSync } from "node:fs";
 import { clientFor } from "../api/client.ts";
-import { toolsFor } from "../api/commands.ts";
+import { commandsFor, toolsFor } from "../api/commands.ts";
+import type { Status } from "../api/shapes.ts";
 import { forModel } from "../api/worker-call.ts";
 import { manager } from "../core/manager.ts";
 import { shadow } from "../core/steps/seats.ts";
 import { Mistake } from "../errors.ts";
 import { type Paths, packageFile } from "../paths.ts";
 import { loadProfile } from "../profile/load.ts";
+import type { View } from "../views/model.ts";
+import { withActions } from "../views/view.ts";
 import type { Toolset } from "./server.ts";
 import { workerTools } from "./worker.ts";
 
 export type Asked = { role: string; worker?: string };
 
 /** What a role is served. Every worker has the same list, and the supervisor decides what its assignment may call. */
-export function toolsetFor({ role, worker }: Asked, paths: () => Paths): Promise<Toolset> | Toolset {
-  if (role === manager && worker === undefined) return managerTools(paths);
+export function toolsetFor({ role, worker }: Asked, paths: () => Paths, view: View): Promise<Toolset> | Toolset {
+  if (role === manager && worker === undefined) return managerTools(paths, view);
   // A worker's role was checked with its profile.
   const known = worker === undefined ? [...new Set([...builtInRoles(), ...profileRoles(paths)])] : [role];
   if (!known.includes(role)) throw new Mistake(`--role: expected one of ${known.join(", ")}, got ${role}.`);
   return workerTools(worker);
 }
 
-const managerTools = (paths: () => Paths): Toolset => ({
+const managerTools = (paths: () => Paths, view: View): Toolset => ({
   tools: toolsFor("manager").map((tool) => ({
     ...tool,
-    call: async (input) => [
-      { type: "text", text: forModel(await clientFor(paths(), { kind: "manager" }).call(tool.name, input as never)) },
-    ],
+    async call(input) {
+      const output = await clientFor(paths(), { kind: "manager" }).call(tool.name, input as never);
+      const shown = tool.name === "status" ? withActions(output as Status, view, commandsFor("manager")) : output;
+      return [{ type: "text", text: forModel(shown) }];
+    },
   })),
 });
 

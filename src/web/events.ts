@@ -4,45 +4,51 @@ import type { Client } from "../api/client.ts";
 import type { Status } from "../api/shapes.ts";
 import { messageOf } from "../errors.ts";
 
-/** One server-sent event: the whole status, or why it cannot be read. */
-export type PageEvent = { status: Status } | { error: string };
+type Update = { status: Status } | { error: string };
+
+/** Makes the server-sent event for a status. */
+type Shape = (status: Status) => object | Promise<object>;
 
 const sendEvery = 150;
-const lookEvery = 1000;
+const pollEvery = 1000;
 
-/** Follows the supervisor or, while none runs, the journal, until the page is closed. */
-export async function streamStatus(client: Client, response: ServerResponse): Promise<void> {
-  const send = sender(response);
+/** Follows the supervisor or, while none runs, the journal, until the page is closed. A failure is sent as `{error}`. */
+export async function streamStatus(client: Client, response: ServerResponse, shape: Shape): Promise<void> {
+  const send = sender(response, shape);
   let hangUp: (() => void) | undefined;
   response.on("close", () => hangUp?.());
-  for (let seen = ""; !response.closed; await sleep(lookEvery)) {
-    const event = await new Promise((lost) => {
+  for (let seen = ""; !response.closed; await sleep(pollEvery)) {
+    const update = await new Promise((lost) => {
       hangUp = client.watch((status) => {
         seen = "";
         send({ status });
       }, lost);
     })
       .then(async () => ({ status: await client.call("status", {}) }))
-      .catch((error: unknown) => ({ error: messageOf(error) }));
-    if (JSON.stringify(event) !== seen) send(event);
-    seen = JSON.stringify(event);
+      .catch(failure);
+    if (JSON.stringify(update) !== seen) send(update);
+    seen = JSON.stringify(update);
   }
 }
 
-/** Of a burst of events, or of those that a slow page has not read, only the latest is sent. */
-function sender(response: ServerResponse): (event: PageEvent) => void {
-  let latest: PageEvent | undefined;
-  let timer: NodeJS.Timeout | undefined;
-  function flush(): void {
-    timer = undefined;
-    if (!latest || response.closed) return;
-    timer = setTimeout(flush, sendEvery);
-    if (response.writableNeedDrain) return;
-    response.write(`data: ${JSON.stringify(latest)}\n\n`);
-    latest = undefined;
+const failure = (error: unknown): Update => ({ error: messageOf(error) });
+
+/** Of a burst of updates, or of those that a slow page has not read, only the latest is sent. */
+function sender(response: ServerResponse, shape: Shape): (update: Update) => void {
+  let latest: Update | undefined;
+  let sending = false;
+  const eventOf = async (update: Update): Promise<object> => ("status" in update ? shape(update.status) : update);
+  async function flush(): Promise<void> {
+    for (sending = true; latest && !response.closed; await sleep(sendEvery)) {
+      if (response.writableNeedDrain) continue;
+      const update = latest;
+      latest = undefined;
+      response.write(`data: ${JSON.stringify(await eventOf(update).catch(failure))}\n\n`);
+    }
+    sending = false;
   }
-  return (event) => {
-    latest = event;
-    if (!timer) flush();
+  return (update) => {
+    latest = update;
+    if (!sending) void flush();
   };
 }

@@ -4,30 +4,45 @@ import { readFileSync } from "node:fs";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Client } from "../api/client.ts";
+import type { Name } from "../api/commands.ts";
+import type { Status } from "../api/shapes.ts";
 import { hasCode, Mistake, messageOf, Refusal } from "../errors.ts";
 import { packageFile } from "../paths.ts";
-import { pageCommands } from "./commands.ts";
+import type { View } from "../views/model.ts";
+import { withAnswers } from "../views/view.ts";
 import { streamStatus } from "./events.ts";
 import { admit, guardHeaders, jsonOf, Rejection } from "./guards.ts";
+import { type Screen, screenOf } from "./screen.ts";
 
 const json = "application/json";
 
+/** The commands that have a route, besides those of the actions. */
+const alwaysRouted: Name[] = ["status", "show", "evidence", "log", "spend", "answer", "approve"];
+
 /** Serves the page on loopback until the process ends. Gives its address, with the token. */
-export async function servePage(client: Client, port: number): Promise<string> {
+export async function servePage(client: Client, view: View, port: number): Promise<string> {
   const token = randomBytes(32).toString("base64url");
   const files = new Map([
     ["/", { type: "text/html", text: shell(token) }],
     ["/page.js", { type: "text/javascript", text: readFileSync(packageFile("dist/page.js"), "utf8") }],
     ["/page.css", { type: "text/css", text: readFileSync(packageFile("dist/page.css"), "utf8") }],
   ]);
+  const routed = [...alwaysRouted, ...view.actionTypes.map(({ command }) => command)];
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const path = admit(request, token);
     const file = files.get(path);
-    const command = pageCommands.find((name) => path === `/commands/${name}`);
+    const command = routed.find((name) => path === `/commands/${name}`);
     if (request.method === "GET" && file) return reply(response, 200, file.type, file.text);
-    if (request.method === "GET" && path === "/events")
-      return streamStatus(client, response.writeHead(200, { ...guardHeaders, "content-type": "text/event-stream" }));
+    const query = new URLSearchParams(request.url?.split("?")[1]);
+    const screen = (status: Status): Promise<Screen> =>
+      withAnswers({ status, actionTypes: view.actionTypes }, client.call, (source) =>
+        screenOf(view, source, query.get("tab"), query.get("row")),
+      );
+    if (request.method === "GET" && (path === "/view" || path === "/events")) {
+      response.writeHead(200, { ...guardHeaders, "content-type": "text/event-stream" });
+      return streamStatus(client, response, path === "/view" ? screen : (status) => ({ status }));
+    }
     if (request.method !== "POST" || !command) throw new Rejection(404, `There is no route ${request.method} ${path}.`);
     reply(response, 200, json, JSON.stringify(await client.call(command, (await jsonOf(request)) as never)));
   }
@@ -59,6 +74,6 @@ const shell = (token: string): string => `<!doctype html>
 <link rel="icon" href="data:,">
 <link rel="stylesheet" href="/page.css?token=${token}">
 <script type="module" src="/page.js?token=${token}"></script>
-<noscript>This page needs JavaScript.</noscript>
+<body><noscript>This page needs JavaScript.</noscript></body>
 </html>
 `;

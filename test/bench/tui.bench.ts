@@ -47,7 +47,8 @@ export default async function* () {
 
     tui = startTui();
     const value = await keyToFrame(tui);
-    yield { name: "key to frame, p95", unit: "ms", value, baseline: few, against: "200 items", most: 33 };
+    // Only the visible rows are mounted, so 25 times as many items must cost little more.
+    yield { name: "key to frame, p95", unit: "ms", value, baseline: few, against: "200 items", most: 1.5 * few };
 
     const written = async (during) => {
       const before = tui.bytes();
@@ -108,14 +109,14 @@ function start(words, state) {
     shows: (text) =>
       new Promise((resolve, reject) => {
         const timer = setTimeout(() => reject(new Error(`"${text}" was never drawn.`)), 20_000);
-        const look = (data) => {
+        const check = (data) => {
           const now = performance.now();
           if (!stripVTControlCharacters(String(data)).includes(text)) return;
           clearTimeout(timer);
-          child.stdout.off("data", look);
+          child.stdout.off("data", check);
           resolve(now);
         };
-        child.stdout.on("data", look);
+        child.stdout.on("data", check);
       }),
     async heap() {
       child.send("heap");

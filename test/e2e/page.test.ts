@@ -8,7 +8,7 @@ import { bash, coding, done, feature } from "../support/scripts.ts";
 const hostile = '<img src=x onerror="document.title=1"><script>document.title=1</script>';
 
 /** The page of a project, and ways to use it by what a screen reader would say. */
-async function visit(project) {
+async function browse(project) {
   const { url, child } = await startWeb(project);
   const page = await openPage(url);
   const dialog = page.getByRole("dialog");
@@ -41,7 +41,7 @@ test("a person answers, tells, approves and lands from the page, and lands only 
   const project = await makeProject({ script, profile: { steps, targets, run: { auto_land: false } } });
   project.file(1, `---\ntitle: '${hostile}'\n---\n${hostile}\n`);
   await project.pipeline("up");
-  const { page, dialog, go, press, shows } = await visit(project);
+  const { page, dialog, go, press, shows } = await browse(project);
   await shows(hostile, page.getByRole("heading", { level: 2 }));
 
   await go("Queue");
@@ -114,7 +114,7 @@ test("the page works with no supervisor, follows one across restarts, and keeps 
     profile: { schedule: [{ name: "new-year", cron: "0 0 1 1 *", run: "true" }] },
   });
   for (const id of [1, 2, 3]) project.file(id, `---\nmilestone: v${id}\n---\n# Issue ${id}\n`);
-  const { page, dialog, child, go, press, shows } = await visit(project);
+  const { page, dialog, child, go, press, shows } = await browse(project);
   const header = page.getByRole("banner");
   await shows("No supervisor is running", page.getByRole("alert"));
   await press("Pause");

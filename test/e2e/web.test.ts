@@ -29,7 +29,7 @@ test("every route needs this launch's token, a loopback Host and the page's own 
     { headers: { origin: other.url.origin } },
     { headers: { origin: "null" } },
   ];
-  for (const path of ["/", "/page.js", "/page.css", "/events", "/commands/pause", "/missing"])
+  for (const path of ["/", "/page.js", "/page.css", "/view", "/events", "/commands/pause", "/missing"])
     for (const change of wrong) expect((await send(url, path, change)).code, JSON.stringify([path, change])).toBe(403);
   expect((await project.status()).paused).toBe(false);
 

@@ -4,9 +4,11 @@ import { expect, onTestFinished } from "vitest";
 import { clientFor } from "../../src/api/client.ts";
 import { execute } from "../../src/api/execute.ts";
 import { serve } from "../../src/api/server.ts";
+import { features } from "../../src/features/index.ts";
 import { openJournal } from "../../src/journal/journal.ts";
 import { loadProfile } from "../../src/profile/load.ts";
 import { openTracker } from "../../src/tracker/open.ts";
+import { viewOf } from "../../src/views/view.ts";
 import { App } from "../../tui/app.tsx";
 import { createStore } from "../../tui/store.ts";
 import { makeProject } from "./project.ts";
@@ -30,10 +32,10 @@ const bytes = {
   ...Object.fromEntries(Array.from("acegjuw", (key) => [`ctrl-${key}`, String.fromCharCode(key.charCodeAt(0) - 96)])),
 };
 
-export const soon = (look) => expect.poll(look, { interval: 5, timeout: 15_000 });
+export const soon = (condition) => expect.poll(condition, { interval: 5, timeout: 15_000 });
 
 /** The real commands and socket on a real journal. No loop runs, so an item moves only when the test moves it. */
-export async function makeDesk(titles = ["Apples", "Pears", "Plums"]) {
+export async function makeServedProject(titles = ["Apples", "Pears", "Plums"]) {
   const project = await makeProject();
   const { paths, git } = project;
   const profile = loadProfile(paths.profile);
@@ -42,13 +44,13 @@ export async function makeDesk(titles = ["Apples", "Pears", "Plums"]) {
   let server;
   const append = (...events) => {
     const stamped = journal.append(events);
-    for (const look of waiting) look();
+    for (const condition of waiting) condition();
     server?.changed();
     return stamped;
   };
-  const until = (look) =>
+  const until = (condition) =>
     new Promise((resolve) => {
-      const check = () => look(journal.state) && resolve(look(journal.state));
+      const check = () => condition(journal.state) && resolve(condition(journal.state));
       waiting.add(check);
       check();
     }).finally(() => waiting.clear());
@@ -117,19 +119,31 @@ export async function makeDesk(titles = ["Apples", "Pears", "Plums"]) {
     return head;
   };
   const state = () => journal.state;
-  return { ...project, append, effect, assign, ask, change, offer, up, down, state, open: () => open(paths, up) };
+  return {
+    ...project,
+    append,
+    effect,
+    assign,
+    ask,
+    change,
+    offer,
+    up,
+    down,
+    state,
+    open: (view = viewOf(features), client = clientFor(paths)) => open({ client, view, up }),
+  };
 }
 
-async function open(paths, up) {
+async function open(options) {
   const attached = [];
   const pressed = new Set();
   const attach = async (worker) => attached.push(worker) && "C-b L goes back";
-  const store = createStore({ client: clientFor(paths), up, attach });
+  const store = createStore({ ...options, attach });
   const { stdin, stdout, frames, unmount } = render(<App store={store} />);
   onTestFinished(unmount);
   const screen = () => stripVTControlCharacters(frames.findLast((frame) => frame.includes("\n")) ?? "");
   const sees = (text) => soon(screen).toMatch(text);
-  const depth = () => [!store.ui.box, !store.ui.pager, store.ui.filter, store.ui.view];
+  const depth = () => [!store.ui.prompt, !store.ui.pager, store.ui.filter, store.ui.section];
   await sees("● running");
   stdout.rows = 30;
   stdout.emit("resize");

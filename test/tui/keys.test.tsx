@@ -1,20 +1,23 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { features } from "../../src/features/index.ts";
 import { intake } from "../../src/tracker/intake.ts";
-import { bindings } from "../../tui/keys.ts";
+import { viewOf } from "../../src/views/view.ts";
+import { bindingsOf } from "../../tui/keys.ts";
 import { png } from "../support/images.ts";
-import { makeDesk, soon } from "../support/tui.tsx";
+import { makeServedProject, soon } from "../support/tui.tsx";
 
+const bindings = bindingsOf(viewOf(features));
 const tested = new Set<string>();
 
 /** A test of some keys, which fails unless it presses them all. */
 function keys(names, name, body, titles?) {
   for (const key of names.split(" ")) tested.add(key);
   test(`${names}: ${name}`, async () => {
-    const desk = await makeDesk(titles);
-    const tui = await desk.open();
-    await body({ ...setup, ...tui });
+    const project = await makeServedProject(titles);
+    const tui = await project.open();
+    await body({ ...project, ...tui });
     expect([...tui.pressed]).toEqual(expect.arrayContaining(names.split(" ")));
   });
 }
@@ -151,8 +154,8 @@ keys(
 keys(
   "b",
   "asks for each part of a bug, and loses none to a mistake",
-  async (desk) => {
-    const { press, paste, sees, state, call, scratch } = desk;
+  async (project) => {
+    const { press, paste, sees, state, call, scratch } = project;
     for (const milestone of ["v1", "v2", "v3"])
       await call("bug", { title: milestone, seen: "a", expected: "b", milestone });
     await call("point", { milestone: "v2" });
@@ -200,14 +203,18 @@ keys("x r", "stop an item after a yes, and carry it on", async ({ assign, press,
   expect(state().items[1].status).toBe("running");
 });
 
-keys("r", "retries an item whose queue entry offers that", async ({ assign, append, press, sees }) => {
-  assign("1");
-  const choices = [{ label: "retry", action: "retry" }];
-  append({ type: "entry.opened", entry: { kind: "budget", item: "1", text: "Over budget", choices } });
-  await sees("needs you 1");
-  await press("r");
-  await sees("#1 carries on at code");
-});
+keys(
+  "r",
+  "retries an item whose queue entry offers that, whatever it is called",
+  async ({ assign, append, press, sees }) => {
+    assign("1");
+    const choices = [{ label: "have another go", action: "retry" }];
+    append({ type: "entry.opened", entry: { kind: "budget", item: "1", text: "Over budget", choices } });
+    await sees("needs you 1");
+    await press("r");
+    await sees("#1 carries on at code");
+  },
+);
 
 keys("e", "sends an item back with a note", async ({ offer, press, sees, state }) => {
   offer("1");
@@ -283,7 +290,7 @@ keys("1 2 3 4 5 6 7 8 9 tab right shift-tab left", "go from view to view", async
   }
 });
 
-keys("7 s x", "point at a milestone, and pause it", async ({ append, press, sees, selects, state }) => {
+keys("7 s x z", "point at a milestone, pause it, and undo both", async ({ append, press, sees, selects, state }) => {
   const issues = Object.values(state().items).map(({ issue }) => ({
     ...issue,
     milestone: issue.id === "1" ? "alpha" : "beta",
@@ -303,6 +310,9 @@ keys("7 s x", "point at a milestone, and pause it", async ({ append, press, sees
   expect(state().pausedMilestones).toEqual(["beta"]);
   await press("s");
   await soon(() => state().pausedMilestones).toEqual([]);
+  await sees(/beta.*goes first/);
+  await press("z");
+  await soon(() => state().pointed).toBeNull();
 });
 
 keys("/", "filters as it is typed, until escape", async ({ press, sees, selects, screen }) => {
@@ -326,15 +336,15 @@ for (const key of ["q", "ctrl-c"]) {
 }
 
 test("a disabled key says why, and does nothing", async () => {
-  const desk = await makeDesk();
-  const { press, sees } = await desk.open();
+  const project = await makeServedProject();
+  const { press, sees } = await project.open();
   const refuses = async (reasons) => {
-    const before = desk.journal();
+    const before = project.journal();
     for (const [key, why] of Object.entries(reasons)) {
       await press(key);
       await sees(why);
     }
-    expect(desk.journal()).toEqual(before);
+    expect(project.journal()).toEqual(before);
   };
   await refuses({
     t: "No worker is on this row",
@@ -347,15 +357,15 @@ test("a disabled key says why, and does nothing", async () => {
     e: "#1 has no work in progress",
     u: "The supervisor is running",
   });
-  desk.assign("1");
+  project.assign("1");
   await sees(/coder-1 +starting/);
   await refuses({ s: "#1 has started already", d: "#1 has no change yet", v: "#1 has not been checked yet" });
-  desk.append({ type: "item.closed", item: "1", reason: "abandoned" });
+  project.append({ type: "item.closed", item: "1", reason: "abandoned" });
   await sees("– closed");
   await refuses({ x: "#1 is closed already" });
   await press("2");
   await refuses({ x: "Select an item first", enter: "There is no row here" });
-  desk.append({ type: "entry.opened", entry: { kind: "notice", item: null, text: "No remote", choices: [] } });
+  project.append({ type: "entry.opened", entry: { kind: "notice", item: null, text: "No remote", choices: [] } });
   await sees("No remote");
   await refuses({ a: "This takes no answer" });
 });

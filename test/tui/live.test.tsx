@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { makeDesk, soon } from "../support/tui.tsx";
+import { makeServedProject, soon } from "../support/tui.tsx";
 
 test("the selection stays on its item when rows reorder, and so does an open box", async () => {
-  const { open, ask, state, events } = await makeDesk();
+  const { open, ask, state, events } = await makeServedProject();
   const { press, sees, selects } = await open();
   await selects("Apples");
   ask("3");
@@ -20,7 +20,7 @@ test("the selection stays on its item when rows reorder, and so does an open box
 });
 
 test("an answer that another TUI got in first is refused, and its text is kept", async () => {
-  const { open, ask, state } = await makeDesk();
+  const { open, ask, state } = await makeServedProject();
   ask("1");
   const [one, other] = [await open(), await open()];
   await one.press("a", "a pipe");
@@ -32,7 +32,7 @@ test("an answer that another TUI got in first is refused, and its text is kept",
 });
 
 test("it says when the supervisor has gone, and reconnects to what it missed, told once", async () => {
-  const { open, up, down, ask } = await makeDesk();
+  const { open, up, down, ask } = await makeServedProject();
   const { press, sees, screen, bells } = await open();
   down();
   await sees("The supervisor has gone. Reconnecting…");
@@ -47,7 +47,7 @@ test("it says when the supervisor has gone, and reconnects to what it missed, to
 });
 
 test("the bell rings for a new question, and for nothing that was there before", async () => {
-  const { open, ask, call } = await makeDesk();
+  const { open, ask, call } = await makeServedProject();
   ask("1");
   const { sees, bells } = await open();
   await call("pause");
@@ -61,7 +61,7 @@ test("the bell rings for a new question, and for nothing that was there before",
 });
 
 test("a page that was slow to come does not cover a box that has opened since", async () => {
-  const { open, offer, state } = await makeDesk();
+  const { open, offer, state } = await makeServedProject();
   offer("1");
   const { press, sees, screen } = await open();
   await press("l", "n");
@@ -73,7 +73,7 @@ test("a page that was slow to come does not cover a box that has opened since", 
 });
 
 test("a worker's page keeps up with what the worker does", async () => {
-  const { open, assign, append } = await makeDesk();
+  const { open, assign, append } = await makeServedProject();
   assign("1");
   const { press, sees } = await open();
   await press("3", "enter");
@@ -88,7 +88,7 @@ test("a worker's page keeps up with what the worker does", async () => {
 });
 
 async function answering() {
-  const { open, ask, state } = await makeDesk(["Apples"]);
+  const { open, ask, state } = await makeServedProject(["Apples"]);
   ask("1");
   const tui = await open();
   const sends = async (answer) => {

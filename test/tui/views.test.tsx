@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { makeDesk, soon } from "../support/tui.tsx";
+import { makeServedProject, soon } from "../support/tui.tsx";
 
 const outline = (more) => ({
   status: "approved",
@@ -12,7 +12,7 @@ const outline = (more) => ({
 });
 
 test("a spec shows its progress, its problems, and each step with its item's status", async () => {
-  const { open, append, assign } = await makeDesk();
+  const { open, append, assign } = await makeServedProject();
   const steps = ["1", "2", null].map((issue, at) => ({ id: `1.${at + 1}`, title: `Step ${at + 1}`, issue }));
   const problems = ["B2 is in no step"];
   append(
@@ -34,7 +34,7 @@ test("a spec shows its progress, its problems, and each step with its item's sta
 });
 
 test("the manager, which has no item, can be told and attached to", async () => {
-  const { open, append, effect, events } = await makeDesk();
+  const { open, append, effect, events } = await makeServedProject();
   append({ type: "manager.hired", model: "scripted/spare" });
   effect({ kind: "open", worker: "manager" }, { pane: "%1", pid: 0 });
   const { press, sees, attached, screen } = await open();
@@ -49,7 +49,7 @@ test("the manager, which has no item, can be told and attached to", async () => 
 });
 
 test("a release shows its targets and its question, and `a` on its row answers that and no other", async () => {
-  const { open, append, effect, ask, state } = await makeDesk();
+  const { open, append, effect, ask, state } = await makeServedProject();
   ask("1");
   append({ type: "release.asked", name: "1.0" });
   const sha = "abc1234".padEnd(40, "0");
@@ -72,7 +72,7 @@ test("a release shows its targets and its question, and `a` on its row answers t
   await sees(/release 1\.0 has stopped[^]*pack 1\.0 +red abc1234[^]*upload 1\.0 +waiting/);
   await sees(/Pack failed[^]*1 try again/);
   await press("j");
-  await sees(/Builds the release 1\.0[^]*It exited with status 3[^]*Log: \/pack\.log/);
+  await sees(/Builds the release 1\.0[^]*It exited with status 3[^]*log +\/pack\.log/);
   await press("k", "a", "1");
   await soon(() => Object.values(state().queue)).toMatchObject([{ kind: "question" }]);
 });

@@ -1,4 +1,5 @@
 import type { Feature } from "../feature.ts";
 import { cli } from "./cli.ts";
+import { view } from "./view.ts";
 
-export const bugs: Feature = { name: "bugs", cli };
+export const bugs: Feature = { name: "bugs", view, cli };

@@ -1,8 +1,8 @@
 import type { Schedule } from "../../api/shapes.ts";
-import { lastRun, nextRun } from "../../api/text.ts";
 import { type Json, jsonFlag, show } from "../../cli/options.ts";
 import type { Commands } from "../../cli/program.ts";
 import { table } from "../../cli/table.ts";
+import { lastRun, nextRun, nothingScheduled } from "./view.ts";
 
 export const cli: Commands = (program, { call }) => {
   program
@@ -16,7 +16,7 @@ export const cli: Commands = (program, { call }) => {
 };
 
 function scheduleText(entries: Schedule[]): string {
-  if (entries.length === 0) return "Nothing is scheduled. Add a [[schedule]] to the profile.";
+  if (entries.length === 0) return nothingScheduled;
   const rows = entries.map((entry) => [entry.name, entry.when, nextRun(entry), lastRun(entry), entry.last?.log]);
   return table([["NAME", "WHEN", "NEXT", "LAST", "LOG"], ...rows]);
 }

@@ -1,4 +1,5 @@
 import type { Feature } from "../feature.ts";
 import { cli } from "./cli.ts";
+import { view } from "./view.ts";
 
-export const schedules: Feature = { name: "schedules", cli };
+export const schedules: Feature = { name: "schedules", view, cli };

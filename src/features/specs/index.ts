@@ -1,4 +1,5 @@
 import type { Feature } from "../feature.ts";
 import { cli } from "./cli.ts";
+import { view } from "./view.ts";
 
-export const specs: Feature = { name: "specs", cli };
+export const specs: Feature = { name: "specs", view, cli };

@@ -21,7 +21,21 @@ export async function serveBacklog(path, count) {
   const send = (socket, output) => socket.write(`${JSON.stringify({ output })}\n`);
   const update = (items, news, project = "shop") => {
     const spend = { todayUsd: 7.42, capUsd: 25 };
-    return { status: { project, base: "integration", items, workers: [], queue: [], spend }, gone: [], news };
+    return {
+      status: {
+        project,
+        base: "integration",
+        supervisor: { pid: 1 },
+        jailed: true,
+        problems: [],
+        items,
+        workers: [],
+        queue: [],
+        spend,
+      },
+      gone: [],
+      news,
+    };
   };
   const all = Array.from({ length: count }, (_, index) => item(index + 1));
   let watcher;

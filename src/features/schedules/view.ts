@@ -1,0 +1,66 @@
+import type { Schedule } from "../../api/shapes.ts";
+import { dayAndClock, oneLine } from "../../api/text.ts";
+import type { Row, Source, View } from "../../views/model.ts";
+import { actionsBlock } from "../../views/offers.ts";
+import { code, facts, plain, toned } from "../../views/parts.ts";
+
+export const nothingScheduled = "Nothing is scheduled. Add a [[schedule]] to the profile.";
+
+export const view: View = {
+  sections: [
+    {
+      title: "Schedules",
+      position: 6,
+      empty: nothingScheduled,
+      rows: (source) => source.status.schedules.map((schedule) => scheduleRow(schedule, source)),
+    },
+  ],
+  actionTypes: [
+    {
+      action: "run-now",
+      command: "run-now",
+      key: "s",
+      help: "Run the schedule or the gate now",
+      on: "job",
+      offer: (name) => ({ label: "Run now", input: { name } }),
+    },
+  ],
+};
+
+const tones = { waiting: "dim", due: "yellow", running: "cyan" } as const;
+
+function scheduleRow(schedule: Schedule, source: Source): Row {
+  const { name, state, when, host, run, last } = schedule;
+  const subject = { job: name };
+  return {
+    key: name,
+    name: [
+      { text: `${name} `, width: 14 },
+      { text: `${nextRun(schedule)} `, width: 14 },
+      toned(last?.failure ? "red" : "dim", oneLine(lastRun(schedule))),
+    ],
+    subject,
+    keywords: `${when} ${run}`,
+    card: () => ({
+      title: [plain(name)],
+      badge: { text: state, tone: tones[state] },
+      blocks: [
+        facts({
+          when,
+          next: nextRun(schedule),
+          last: toned(last?.failure ? "red" : undefined, lastRun(schedule)),
+          host,
+          runs: code(run),
+          log: last?.log && code(last.log),
+        }),
+        actionsBlock([subject], source),
+      ],
+    }),
+  };
+}
+
+export const nextRun = ({ state, next, when }: Schedule): string =>
+  state === "waiting" ? (next ? dayAndClock(next) : `on ${when}`) : state;
+
+export const lastRun = ({ last }: Schedule): string =>
+  last ? `${dayAndClock(last.startedAt)} ${last.failure ?? "ok"}` : "never run";

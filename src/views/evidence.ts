@@ -1,0 +1,53 @@
+import type { Output } from "../api/commands.ts";
+import type { Detail } from "../api/shapes.ts";
+import { plural, seconds } from "../api/text.ts";
+import type { Block, Result, Tone } from "./model.ts";
+import { dim, plain, present, toned } from "./parts.ts";
+
+/** What a person judges a landing by. */
+export function evidence({ change, checks, verdicts, summary }: Detail): Block[] {
+  const checked = (checks?.rungs ?? []).map(({ name, result, ms, note }): Result => {
+    return { result, name, note: present(result !== "skipped" && seconds(ms), note).join(" "), findings: [] };
+  });
+  const latest = [...new Map(verdicts.map((verdict) => [verdict.seat, verdict])).values()];
+  const reviews = latest.map(
+    ({ seat, verdict, model, current, findings }): Result => ({
+      result: verdict === "READY" ? "green" : "red",
+      name: `${seat} ${verdict}`,
+      note: current ? model : "for an earlier patch",
+      findings,
+    }),
+  );
+  const results = [...checked, ...reviews];
+  const size = change && [
+    plain(plural(change.files.length, "file")),
+    toned("green", `  +${change.added}`),
+    toned("red", ` −${change.removed}  `),
+    { ...dim(change.head.slice(0, 10)), code: true },
+  ];
+  return present<Block>(
+    results.length > 0 && { kind: "results", results },
+    size && { kind: "text", lines: present(size, summary && [dim(summary)]) },
+  );
+}
+
+export const resultMarks = { green: toned("green", "✓"), red: toned("red", "✗"), skipped: dim("–") };
+
+const diffTones: Record<string, Tone> = { "+": "green", "-": "red", "@": "cyan" };
+
+export const diffBlocks = (diff: string): Block[] =>
+  diff.split(/(?<=\n)(?=diff --git )/).map((file) => {
+    const [header = "", ...lines] = file
+      .replace(/\nindex .*\n--- .*\n\+\+\+ .*/, "")
+      .replace(/\n$/, "")
+      .split("\n");
+    const name = header.replace(/^diff --git a\/(.*) b\/\1$/, "$1");
+    return { kind: "code", name, lines: lines.map((line) => toned(diffTones[line.charAt(0)], line)) };
+  });
+
+export const logBlocks = (logs: Output<"check-logs">): Block[] =>
+  logs.map(({ name, result, text }) => ({
+    kind: "code",
+    name: `${name}: ${result}`,
+    lines: [plain(text.replaceAll(/\x1b\[[\d;?]*[a-z]/gi, "").trimEnd() || "It printed nothing.")],
+  }));

@@ -1,0 +1,72 @@
+import type { Entry, Status } from "../api/shapes.ts";
+import { landing, raisingCap, sendingBack } from "./actions.ts";
+import type { Action, Block, Known, Subject } from "./model.ts";
+import { present } from "./parts.ts";
+
+/** The actions on one subject, disabled ones included. */
+export const actionsOn = (subject: Subject, { status, actionTypes }: Known): Action[] =>
+  actionTypes.flatMap(({ action, command, key, on, offer }) => {
+    const offered = subject[on] && offer(subject[on] as never, status);
+    return offered ? { action, command, key, ...offered } : [];
+  });
+
+/** An item, with its queue entries and its workers. A busy worker comes before an idle one. */
+export function subjectsOf(id: string, { items, queue, workers }: Status): Subject[] {
+  const attached = workers.filter(({ item, pane }) => item === id && pane);
+  return [
+    ...queue.filter(({ item }) => item === id).map((entry) => ({ entry })),
+    { item: items.find((item) => item.id === id) },
+    ...attached.sort((a, b) => Number(b.state === "busy") - Number(a.state === "busy")).map((worker) => ({ worker })),
+  ];
+}
+
+/** The actions on some subjects, but for those that their queue entries offer as options. */
+export function actionsBlock(subjects: Subject[], known: Known): Block {
+  const options = subjects.flatMap(({ entry }) => (entry ? answersTo(entry, known.status) : []));
+  const actions = subjects.flatMap((subject) => actionsOn(subject, known));
+  return {
+    kind: "actions",
+    actions: actions.filter(({ action }) => !options.some((other) => other.action === action)),
+  };
+}
+
+/** The ways to answer a queue entry: its options, and an answer in words if it takes one. */
+export function answersTo(entry: Entry, status: Status): Action[] {
+  const { id, item, kind, text, choices } = entry;
+  const reply: Action = {
+    action: "answer",
+    label: "Write an answer",
+    command: "answer",
+    input: { question: id },
+    dialog: {
+      title: `Answer ${item ? `#${item}` : id}`,
+      about: text,
+      fields: [{ name: "text", label: "Your answer", kind: "text" }],
+      confirm: "Answer",
+    },
+    primary: choices.length === 0,
+  };
+  return present(
+    ...choices.map((choice, index) => optionOf(entry, choice, index + 1, status)),
+    (kind === "question" || kind === "triage") && reply,
+    kind === "budget" && !item && { action: "raise-cap", command: "resume", ...raisingCap, primary: true },
+  );
+}
+
+/** Some options deserve more than a click: the evidence first, or a note. */
+function optionOf(entry: Entry, { action, label }: Entry["choices"][number], option: number, status: Status): Action {
+  const { id, item, kind, text } = entry;
+  // The options of a question are its worker's words, and none of them is ours to favour.
+  const shown = { label, option, primary: option === 1 && action !== "reply" };
+  if (item && action === "send-back") return { action, command: "send-back", ...sendingBack(item), ...shown };
+  if (kind === "land" && action === "approve")
+    return { action: "land", command: "land", ...landing(entry, status), ...shown };
+  // It names the entry, so a yes cannot reach one that has replaced it.
+  const answer: Action = { action, command: "answer", input: { question: id, text: String(option) }, ...shown };
+  if (kind !== "approval" || action !== "approve") return answer;
+  const shows = item ? ({ item, report: "approval" } as const) : undefined;
+  return {
+    ...answer,
+    dialog: { title: `Approve ${item ? `#${item}` : "this"}?`, about: text, shows, confirm: "Approve" },
+  };
+}

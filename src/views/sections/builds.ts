@@ -1,0 +1,51 @@
+import type { Candidate } from "../../api/shapes.ts";
+import { dayAndClock } from "../../api/text.ts";
+import type { Row, Section, Source } from "../model.ts";
+import { actionsBlock } from "../offers.ts";
+import { code, dim, facts, plain, toned } from "../parts.ts";
+import { itemsBlock } from "./items.ts";
+
+export const builds: Section = {
+  title: "Builds",
+  position: 9,
+  empty: 'Nothing has been built. Gate each night with run.land = "candidate".',
+  rows: (source) => (source.status.candidate ? [candidateRow(source.status.candidate, source)] : []),
+  printed: ({ candidate }) => [candidate && `Candidate: ${progressOf(candidate)}\nLast gate: ${lastGate(candidate)}`],
+};
+
+function candidateRow(candidate: Candidate, source: Source): Row {
+  const { items, state, last } = candidate;
+  const subject = { job: "gate" };
+  return {
+    key: "candidate",
+    name: [{ text: "candidate", width: 11 }, dim(progressOf(candidate))],
+    subject,
+    card: () => ({
+      title: [plain("Candidate")],
+      badge: { text: state, tone: state === "gathering" ? "dim" : "cyan" },
+      blocks: [
+        facts({
+          "next gate": nextGate(candidate),
+          "last gate": toned(last?.green === false ? "red" : undefined, lastGate(candidate)),
+          log: last?.log && code(last.log),
+        }),
+        actionsBlock([subject], source),
+        itemsBlock(items.flatMap((id) => source.status.items.find((item) => item.id === id) ?? [])),
+      ],
+    }),
+  };
+}
+
+function progressOf(candidate: Candidate): string {
+  const { items, state } = candidate;
+  const listed = items.length > 0 ? items.map((id) => `#${id}`).join(", ") : "empty";
+  return `${listed}; ${state === "gathering" ? `next gate ${nextGate(candidate)}` : state}`;
+}
+
+const nextGate = ({ next }: Candidate): string => (next ? dayAndClock(next) : "when work runs out");
+
+function lastGate({ last }: Candidate): string {
+  if (!last) return "none yet";
+  const red = `red on "${last.part}" with ${last.guilty ? `#${last.guilty}` : "the base"}`;
+  return `${dayAndClock(last.at)} ${last.green ? "green" : red} at ${last.sha.slice(0, 7)}`;
+}

@@ -1,0 +1,65 @@
+import type { Spend } from "../../api/shapes.ts";
+import { cacheHits, dollars, plural, tokens } from "../../api/text.ts";
+import type { Block, Row, Section, Span } from "../model.ts";
+import { dim, itemLink, plain } from "../parts.ts";
+
+const titles = { byDay: "By day", byItem: "By item", byRole: "By role", byModel: "By model", byWorker: "By worker" };
+type Breakdown = keyof typeof titles;
+const breakdowns = Object.keys(titles) as Breakdown[];
+
+export const spend: Section = {
+  title: "Spend",
+  position: 4,
+  empty: "No model has been called yet.",
+  widest: 44,
+  rows: ({ read }) => breakdowns.map((by) => breakdownRow(by, read("spend", {}))),
+  page({ read }) {
+    const spent = read("spend", {});
+    if (!spent) return [];
+    const charts = breakdowns.map((by) => ({ title: [plain(titles[by])], blocks: [chart(by, spent, 30)] }));
+    return [{ title: [], blocks: [totals(spent)], wide: true }, ...(spent.total.turns > 0 ? charts : [])];
+  },
+};
+
+function breakdownRow(by: Breakdown, spent: Spend | undefined): Row {
+  const [top] = spent ? sharesOf(by, spent) : [];
+  const name = [plain(titles[by])];
+  // The chosen chart is whole, and the tops of the others follow it.
+  const others = (all: Spend): Block[] =>
+    breakdowns
+      .filter((other) => other !== by && all[other].length > 0)
+      .map((other) => ({ ...chart(other, all, 5), heading: titles[other] }));
+  return {
+    key: by,
+    name,
+    right: top && [dim(nameOf(by, top.name).text.trim()), plain(`  ${dollars(top.costUsd)}`)],
+    card: () => ({ title: name, blocks: spent ? [totals(spent), chart(by, spent, 100), ...others(spent)] : [] }),
+  };
+}
+
+const sharesOf = (by: Breakdown, spent: Spend): Spend["byDay"] => (by === "byDay" ? spent[by].toReversed() : spent[by]);
+const nameOf = (by: Breakdown, name: string): Span => (by === "byItem" ? itemLink(name) : plain(name));
+
+function totals({ todayUsd, capUsd, total }: Spend): Block {
+  const { costUsd, turns, unpricedTurns, input, cacheRead, cacheWrite, output } = total;
+  const unpriced = unpricedTurns > 0 ? `, ${unpricedTurns} unpriced` : "";
+  const figures = [
+    { label: "Today", value: dollars(todayUsd), note: `of ${dollars(capUsd)}` },
+    { label: "In all", value: dollars(costUsd), note: `in ${plural(turns, "turn")}${unpriced}` },
+    { label: "Cache hits", value: cacheHits(total), note: `${tokens(cacheRead)} read, ${tokens(cacheWrite)} written` },
+    { label: "Tokens", value: tokens(input + output), note: `${tokens(input)} fresh, ${tokens(output)} out` },
+  ];
+  return { kind: "figures", figures };
+}
+
+function chart(by: Breakdown, spent: Spend, mostBars: number): Block {
+  const shares = sharesOf(by, spent).slice(0, mostBars);
+  if (shares.length === 0) return { kind: "text", lines: [[dim(spend.empty)]] };
+  const most = Math.max(...shares.map(({ costUsd }) => costUsd));
+  const bars = shares.map(({ name, costUsd, unpricedTurns }) => ({
+    name: nameOf(by, name),
+    share: costUsd / most || 0,
+    value: costUsd === 0 && unpricedTurns > 0 ? "unpriced" : dollars(costUsd),
+  }));
+  return { kind: "chart", bars };
+}

@@ -1,0 +1,75 @@
+import type { Client } from "../api/client.ts";
+import type { Name } from "../api/commands.ts";
+import type { Status } from "../api/shapes.ts";
+import { actionTypes } from "./actions.ts";
+import type { Action, Known, Section, Source, View } from "./model.ts";
+import { actionsOn, answersTo } from "./offers.ts";
+import { builds } from "./sections/builds.ts";
+import { items } from "./sections/items.ts";
+import { journal } from "./sections/journal.ts";
+import { milestones } from "./sections/milestones.ts";
+import { queue } from "./sections/queue.ts";
+import { spend } from "./sections/spend.ts";
+import { workers } from "./sections/workers.ts";
+
+const core: View = { sections: [items, queue, workers, spend, journal, milestones, builds], actionTypes };
+
+/** The core's sections and actions, with those of the features. Sections with the same title become one. */
+export function viewOf(features: { view?: Partial<View> }[]): View {
+  const parts = [core, ...features.flatMap(({ view }) => view ?? [])];
+  const byTitle = Map.groupBy(
+    parts.flatMap(({ sections = [] }) => sections),
+    ({ title }) => title,
+  );
+  return {
+    sections: [...byTitle.values()].map((same) => same.reduce(merged)).sort((a, b) => a.position - b.position),
+    actionTypes: parts.flatMap((part) => part.actionTypes ?? []),
+  };
+}
+
+const merged = (first: Section, second: Section): Section => ({
+  ...first,
+  ...second,
+  rows: (source) => [...first.rows(source), ...second.rows(source)],
+  printed: (status) => [first, second].flatMap(({ printed }) => printed?.(status) ?? []),
+});
+
+/** Works something out for a front end that can wait, with an answer to everything that it reads. */
+export async function withAnswers<T>(known: Known, call: Client["call"], build: (source: Source) => T): Promise<T> {
+  const answers = new Map<string, unknown>();
+  for (;;) {
+    const asked: Promise<unknown>[] = [];
+    const read: Source["read"] = (command, input) => {
+      const key = JSON.stringify([command, input]);
+      if (!answers.has(key)) {
+        // What cannot be read, such as an item that has gone, is shown as empty.
+        answers.set(key, undefined);
+        asked.push(call(command, input).then((output) => answers.set(key, output)));
+      }
+      return answers.get(key) as never;
+    };
+    const built = build({ ...known, read });
+    if (asked.length === 0) return built;
+    await Promise.allSettled(asked);
+  }
+}
+
+/** A status for a model, with what it could do now by calling one of `commands`. */
+export function withActions(status: Status, { sections, actionTypes }: View, commands: Name[]): object {
+  const source: Source = { status, actionTypes, read: () => undefined };
+  const subjects = sections.flatMap(({ title, rows }) => [
+    { section: title },
+    ...rows(source).flatMap(({ subject }) => subject ?? []),
+  ]);
+  const all: Action[] = [
+    ...status.queue.flatMap((entry) => answersTo(entry, status)),
+    ...[{ project: true as const }, ...subjects].flatMap((subject) => actionsOn(subject, source)),
+  ];
+  const allowed = all.filter(
+    ({ command, disabled, personOnly }) => commands.includes(command) && !disabled && !personOnly,
+  );
+  return {
+    ...status,
+    actions: allowed.map(({ action, label, command, input }) => ({ action, label, tool: command, input })),
+  };
+}

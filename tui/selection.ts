@@ -1,0 +1,45 @@
+import type { Row, Section, Source, Subject } from "../src/views/model.ts";
+import { subjectsOf } from "../src/views/offers.ts";
+import { textOf } from "../src/views/parts.ts";
+import type { Store } from "./store.ts";
+
+export type List = { section: Section; rows: Row[]; index: number; row: Row | undefined };
+
+/** A section's rows and its selection, which stays with its row wherever that moves. */
+export function listOf({ ui, view }: Store, number = ui.section): List {
+  const section = view.sections[number] as Section;
+  const rows = ui.source ? rowsOf(section, ui.source, ui.filter) : [];
+  const { key, index: was = 0 } = ui.selected[section.title] ?? {};
+  const found = rows[was]?.key === key ? was : rows.findIndex((row) => row.key === key);
+  const index = found === -1 ? Math.min(was, rows.length - 1) : found;
+  const row = rows[index];
+  // Being shown as selected pins a row.
+  if (row && (key !== undefined || !section.newestFirst)) ui.selected[section.title] = { key: row.key, index };
+  return { section, rows, index, row };
+}
+
+const latest = new WeakMap<Section, { source: Source; filter: string; rows: Row[] }>();
+
+function rowsOf(section: Section, source: Source, filter: string): Row[] {
+  const known = latest.get(section);
+  if (known?.source === source && known.filter === filter) return known.rows;
+  const matches = ({ name, state, keywords = "" }: Row): boolean =>
+    `${textOf(name)} ${state?.text ?? ""} ${keywords}`.toLowerCase().includes(filter.toLowerCase());
+  const rows = filter ? section.rows(source).filter(matches) : section.rows(source);
+  latest.set(section, { source, filter, rows });
+  return rows;
+}
+
+/** What a key can act on, nearest first: the row, its item, the project, and the entries of the queue. */
+export function subjectsInReach(store: Store): Subject[] {
+  const { row } = listOf(store);
+  const status = store.ui.source?.status;
+  if (!status) return [];
+  return [
+    row?.subject ?? {},
+    ...(row?.item ? subjectsOf(row.item, status) : []),
+    { project: true },
+    ...store.view.sections.map(({ title }) => ({ section: title })),
+    ...status.queue.map((entry) => ({ entry })),
+  ];
+}

@@ -16,7 +16,7 @@ await build({
   entryPoints: {
     main: "bin/main.ts",
     "claude-hook": "supervisor/agents/claude/hook.ts",
-    job: "supervisor/schedule/runner.ts",
+    job: "supervisor/jobs/runner.ts",
   },
 });
 await build({ ...page, entryPoints: ["src/web/page/page.tsx", "src/web/page/page.css"] });

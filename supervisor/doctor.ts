@@ -5,14 +5,15 @@ import { plural, seconds } from "../src/api/text.ts";
 import { cleanTree, removeTree } from "../src/checks/clean-tree.ts";
 import { excerpt } from "../src/checks/excerpt.ts";
 import { messageOf, Refusal } from "../src/errors.ts";
+import { loadEffects } from "../src/features/load.ts";
 import { jailAdvice } from "../src/jail/advice.ts";
 import { proveJail } from "../src/jail/prove.ts";
 import { runIn } from "../src/jail/run.ts";
 import { shellFor } from "../src/jail/shell.ts";
+import { openProject } from "../src/open-project.ts";
 import { type Paths, pathsIn } from "../src/paths.ts";
 import { loadProfile } from "../src/profile/load.ts";
-import { openProject, type Project } from "../src/project.ts";
-import { describeProtection } from "../src/pulls/protection.ts";
+import type { Project } from "../src/project.ts";
 import { proveAccess } from "../src/tracker/github/access.ts";
 import { openTracker } from "../src/tracker/open.ts";
 import { agentFor, modelsOf } from "./agents/agents.ts";
@@ -69,8 +70,8 @@ export async function doctor(real: Paths, say: (line: string) => void): Promise<
     }
     if (base) {
       const { project, tip, name } = base;
-      if (profile.run.land === "pull-request")
-        await prove("branch protection", () => describeProtection(profile, name));
+      for (const { proofs } of await loadEffects())
+        for (const [subject, proof] of Object.entries(proofs?.(profile, name) ?? {})) await prove(subject, proof);
       // A slow suite invites Ctrl-C, which must not leave it running, nor its tree behind.
       for (const sent of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(sent, () => interruption.abort());
       if (await prove("jail", () => proveJail(project))) await proveChecks(project, tip, prove);

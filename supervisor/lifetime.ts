@@ -8,11 +8,11 @@ import { itemEffects } from "../src/core/lookup.ts";
 import { Outage, Refusal } from "../src/errors.ts";
 import { proveJail } from "../src/jail/prove.ts";
 import { type Journal, openJournal } from "../src/journal/journal.ts";
+import { openProject } from "../src/open-project.ts";
 import { type Paths, packageFile } from "../src/paths.ts";
 import { secretsOf } from "../src/profile/keys.ts";
 import { loadProfile } from "../src/profile/load.ts";
 import type { Profile } from "../src/profile/schema.ts";
-import { openProject } from "../src/project.ts";
 import { checkModels } from "./agents/agents.ts";
 import { startedWith } from "./reload.ts";
 import { type Supervisor, startSupervisor } from "./supervisor.ts";
@@ -38,7 +38,7 @@ export async function run(paths: Paths, { untilIdle, say }: RunOptions): Promise
   const closeOwnWindow = await showInSession(paths, session);
   const supervisor = await startSupervisor(project, journal);
 
-  const stop = (closeWindows: boolean) => (): void => void supervisor.stop({ closeWindows }).catch(() => {});
+  const stop = (closeWindows: boolean) => (): void => void supervisor.stop({ closeWindows });
   process.on("SIGINT", stop(true)).on("SIGTERM", stop(true)).on("SIGHUP", stop(false));
   for (let over = false; ; ) {
     for (const sentence of journal.recent.slice(journal.recent.findLastIndex(({ seq }) => seq <= said) + 1))

@@ -1,10 +1,13 @@
+import { decideAll } from "../src/core/decide.ts";
+import type { OpenEffect } from "../src/core/effects.ts";
 import type { Event } from "../src/core/events.ts";
-import { type Plan, plan } from "../src/core/plan.ts";
-import type { OpenEffect } from "../src/core/state.ts";
+import { itemOf } from "../src/core/lookup.ts";
+import type { Plan } from "../src/core/plan.ts";
 import type { Journal } from "../src/journal/journal.ts";
+import { plan } from "../src/rules.ts";
 import type { Context } from "./context.ts";
 import { hasRoom, isDiskFull } from "./disk.ts";
-import { mustFinish, perform } from "./effects/perform.ts";
+import { effectTable, perform } from "./effects/table.ts";
 import { shortage } from "./machine.ts";
 
 export type Loop = {
@@ -78,13 +81,9 @@ export function createLoop(
         stalledChanged(false);
       }
       record();
-      const decide = (): Plan =>
-        plan(journal.state, context.project.profile, Date.now(), {
-          only,
-          shortage: () => shortage(context.project.profile, context.project.paths.state),
-        });
-      let next = decide();
-      for (; next.events.length > 0; next = decide()) journal.append(next.events);
+      const { profile, paths } = context.project;
+      const circumstances = { only, shortage: () => shortage(profile, paths.state) };
+      const next = decideAll(journal, (state) => plan(state, profile, Date.now(), circumstances));
       journal.flush();
       decided(next);
       for (const effect of Object.values(journal.state.effects)) steer(effect);
@@ -100,15 +99,11 @@ export function createLoop(
   }
 
   function steer(effect: OpenEffect): void {
-    const concerns =
-      effect.kind === "clean" ||
-      effect.kind === "spec" ||
-      ("item" in effect && effect.item === only) ||
-      (effect.kind === "lease" && effect.issue === only);
-    if (only !== undefined && !concerns) return;
+    const { inCommand, mustFinish } = effectTable[effect.kind];
+    if (only !== undefined && !inCommand && itemOf(effect) !== only) return;
     const { abort } = running.get(effect.id) ?? begin(effect);
     const outdated = "item" in effect && journal.state.items[effect.item]?.stepRun.id !== effect.stepRun;
-    if (outdated && !mustFinish(effect)) abort.abort();
+    if (outdated && !mustFinish) abort.abort();
   }
 
   function begin(effect: OpenEffect): { abort: AbortController } {
@@ -144,7 +139,7 @@ export function createLoop(
       halted = true;
       clearTimeout(alarm);
       for (const effect of Object.values(journal.state.effects)) {
-        if (!mustFinish(effect)) running.get(effect.id)?.abort.abort();
+        if (!effectTable[effect.kind].mustFinish) running.get(effect.id)?.abort.abort();
       }
       await Promise.all([...running.values()].map(({ done }) => done));
     },

@@ -3,11 +3,12 @@ import { isDeepStrictEqual } from "node:util";
 import { messageOf, Outage } from "../src/errors.ts";
 import { readJson, writeWhole } from "../src/files.ts";
 import { proveJail } from "../src/jail/prove.ts";
+import { openProject } from "../src/open-project.ts";
 import type { Paths } from "../src/paths.ts";
 import { redact, secretsOf } from "../src/profile/keys.ts";
 import { loadProfile } from "../src/profile/load.ts";
 import type { Profile } from "../src/profile/schema.ts";
-import { openProject, type Project } from "../src/project.ts";
+import type { Project } from "../src/project.ts";
 import { checkModels } from "./agents/agents.ts";
 
 /** The project as its profile now describes it, proved as at a start. If that fails, it stays the same object. */

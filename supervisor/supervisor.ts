@@ -1,23 +1,27 @@
 import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
+import pLimit from "p-limit";
 import type { Caller, Name } from "../src/api/commands.ts";
 import { execute } from "../src/api/execute.ts";
 import type { Host, Supervising } from "../src/api/host.ts";
 import { type Server, serve } from "../src/api/server.ts";
 import type { Event, Stamped } from "../src/core/events.ts";
 import { isIdle, type Plan } from "../src/core/plan.ts";
-import { Refusal } from "../src/errors.ts";
+import { messageOf, Refusal } from "../src/errors.ts";
 import type { Journal } from "../src/journal/journal.ts";
+import { capped } from "../src/limits.ts";
 import { secretsOf } from "../src/profile/keys.ts";
 import type { Project } from "../src/project.ts";
+import { featureRules } from "../src/rules.ts";
 import { openTracker } from "../src/tracker/open.ts";
 import type { Context } from "./context.ts";
 import { isDiskFull } from "./disk.ts";
+import { featureEffects } from "./effects/table.ts";
 import { closeWindow } from "./effects/windows.ts";
+import { runCommand } from "./jobs/command.ts";
 import { createLoop } from "./loop.ts";
 import { recordStart } from "./reload.ts";
-import { specChangesAt } from "./specs.ts";
 import { sessionFor } from "./tmux/session.ts";
 import { watchWorld } from "./watch.ts";
 import { readLog } from "./workers/logs.ts";
@@ -63,16 +67,19 @@ export async function startSupervisor(project: Project, journal: Journal, only?:
     }
   }
 
-  /** One look at a time, and one for each commit. */
-  let specsRead: { tip?: string; done: Promise<unknown> } = { done: Promise.resolve() };
-  function readSpecs(tip: string): Promise<unknown> {
-    const read = async (): Promise<unknown> => context.append(await specChangesAt(current, journal.state, tip));
-    if (specsRead.tip !== tip)
-      specsRead = { tip, done: specsRead.done.then(read).catch(() => (specsRead.tip = undefined)) };
-    return specsRead.done;
+  /** Features read each tip of the base once, and one tip at a time. */
+  const baseReads = pLimit(1);
+  let lastRead: string | undefined;
+  async function readBase(tip: string): Promise<void> {
+    if (tip === lastRead) return;
+    for (const feature of featureEffects) await feature.readBase?.(context, tip);
+    lastRead = tip;
   }
+  const baseSeen = (tip: string): Promise<void> =>
+    baseReads(() => context.inBackground("reading the base", () => readBase(tip)));
 
   const context: Context = {
+    features: featureEffects,
     get project() {
       return current;
     },
@@ -101,11 +108,23 @@ export async function startSupervisor(project: Project, journal: Journal, only?:
     },
     async fetch() {
       const { tip, branches } = await context.project.mirror.fetch();
-      await readSpecs(tip);
+      await baseSeen(tip);
       if (!isDeepStrictEqual(branches, journal.state.branches)) context.append([{ type: "branches.seen", branches }]);
       return tip;
     },
-    attempt: (look) => void (async () => look())().catch(() => {}),
+    runCommand: (command, signal) => runCommand(context, command, signal),
+    async confirmOwnership(item) {
+      for (const feature of featureEffects) await feature.confirmOwnership?.(context, item);
+    },
+    async inBackground(task, work) {
+      const events = await outcomeOf(journal, task, work);
+      try {
+        if (!stopping) context.append(events);
+      } catch (error) {
+        // `status` shows a full disk already.
+        if (!isDiskFull(error)) ended.reject(error);
+      }
+    },
   };
 
   const loop = createLoop(context, journal, {
@@ -114,12 +133,12 @@ export async function startSupervisor(project: Project, journal: Journal, only?:
     stalledChanged(stalled) {
       server?.changed();
       // What was seen in the meantime could not be recorded.
-      if (!stalled) world.lookAgain();
+      if (!stalled) world.readAgain();
     },
     decided(plan) {
       latest = plan;
       decidedAt = journal.state.seq;
-      writeSetups(context.project, journal.state);
+      writeSetups(context);
       world.follow();
       server?.changed();
       turns.emit("turn");
@@ -131,9 +150,9 @@ export async function startSupervisor(project: Project, journal: Journal, only?:
     get stalled() {
       return loop.isStalled() ? `the disk is full at ${paths.state}; work carries on when there is room` : undefined;
     },
-    async until(look) {
+    async until(find) {
       for (;;) {
-        const found = look(journal.state);
+        const found = find(journal.state);
         if (found) return found;
         if (stopping) throw new Refusal("The supervisor is stopping. It will carry this on at its next start.");
         await once(turns, "turn");
@@ -144,6 +163,7 @@ export async function startSupervisor(project: Project, journal: Journal, only?:
 
   const host: Host = {
     paths,
+    features: featureRules,
     recent: journal.recent,
     supervisor: supervising,
     append(events) {
@@ -198,7 +218,7 @@ export async function startSupervisor(project: Project, journal: Journal, only?:
       server?.close();
       await Promise.all([world.stop(), loop.halt()]);
       try {
-        if (closeWindows) await Promise.all(Object.keys(journal.state.workers).map(sendHome));
+        if (closeWindows) await Promise.all(Object.keys(journal.state.workers).map(closeForNow));
         journal.append([{ type: "supervisor.stopped" }]);
         journal.flush();
         journal.snapshot();
@@ -214,7 +234,7 @@ export async function startSupervisor(project: Project, journal: Journal, only?:
   }
 
   /** The worker keeps its conversation, and gets a window again when it is next needed. */
-  async function sendHome(name: string): Promise<void> {
+  async function closeForNow(name: string): Promise<void> {
     await closeWindow(context, name);
     if (journal.state.workers[name]?.window?.pane)
       journal.append([{ type: "worker.exited", worker: name, exit: null }]);
@@ -222,7 +242,7 @@ export async function startSupervisor(project: Project, journal: Journal, only?:
 
   if (only === undefined) recordStart(project);
   journal.append([{ type: "supervisor.started", pid: process.pid }]);
-  if (journal.state.branches) await readSpecs(journal.state.branches.baseSha);
+  if (journal.state.branches) await baseSeen(journal.state.branches.baseSha);
   const world = await watchWorld(context);
   loop.turn();
   if (only === undefined) server = await serve(host, call);
@@ -236,4 +256,16 @@ export async function startSupervisor(project: Project, journal: Journal, only?:
     hasDecided,
     isIdle: () => latest !== undefined && !loop.isStalled() && hasDecided() && isIdle(journal.state, latest),
   };
+}
+
+/** Runs a background task, and gives the event to record if it has begun to fail, fails in a new way or works again. */
+async function outcomeOf(journal: Journal, task: string, work: () => unknown): Promise<Event[]> {
+  try {
+    await work();
+    return journal.state.problems[task] ? [{ type: "task.recovered", task }] : [];
+  } catch (cause) {
+    const error = capped(messageOf(cause), 2000);
+    const isKnown = isDiskFull(cause) || journal.state.problems[task]?.error === error;
+    return isKnown ? [] : [{ type: "task.failed", task, error }];
+  }
 }

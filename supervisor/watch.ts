@@ -1,8 +1,8 @@
 import { unwatchFile, watchFile } from "node:fs";
+import pLimit from "p-limit";
 import { notices } from "../src/tracker/intake.ts";
 import type { Context } from "./context.ts";
 import { readIssues } from "./issues.ts";
-import { watchPulls } from "./pulls.ts";
 import { reloaded } from "./reload.ts";
 import { keepStatusLine } from "./tmux/status-line.ts";
 import { findExits, watchExits } from "./workers/exits.ts";
@@ -10,66 +10,76 @@ import { followLogs } from "./workers/logs.ts";
 
 const fetchEvery = 300_000;
 
+export type Watch = {
+  /** Brings what is watched and shown into line with the state. */
+  follow(): void;
+  /** Reads everything again, after a time in which nothing could be recorded. */
+  readAgain(): void;
+  stop(): Promise<void>;
+};
+
 /** Learns what happened while no supervisor ran, and from then on turns each change outside into events. */
-export async function watchWorld(
-  context: Context,
-): Promise<{ follow(): void; lookAgain(): void; stop(): Promise<void> }> {
+export async function watchWorld(context: Context): Promise<Watch> {
+  const { inBackground } = context;
   let over = false;
-  const readTracker = (): Promise<void> => readIssues(context, () => over);
-  const watchTracker = (): ReturnType<typeof context.tracker.watch> =>
-    context.tracker.watch(() => readTracker().catch(() => {}));
-  let stopTracker = await watchTracker();
-  const look = async (): Promise<void> => {
+  const readTracker = (): Promise<unknown> => readIssues(context, () => over);
+  const trackerChanged = (): Promise<void> => inBackground("taking in issues", readTracker);
+  async function readEverything(): Promise<unknown> {
     for (const name of Object.keys(context.state.workers)) context.catchUp(name);
-    await Promise.all([readTracker(), findExits(context)]);
-  };
-  await look().catch(async (error: unknown) => {
+    const [refusal] = await Promise.all([readTracker(), findExits(context)]);
+    return refusal;
+  }
+
+  let stopTracker = await context.tracker.watch(trackerChanged);
+  const refusal = await readEverything().catch((error: unknown) => error);
+  if (refusal) {
     await stopTracker();
-    throw error;
-  });
+    throw refusal;
+  }
 
   async function reloadNow(): Promise<void> {
     const { project: old, tracker } = context;
     const { project, problems } = await reloaded(old);
     if (project !== old) context.adopt(project);
-    if (project.mirror !== old.mirror) context.attempt(context.fetch);
+    if (project.mirror !== old.mirror) void inBackground("fetching", context.fetch);
     if (context.tracker !== tracker) {
       await stopTracker();
-      stopTracker = await watchTracker();
-      context.attempt(readTracker);
+      stopTracker = await context.tracker.watch(trackerChanged);
+      void trackerChanged();
     }
     context.append(notices(context.state, "profile", problems));
   }
-  let reloading = Promise.resolve();
-  const reload = (): void => {
-    reloading = reloading.then(reloadNow).catch(() => {});
-  };
+  const reloads = pLimit(1);
+  const reload = (): Promise<void> => reloads(() => inBackground("reloading the profile", reloadNow));
+  const profileChanged = (): void => void reload();
   // Polling follows the name through an editor's rename, a link and a checkout alike.
-  watchFile(context.project.paths.profile, { interval: 500 }, reload);
-  reload();
-  await reloading;
+  watchFile(context.project.paths.profile, { interval: 500 }, profileChanged);
+  await reload();
 
-  const logs = followLogs(context.project.paths, (name) => context.attempt(() => context.catchUp(name)));
+  const logs = followLogs(context.project.paths, (name) =>
+    inBackground(`reading the log of ${name}`, () => context.catchUp(name)),
+  );
   const statusLine = keepStatusLine(context);
-  const stopExits = watchExits(context);
-  const stopPulls = await watchPulls(context);
-  const fetches = setInterval(() => context.attempt(context.fetch), fetchEvery);
+  const stops = [
+    watchExits(context),
+    ...(await Promise.all(context.features.flatMap(({ watch }) => watch?.(context) ?? []))),
+  ];
+  const fetches = setInterval(() => void inBackground("fetching", context.fetch), fetchEvery);
   return {
     follow() {
       logs.follow(context.state);
       statusLine.changed();
     },
-    lookAgain() {
-      context.attempt(look);
-      reload();
+    readAgain() {
+      void inBackground("taking in issues", readEverything);
+      void reload();
     },
     async stop() {
       over = true;
-      unwatchFile(context.project.paths.profile, reload);
-      await reloading;
+      unwatchFile(context.project.paths.profile, profileChanged);
+      await reloads(() => {});
       clearInterval(fetches);
-      stopExits();
-      stopPulls();
+      for (const stop of stops) stop();
       statusLine.stop();
       await Promise.all([logs.stop(), stopTracker()]);
     },

@@ -3,40 +3,45 @@ import { limits } from "../limits.ts";
 import * as shapes from "./shapes.ts";
 
 /** Who is calling. A call that names no worker comes from whoever can open the socket: its owner. */
-export type Caller = { kind: "person" } | { kind: "manager" } | { kind: "worker"; name: string; call: string };
+export type Caller =
+  { kind: "person" } | { kind: "assistant"; role: string } | { kind: "worker"; name: string; call: string };
 
-type Command = {
+export type Command = {
   summary: string;
   callers: Caller["kind"][];
   /** What it takes when no supervisor runs: a read of the journal, the state lock for a moment, or a supervisor. */
   needs: "reading" | "lock" | "supervisor";
+  /** It hands in an assistant's finished work, so its tool waits while no supervisor runs. */
+  waits?: true;
   input: z.ZodObject;
   output: z.ZodType;
 };
 
-const sized = (most: number): z.ZodString =>
+export const sized = (most: number): z.ZodString =>
   z.string().refine((text) => Buffer.byteLength(text) <= most, `is larger than the limit of ${most} bytes`);
-const said = (most: number): z.ZodString => sized(most).refine((text) => text.trim() !== "", "is empty");
-const message = said(limits.message);
-const statement = said(limits.statement);
-const item = z.string().transform((id) => id.replace(/^#/, ""));
+export const filled = (most: number): z.ZodString => sized(most).refine((text) => text.trim() !== "", "is empty");
+const message = filled(limits.message);
+export const statement = filled(limits.statement);
+export const itemId = z.string().transform((id) => id.replace(/^#/, ""));
+const item = itemId;
 const input = z.strictObject;
 const { outcome } = shapes;
 
-const reads = { callers: ["person"], needs: "reading" } satisfies Partial<Command>;
-const decides = { callers: ["person"], needs: "lock", output: outcome } satisfies Partial<Command>;
-const shared = { callers: ["person", "manager"] } satisfies Partial<Command>;
-const manages = { callers: ["manager"], needs: "lock", output: outcome } satisfies Partial<Command>;
+export const reads = { callers: ["person"], needs: "reading" } satisfies Partial<Command>;
+export const decides = { callers: ["person"], needs: "lock", output: outcome } satisfies Partial<Command>;
+export const shared = { callers: ["person", "assistant"] } satisfies Partial<Command>;
+export const assists = { callers: ["assistant"], needs: "lock", output: outcome } satisfies Partial<Command>;
 const tool = { callers: ["worker"], needs: "supervisor", output: outcome } satisfies Partial<Command>;
 
-/** Everything that can be asked of the pipeline. The CLI, the TUI and the workers' tools are clients of this table. */
-export const commands = {
+/** Everything that can be asked of the core. Every front end, and the workers' tools, are clients of this table. */
+export const coreCommands = {
   status: {
     ...reads,
     ...shared,
     summary: "Show items, workers, the queue and spend",
     input: input({}),
-    output: shapes.status,
+    // Features add fields.
+    output: shapes.status.loose() as z.ZodType as z.ZodType<shapes.Status>,
   },
   show: { ...reads, summary: "Show one item, with its evidence", input: input({ item }), output: shapes.detail },
   log: {
@@ -89,39 +94,11 @@ export const commands = {
     ...decides,
     summary: "File an issue, and print its id",
     input: input({
-      title: said(limits.title),
+      title: filled(limits.title),
       body: sized(limits.issue - 4 * limits.title).default(""),
-      labels: z.array(said(limits.title)).max(50).default([]),
+      labels: z.array(filled(limits.title)).max(50).default([]),
     }),
     output: z.object({ id: z.string() }),
-  },
-  bug: {
-    ...decides,
-    ...shared,
-    summary: "File a bug, unless an open issue has its title",
-    input: input({
-      title: said(limits.title),
-      seen: statement.describe("What happened."),
-      expected: statement.describe("What should have happened."),
-      milestone: said(limits.title).optional().describe("Default: the one that is being worked on."),
-      screenshot: sized(Math.ceil(limits.screenshot / 3) * 4)
-        .optional()
-        .describe("A PNG, JPEG, GIF or WebP, in base64."),
-    }),
-    output: outcome.extend({ id: z.string() }),
-  },
-  plan: {
-    ...reads,
-    summary: "Check a spec, and show its steps against the issues",
-    input: input({ file: z.string() }),
-    output: shapes.plan,
-  },
-  "file-spec": {
-    ...decides,
-    needs: "supervisor",
-    summary: "File an issue for each step of a spec that has none",
-    input: input({ file: z.string() }),
-    output: shapes.plan,
   },
   tell: {
     ...decides,
@@ -134,27 +111,6 @@ export const commands = {
     ...decides,
     summary: "Answer an entry of the queue; a number picks that option",
     input: input({ question: z.string(), text: statement }),
-  },
-  schedule: {
-    ...reads,
-    summary: "List the schedule, with next times and last results",
-    input: input({}),
-    output: z.array(shapes.schedule),
-  },
-  "run-now": {
-    ...decides,
-    needs: "supervisor",
-    summary: "Run an entry of the schedule now",
-    input: input({ name: z.string() }),
-  },
-  release: {
-    ...decides,
-    summary: "Build and scan the base's commit, then ask before publishing it",
-    input: input({
-      name: z
-        .string()
-        .regex(/^\w[\w.+-]{0,99}$/, 'expected a name such as "1.4.0": up to 100 letters, digits and ._+-'),
-    }),
   },
   pause: { ...decides, summary: "Start nothing new", input: input({}) },
   resume: { ...decides, summary: "Carry on after a pause", input: input({ raiseCap: z.number().min(0).optional() }) },
@@ -197,51 +153,6 @@ export const commands = {
   },
   down: { ...decides, needs: "supervisor", summary: "Stop the supervisor and close its windows", input: input({}) },
 
-  check: {
-    ...manages,
-    needs: "reading",
-    summary: "Look into one item: its evidence, what has happened to it, and what its latest checks printed",
-    input: input({ item }),
-    output: shapes.detail.extend({ printed: z.string() }),
-  },
-  look: {
-    ...manages,
-    needs: "reading",
-    summary: "Read a file of the base, or list a folder of it",
-    input: input({ path: sized(limits.title).default("").describe("From the repository's root.") }),
-  },
-  settle: {
-    ...manages,
-    summary: "Settle a worker's question by a ruling that the maintainer has made already",
-    input: input({
-      question: z.string().describe("Its id, such as q3."),
-      answer: statement,
-      ruling: statement.describe("Word for word: an earlier answer of the maintainer's, or a line of a rulings file."),
-    }),
-  },
-  recommend: {
-    ...manages,
-    summary: "Tell the maintainer what to do about a stopped item",
-    input: input({
-      item,
-      action: z.enum(["steer", "resume", "stop", "nothing"]),
-      reason: statement.describe("What the logs show. For steer, also what the coder should do differently."),
-    }),
-  },
-  draft: {
-    ...manages,
-    summary: "Put a spec on a branch, for the maintainer to approve",
-    input: input({
-      path: said(limits.title).describe("A Markdown file in the folder of specs."),
-      text: said(limits.spec),
-    }),
-  },
-  propose: {
-    ...manages,
-    summary: "Propose the build order that you were asked for, for the maintainer to approve",
-    input: input({ path: z.string(), order: statement.describe("The Build order section, as Markdown.") }),
-  },
-
   report: {
     ...tool,
     summary: "Leave one line of progress for the maintainer. Your turn goes on.",
@@ -252,7 +163,7 @@ export const commands = {
     summary: "Ask the maintainer a question. This ends your turn; the answer comes as a message.",
     input: input({
       question: statement.describe("Complete in itself: the maintainer has not seen your work."),
-      options: z.array(said(limits.title)).max(9).optional().describe("Short answers to choose from."),
+      options: z.array(filled(limits.title)).max(9).optional().describe("Short answers to choose from."),
     }),
   },
   done: {
@@ -275,17 +186,10 @@ export const commands = {
   },
 } satisfies Record<string, Command>;
 
-export type Name = keyof typeof commands;
-export type Input<N extends Name> = z.input<(typeof commands)[N]["input"]>;
-export type Parsed<N extends Name> = z.output<(typeof commands)[N]["input"]>;
-export type Output<N extends Name> = z.output<(typeof commands)[N]["output"]>;
+/** Every command. A feature adds its own by declaration merging. */
+export interface CommandTable extends Readonly<typeof coreCommands> {}
 
-export const commandsFor = (kind: Caller["kind"]): Name[] =>
-  (Object.keys(commands) as Name[]).filter((name) => (commands[name].callers as string[]).includes(kind));
-
-/** The commands as a model sees them. */
-export const toolsFor = (kind: Caller["kind"]): { name: Name; description: string; parameters: object }[] =>
-  commandsFor(kind).map((name) => {
-    const { $schema: _, ...parameters } = z.toJSONSchema(commands[name].input, { io: "input" });
-    return { name, description: commands[name].summary, parameters };
-  });
+export type Name = keyof CommandTable;
+export type Input<N extends Name> = z.input<CommandTable[N]["input"]>;
+export type Parsed<N extends Name> = z.output<CommandTable[N]["input"]>;
+export type Output<N extends Name> = z.output<CommandTable[N]["output"]>;

@@ -1,37 +1,28 @@
 import { Mistake, Refusal } from "../errors.ts";
-import { type Caller, commands, commandsFor, type Name } from "./commands.ts";
-import { bugHandlers } from "./handlers/bugs.ts";
-import { fleetHandlers } from "./handlers/fleet.ts";
+import { assistants } from "../rules.ts";
+import type { Caller, Name } from "./commands.ts";
 import { itemHandlers } from "./handlers/items.ts";
-import { managerHandlers } from "./handlers/manager.ts";
+import { orderHandlers } from "./handlers/order.ts";
 import { queueHandlers } from "./handlers/queue.ts";
 import { readHandlers } from "./handlers/reads.ts";
-import { releaseHandlers } from "./handlers/release.ts";
 import { runHandlers } from "./handlers/run.ts";
-import { scheduleHandlers } from "./handlers/schedule.ts";
-import { specHandlers } from "./handlers/specs.ts";
 import { toolHandlers } from "./handlers/tools.ts";
 import { type Handlers, type Host, supervisorOf } from "./host.ts";
+import { commands, featureCommands } from "./table.ts";
 
-const handlers: Handlers<Name> = {
-  ...readHandlers,
-  ...itemHandlers,
-  ...fleetHandlers,
-  ...queueHandlers,
-  ...runHandlers,
-  ...scheduleHandlers,
-  ...releaseHandlers,
-  ...toolHandlers,
-  ...bugHandlers,
-  ...specHandlers,
-  ...managerHandlers,
-};
+const handlers: Handlers<Name> = Object.assign(
+  { ...readHandlers, ...itemHandlers, ...orderHandlers, ...queueHandlers, ...runHandlers, ...toolHandlers },
+  ...featureCommands.map((feature) => feature.handlers),
+);
 
-/** The one door to every command: who may call it, what it takes and what it gives. */
-export async function execute(host: Host, name: Name, input: unknown, caller: Caller): Promise<unknown> {
+/** Runs a command, after checking who calls it and with what. Every call comes through here. */
+export async function execute(host: Host, name: Name, input: unknown, given: Caller): Promise<unknown> {
   if (!Object.hasOwn(commands, name)) throw new Mistake(`There is no command "${name}".`);
-  if (!commandsFor(caller.kind).includes(name)) throw new Refusal(`A ${caller.kind} may not call ${name}.`);
   const command = commands[name];
+  // Version 0.1.0 named an assistant by its role, and scripts and agents that it started still do.
+  const role = given.kind === "assistant" ? given.role : (given.kind as string);
+  const caller: Caller = assistants.some((one) => one.role === role) ? { kind: "assistant", role } : given;
+  if (!command.callers.includes(caller.kind)) throw new Refusal(`A ${role} may not call ${name}.`);
   const parsed = command.input.safeParse(input ?? {});
   if (!parsed.success) {
     throw new Mistake(

@@ -1,21 +1,19 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { apply } from "../core/apply.ts";
+import { decideAll } from "../core/decide.ts";
 import type { Event } from "../core/events.ts";
-import { plan } from "../core/plan.ts";
-import type { State } from "../core/state.ts";
 import { Refusal } from "../errors.ts";
-import { openJournal } from "../journal/journal.ts";
+import { type Journal, openJournal } from "../journal/journal.ts";
 import { replay, stamp } from "../journal/read.ts";
 import type { Paths } from "../paths.ts";
 import { secretsOf } from "../profile/keys.ts";
 import { loadProfile } from "../profile/load.ts";
-import type { Profile } from "../profile/schema.ts";
+import { apply, featureRules, plan } from "../rules.ts";
 import { intake } from "../tracker/intake.ts";
 import { openTracker } from "../tracker/open.ts";
-import type { Caller } from "./commands.ts";
-import { commands, type Name } from "./commands.ts";
+import type { Caller, Name } from "./commands.ts";
 import { execute } from "./execute.ts";
 import type { Host } from "./host.ts";
+import { commands } from "./table.ts";
 
 const patience = 60_000;
 
@@ -29,7 +27,7 @@ export async function callOffline(
 ): Promise<{ output: unknown } | undefined> {
   const profile = loadProfile(paths.profile);
   const secrets = secretsOf(profile);
-  const journal = commands[name].needs === "lock" ? openJournal(paths, () => secrets) : scratchJournal(paths);
+  const journal = commands[name].needs === "lock" ? openJournal(paths, () => secrets) : inMemory(replay(paths.journal));
   if (!journal) {
     if (Date.now() - began > patience) throw new Refusal(`Another process holds ${paths.lock}, and does not answer.`);
     await sleep(25);
@@ -41,6 +39,7 @@ export async function callOffline(
       paths,
       profile,
       tracker,
+      features: featureRules,
       supervisor: null,
       recent: journal.recent,
       append: (events) => journal.append(events),
@@ -54,17 +53,23 @@ export async function callOffline(
     const unheardOf = commands[name].needs === "lock" && item !== undefined && !journal.state.items[item];
     if (!tracker.forge || unheardOf)
       journal.append(intake(journal.state, await tracker.list(journal.state), { whole: true }));
-    for (const [item, why] of waitsAhead(journal.state, profile)) host.waits.set(item, why);
+    // Why each item would wait if a supervisor ran. The decisions on the way there are made on a copy, and dropped.
+    const now = Date.now();
+    const { waits } = decideAll(inMemory(journal), (state) => plan(state, profile, now));
+    for (const [item, why] of waits) host.waits.set(item, why);
     return { output: await execute(host, name, input, caller) };
   } finally {
     journal.close();
   }
 }
 
-/** The journal as it stands, for a reader. What is appended stays in memory. */
-function scratchJournal(paths: Paths): Pick<Host, "recent" | "append"> & { state: State; close(): void } {
+type Memory = Pick<Journal, "state" | "recent" | "append" | "close">;
+
+/** A copy of a journal. What is appended to it stays in memory. */
+function inMemory({ state, recent }: Pick<Memory, "state" | "recent">): Memory {
   const journal = {
-    ...replay(paths.journal),
+    state,
+    recent,
     close() {},
     append(events: Event[]) {
       const stamped = stamp(journal.state, events);
@@ -73,14 +78,4 @@ function scratchJournal(paths: Paths): Pick<Host, "recent" | "append"> & { state
     },
   };
   return journal;
-}
-
-/** Why each item would wait if a supervisor ran. The decisions on the way there are made on a copy, and dropped. */
-function waitsAhead(from: State, profile: Profile): Map<string, string> {
-  const now = Date.now();
-  for (let state = from; ; ) {
-    const { events, waits } = plan(state, profile, now);
-    if (events.length === 0) return waits;
-    state = apply(state, stamp(state, events));
-  }
 }

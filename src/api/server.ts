@@ -7,9 +7,9 @@ import { limits } from "../limits.ts";
 import type { Update } from "./client.ts";
 import type { Caller, Name } from "./commands.ts";
 import type { Host } from "./host.ts";
+import { statusOf } from "./outputs/status.ts";
 import type { Item } from "./shapes.ts";
 import { onLines, type Reply, type Request, refuseStrangersFolder } from "./socket.ts";
-import { statusOf } from "./views/status.ts";
 
 export type Server = { changed(): void; close(): void };
 type Run = (command: Name, input: unknown, caller: Caller) => Promise<unknown>;
@@ -29,7 +29,8 @@ export async function serve(host: Host, run: Run): Promise<Server> {
   async function answer(socket: Socket, line: string): Promise<void> {
     const { command, input, caller = { kind: "person" } } = JSON.parse(line) as Request;
     if (command !== "watch") return void socket.end(lineOf({ output: await run(command, input, caller) }));
-    if (caller.kind !== "person") throw new Refusal(`A ${caller.kind} may not call watch.`);
+    if (caller.kind !== "person")
+      throw new Refusal(`A ${"role" in caller ? caller.role : caller.kind} may not call watch.`);
     const update = updater(host, socket);
     watchers.set(socket, update);
     socket.on("drain", update).on("close", () => watchers.delete(socket));

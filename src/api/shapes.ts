@@ -61,17 +61,6 @@ export const entry = z.object({
   at: text,
 });
 
-export const schedule = z.object({
-  name: text,
-  when: text,
-  run: text,
-  host: maybe,
-  /** One that is `due` waits for a supervisor, a resume, the machine or another run. */
-  state: z.enum(["waiting", "due", "running"]),
-  next: maybe,
-  last: z.object({ startedAt: text, endedAt: text, failure: maybe, log: maybe }).nullable(),
-});
-
 /** The reviewed items that wait for the gate, in the order in which they would land. */
 const candidate = z.object({
   items: z.array(text),
@@ -79,38 +68,6 @@ const candidate = z.object({
   next: maybe,
   /** The latest verdict. A red one names its `part`, and the `guilty` item unless the base is to blame. */
   last: z.object({ at: text, sha: text, green: z.boolean(), part: maybe, guilty: maybe, log: maybe }).nullable(),
-});
-
-/** A target's latest run after a push, or its run for the latest release. */
-const build = z.object({
-  target: text,
-  release: maybe,
-  public: z.boolean(),
-  sha: text,
-  state: z.enum(["waiting", "running", "green", "red"]),
-  /** When it started or, once it has, ended. */
-  at: maybe,
-  failure: maybe,
-  log: maybe,
-});
-
-const spec = z.object({
-  path: text,
-  title: text,
-  status: z.enum(["draft", "approved"]),
-  behaviours: z.number(),
-  built: z.number(),
-  problems: z.array(text),
-  steps: z.array(z.object({ id: text, title: text, issue: maybe })),
-});
-
-/** A spec's steps against the tracker. An `unmatched` step has no issue yet, and an orphan is an issue with no step. */
-export const plan = spec.extend({
-  steps: z.array(
-    z.object({ id: text, title: text, issue: maybe, state: z.enum(["matched", "unmatched", "filed", "built"]) }),
-  ),
-  orphaned: z.array(z.object({ issue: text, title: text })),
-  outcome: text,
 });
 
 export const status = z.object({
@@ -139,19 +96,14 @@ export const status = z.object({
   ),
   items: z.array(item),
   workers: z.array(worker),
-  schedules: z.array(schedule),
   candidate: candidate.nullable(),
-  builds: z.array(build),
-  /** The release that is under way, in words how far it is, and the entry of the queue that it waits for. */
-  release: z.object({ name: text, stage: text, entry: maybe }).nullable(),
-  specs: z.array(spec),
   queue: z.array(entry),
   spend: z.object({ todayUsd: z.number(), capUsd: z.number() }),
 });
 
 export const sentence = z.object({ seq: z.number(), at: text, item: maybe, text });
 
-const rung = z.object({
+const checkResult = z.object({
   name: text,
   result: z.enum(["green", "red", "skipped"]),
   ms: z.number(),
@@ -166,7 +118,7 @@ export const detail = item.extend({
   /** The folder that holds its coder's clone. */
   tree: maybe,
   change: z.object({ base: text, head: text, files: z.array(text), added: z.number(), removed: z.number() }).nullable(),
-  checks: z.object({ sha: text, rungs: z.array(rung), failure: maybe }).nullable(),
+  checks: z.object({ sha: text, rungs: z.array(checkResult), failure: maybe }).nullable(),
   verdicts: z.array(
     z.object({
       step: text,
@@ -231,10 +183,10 @@ export type Usage = z.infer<typeof usage>;
 export type Item = z.infer<typeof item>;
 export type Worker = z.infer<typeof worker>;
 export type Entry = z.infer<typeof entry>;
-export type Status = z.infer<typeof status>;
-export type Schedule = z.infer<typeof schedule>;
+/** A feature adds its own fields by declaration merging. */
+export interface Status extends z.infer<typeof status> {}
 export type Candidate = z.infer<typeof candidate>;
-export type Build = z.infer<typeof build>;
+
 export type Sentence = z.infer<typeof sentence>;
 export type Detail = z.infer<typeof detail>;
 export type Spend = z.infer<typeof spend>;

@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { manager } from "../core/manager.ts";
 import { Outage } from "../errors.ts";
 import { capped, limits } from "../limits.ts";
 import type { WorkerSetup } from "../workers/setup.ts";
@@ -8,24 +7,25 @@ import type { Caller, Name } from "./commands.ts";
 import { ask, NoSupervisor } from "./socket.ts";
 
 export const endsTurn = new Set(["ask", "done", "verdict"]);
-const endsConsult = new Set(["settle", "recommend", "propose"]);
 
 /** While the supervisor is down a call waits for it, so that finished work is never paid for twice. */
 export async function callAsWorker(
-  { worker, socket }: WorkerSetup,
+  { worker, socket, assistant }: WorkerSetup,
   name: string,
   input: unknown,
   signal?: AbortSignal,
 ): Promise<string> {
-  const caller: Caller =
-    worker === manager ? { kind: "manager" } : { kind: "worker", name: worker, call: randomUUID() };
+  const caller: Caller = assistant
+    ? { kind: "assistant", role: worker }
+    : { kind: "worker", name: worker, call: randomUUID() };
   for (;;) {
     try {
       return forModel(await ask(socket, name as Name, input as never, caller));
     } catch (error) {
-      // The manager's calls have no id, so one is repeated only if it never arrived.
-      const waits =
-        worker === manager ? error instanceof NoSupervisor && endsConsult.has(name) : error instanceof Outage;
+      // An assistant's calls have no id, so one is repeated only if it never arrived.
+      const waits = assistant
+        ? error instanceof NoSupervisor && assistant.waitingTools.includes(name)
+        : error instanceof Outage;
       if (!waits) throw error;
       await sleep(250, undefined, { signal });
     }

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
-import { mergedFindings } from "../core/findings.ts";
-import type { Item, Tree } from "../core/item.ts";
-import { showOutput } from "../core/outputs.ts";
+import type { Tree } from "../core/evidence.ts";
+import { hasIssue, type Item } from "../core/item.ts";
+import { mergedFindings } from "../core/steps/findings.ts";
+import { showOutput } from "../core/steps/outputs.ts";
 import { carriesOver } from "../core/steps/review.ts";
 import type { Assignment } from "../core/worker.ts";
 import { readText } from "../files.ts";
@@ -21,7 +22,7 @@ export type Briefing = {
   item: Item;
   step: Step;
   tree: Tree;
-  assignment: Pick<Assignment, "role" | "seat" | "sha" | "followUp" | "writes">;
+  assignment: Pick<Assignment, "role" | "task" | "sha" | "followUp" | "writes">;
   /** What went wrong while the tree was made ready. */
   warnings: string[];
   remarks: Remark[];
@@ -33,8 +34,8 @@ const most = { practice: 20_000, diff: 120_000, note: 12_000, remarks: 30 };
 export async function writeBrief(project: Project, briefing: Briefing): Promise<string> {
   const { item, step, tree, assignment, warnings } = briefing;
   const { role, sha, followUp } = assignment;
-  const lens = step.lenses.find((name) => name === assignment.seat);
-  const handover = item.stepRun.handedOver[assignment.seat];
+  const lens = step.lenses.find((name) => name === assignment.task);
+  const handover = item.stepRun.handedOver[assignment.task];
   const heading = [
     `Item: ${item.id}`,
     `Role: ${role}`,
@@ -57,11 +58,11 @@ export async function writeBrief(project: Project, briefing: Briefing): Promise<
       .map(({ author, text }) => text && `${author} commented:\n\n${fenced(capped(text, most.note), "markdown")}`),
     item.amended && `Its spec has changed since, and now asks for this instead:\n\n${fenced(item.amended, "markdown")}`,
     ...item.answers.map(
-      ({ question, answer, ruling }) =>
-        `The maintainer was asked: ${question}\n${ruling ? `The manager settled it, citing ${ruling}\n` : ""}The answer: ${answer}`,
+      ({ question, answer, by }) =>
+        `The maintainer was asked: ${question}\n${by ? `The ${by.role} settled it, citing ${by.citing}\n` : ""}The answer: ${answer}`,
     ),
     ...step.inputs.map((name) => name in item.outputs && `## ${name}\n\n${fenced(showOutput(item.outputs[name]))}`),
-    assignment.writes && !followUp && !item.merges && (await likelyFiles(project, briefing)),
+    assignment.writes && !followUp && hasIssue(item) && (await likelyFiles(project, briefing)),
     step.kind === "review" ? await underReview(project, briefing) : workSoFar(briefing),
     step.result &&
       `## Your result\n\nGive \`done\` a \`result\` that fits this JSON Schema.\n\n${fenced(JSON.stringify(step.result), "json")}`,
@@ -104,7 +105,7 @@ async function underReview({ mirror, profile }: Project, { item, step, tree, ass
   if (!tree.change) return "";
   const { head } = tree.change;
   const rungs = item.checks[head]?.rungs ?? [];
-  const last = item.verdicts.findLast((verdict) => verdict.step === step.name && verdict.seat === assignment.seat);
+  const last = item.verdicts.findLast((verdict) => verdict.step === step.name && verdict.task === assignment.task);
   const since =
     last && assignment.followUp && carriesOver(profile, step) && (await changedSince(mirror, last.sha, tree));
   const diff = typeof since === "string" ? since : await diffOf(mirror, tree.base, head);

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import picomatch from "picomatch";
-import { lineOf } from "../core/fleet/issue-lines.ts";
-import type { Issue } from "../core/item.ts";
-import { charsPerFile } from "../core/tiers.ts";
+import type { Issue } from "../core/issue.ts";
+import { lineOf } from "../core/issues/issue-lines.ts";
+import { charsPerFile } from "../core/workers/tiers.ts";
 import type { Git } from "../git/git.ts";
 import { capped } from "../limits.ts";
 import { type Code, codeAt, type Likely, locate, prose } from "./locate.ts";

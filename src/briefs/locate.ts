@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import picomatch from "picomatch";
-import { declaredBy } from "../core/fleet/issue-lines.ts";
-import type { Issue } from "../core/item.ts";
+import type { Issue } from "../core/issue.ts";
+import { declaredBy } from "../core/issues/issue-lines.ts";
 import { fields, type Git } from "../git/git.ts";
 
 /** A commit, and every path in it. */

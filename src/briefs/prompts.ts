@@ -1,4 +1,3 @@
-import { manager } from "../core/manager.ts";
 import { readText } from "../files.ts";
 import { packageFile } from "../paths.ts";
 
@@ -14,8 +13,3 @@ export function fenced(text: string, language = "text"): string {
 
 export const paragraphs = (...parts: (string | false | null | undefined)[]): string =>
   parts.filter(Boolean).join("\n\n");
-
-export const systemPrompt = (role: string): string =>
-  role === manager
-    ? paragraphs(prompt(manager), fenced(readText(packageFile("projects/spec.md")), "markdown"))
-    : prompt("system");

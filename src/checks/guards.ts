@@ -1,11 +1,10 @@
-import type { Hold } from "../core/item.ts";
+import type { Hold } from "../core/evidence.ts";
 import { overlay } from "../git/overlay.ts";
 import type { Project } from "../project.ts";
 import { readCommands } from "./guards/commands.ts";
 import { holdOn, readEdits } from "./guards/edits.ts";
 import { manifestChange } from "./guards/manifests.ts";
 import { protection } from "./guards/protected.ts";
-import { specChanges } from "./guards/specs.ts";
 import { weakenedTests } from "./guards/tests.ts";
 
 /** Finds what needs a person's approval. Until then the checks run on `judged`: the head with protected files restored. */
@@ -32,7 +31,7 @@ export async function inspect(
   const held = new Set(holds.map(({ file }) => file));
   const weakened = [
     ...weakenedTests(project.profile, change.edits, commands.globs),
-    ...specChanges(project.profile, change.edits),
+    ...project.hooks.flatMap(({ holds }) => holds?.(project.profile, change.edits) ?? []),
   ];
   return { holds: [...holds, ...weakened.filter(({ file }) => !held.has(file))], judged };
 }

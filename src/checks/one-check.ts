@@ -1,4 +1,4 @@
-import type { CheckResult } from "../core/item.ts";
+import type { CheckResult } from "../core/evidence.ts";
 import { writeWhole } from "../files.ts";
 import { type Ran, runIn } from "../jail/run.ts";
 import { shellFor } from "../jail/shell.ts";

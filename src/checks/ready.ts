@@ -1,10 +1,9 @@
-import type { Issue } from "../core/item.ts";
+import type { Issue } from "../core/issue.ts";
 import { diffTree } from "../git/changes.ts";
 import { filesAt } from "../git/files.ts";
 import { fields } from "../git/git.ts";
 import { secretsOf } from "../profile/keys.ts";
 import type { Project } from "../project.ts";
-import { staleManuals } from "./guards/specs.ts";
 import { isTestFile } from "./kinds.ts";
 import { secretFiles, secretPatterns } from "./secrets.ts";
 import { matcher } from "./setup.ts";
@@ -29,7 +28,7 @@ export async function unready(project: Project, issue: Issue, base: string, head
     ...misplaced,
     ...badLines(diff, secretsOf(profile), matcher(profile.checks.unscanned)),
     ...(await missingTests(project, issue, base, head)),
-    ...(await staleManuals(project, base, head)),
+    ...(await Promise.all(project.hooks.map(async ({ problems }) => problems?.(project, base, head) ?? []))).flat(),
   ].slice(0, 50);
 }
 

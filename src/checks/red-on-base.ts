@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { Issue } from "../core/item.ts";
+import type { Issue } from "../core/issue.ts";
 import { diffTree } from "../git/changes.ts";
 import { fields } from "../git/git.ts";
 import { quote } from "../jail/run.ts";

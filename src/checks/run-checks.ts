@@ -1,11 +1,10 @@
 import { join } from "node:path";
-import type { Change, CheckRun, Item } from "../core/item.ts";
-import { codeHead } from "../core/wiki.ts";
+import type { Change, CheckRun } from "../core/evidence.ts";
+import { hasIssue, type Item } from "../core/item.ts";
 import { overlay } from "../git/overlay.ts";
 import { checkOut } from "../git/trees.ts";
-import { codeOnly } from "../git/wiki.ts";
 import type { Ran } from "../jail/run.ts";
-import type { Project } from "../project.ts";
+import { outsideFilesOf, type Project } from "../project.ts";
 import { inspect } from "./guards.ts";
 import {
   type CheckContext,
@@ -38,15 +37,15 @@ type Step = [name: string, run: () => Promise<Outcome | undefined>];
 export async function runChecks(project: Project, request: CheckRequest, signal: AbortSignal): Promise<CheckRun> {
   const { item, base, change, tree, approved } = request;
   // A merge of the default branch holds the maintainer's own commits, so the guards do not apply.
-  const { holds, judged } = item.merges
-    ? { holds: [], judged: change.head }
-    : await inspect(project, base, change.head);
+  const { holds, judged } = hasIssue(item)
+    ? await inspect(project, base, change.head)
+    : { holds: [], judged: change.head };
   const sha = approved ? change.head : judged;
   const context: CheckContext = {
     project,
     tree,
-    // Code that leans on a file of the wiki must not pass, since it lands without it.
-    sha: await codeOnly(project.mirror, item.tree?.wiki, sha),
+    // Code that needs a file from outside the repository must not pass, since it lands without it.
+    sha: (item.tree && (await outsideFilesOf(project)?.codeOnly(project.mirror, item.tree, sha))) ?? sha,
     logs: join(project.paths.logs(item.id), change.head.slice(0, 10)),
     signal,
   };
@@ -71,18 +70,18 @@ export async function runChecks(project: Project, request: CheckRequest, signal:
 function checksFor(context: CheckContext, { item, base, change, baseGreen }: CheckRequest): Step[] {
   const { project, tree, sha } = context;
   const { setup = "", test, rungs, require_tests } = project.profile.checks;
-  const codeBase = item.tree?.wiki?.codeBase ?? base;
-  const unprovenBase = baseGreen || item.merges ? null : codeBase;
+  const code = item.tree?.code ?? { base, head: change.head };
+  const unprovenBase = baseGreen || !hasIssue(item) ? null : code.base;
   const command = async (run: string): Promise<Outcome> =>
     judge(context, run, await runHere(context, run), (at) => runOnCleanTree(context, at, run), unprovenBase);
   let proof: Proof = { excuse: "excused: it merges the default branch" };
 
   const ready = async (): Promise<Outcome | undefined> => {
-    if (item.merges) return;
+    if (!hasIssue(item)) return;
     const began = Date.now();
     const [problems, found] = await Promise.all([
       unready(project, item.issue, base, change.head),
-      proofFor(project, item.issue, codeBase, item.tree?.wiki ? (codeHead(item.tree) ?? codeBase) : change.head),
+      proofFor(project, item.issue, code.base, code.head ?? code.base),
     ]);
     proof = found;
     if (require_tests && "untested" in proof)
@@ -111,7 +110,7 @@ function checksFor(context: CheckContext, { item, base, change, baseGreen }: Che
     ["ready", ready],
     ["setup", setUp],
     ["tests", () => command(test)],
-    ["red on base", () => redOnBase(context, codeBase, proof)],
+    ["red on base", () => redOnBase(context, code.base, proof)],
     ...extra,
   ];
 }

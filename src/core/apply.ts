@@ -1,77 +1,126 @@
-import { produce } from "immer";
-import { assignmentChanges } from "./apply/assignments.ts";
-import { releaseChanges } from "./apply/builds.ts";
-import { candidateChanges } from "./apply/candidate.ts";
-import type { Changes } from "./apply/changes.ts";
-import { claimChanges } from "./apply/claims.ts";
-import { effectChanges } from "./apply/effects.ts";
-import { itemChanges } from "./apply/items.ts";
-import { managerChanges } from "./apply/manager.ts";
-import { newsChanges } from "./apply/news.ts";
-import { pullChanges } from "./apply/pulls.ts";
-import { queueChanges } from "./apply/queue.ts";
-import { scheduleChanges } from "./apply/schedule.ts";
-import { specChanges } from "./apply/specs.ts";
-import { trackerChanges } from "./apply/tracker.ts";
-import { workerChanges } from "./apply/workers.ts";
-import type { Event, Stamped } from "./events.ts";
-import { entryFrom } from "./lookup.ts";
+import { candidateReducers } from "./candidate/state.ts";
+import type { Effect, Failure, OpenEffect, Outcome } from "./effects.ts";
+import type { Stamped } from "./events.ts";
+import { failureKey, keepFailure } from "./failures.ts";
+import { trackerReducers } from "./issues/state.ts";
+import { resultReducers } from "./items/results.ts";
+import { itemReducers } from "./items/state.ts";
+import { entryOfType, get } from "./lookup.ts";
+import { notificationReducers } from "./queue/notifications.ts";
+import { queueReducers, removeEntry } from "./queue/state.ts";
+import type { Reducers } from "./reducers.ts";
 import type { State } from "./state.ts";
+import { timerReducers } from "./timers/state.ts";
+import { assignmentReducers } from "./workers/assignments.ts";
+import { workerReducers } from "./workers/state.ts";
 
-/** The state after some events. The old state is untouched, and shares every part that did not change. */
-export const apply = (state: State, events: Stamped[], before?: (event: Stamped, state: State) => void): State =>
-  produce(state, (draft) => {
-    for (const event of events) {
-      before?.(event, draft);
-      applyInPlace(draft, event);
+/** Gives the function that applies an event to a state, in place. Features see an event before the core does. */
+export function applier(features: Reducers[]): (state: State, event: Stamped) => void {
+  const parts = [...features, ...coreReducers];
+  const byType = Map.groupBy(
+    parts.flatMap(({ on = {} }) => Object.entries(on)),
+    ([type]) => type,
+  );
+  const byKind = Map.groupBy(
+    parts.flatMap(({ onEffect = {} }) => Object.entries(onEffect)),
+    ([kind]) => kind,
+  );
+  const reducersOf = ({ kind }: Effect): AnyEffectReducers[] =>
+    byKind.get(kind)?.map(([, reducers]) => reducers as AnyEffectReducers) ?? [];
+
+  return (state, event) => {
+    const at = Date.parse(event.at);
+    state.seq = event.seq;
+    if (event.type === "effect.started") {
+      const effect = openEffect(state, event.effect, at);
+      for (const { started } of reducersOf(effect)) started?.(state, effect, at);
+    } else if (event.type === "effect.done") {
+      const effect = endEffect(state, event.effect);
+      if ("item" in effect) keepResult(state, effect, event);
+      else delete state.failures[failureKey(effect)];
+      for (const { done } of reducersOf(effect)) done?.(state, effect, event.result, at);
+    } else if (event.type === "effect.failed") {
+      const effect = endEffect(state, event.effect);
+      const failure = keepFailure(state, effect, event, at);
+      for (const { failed } of reducersOf(effect)) failed?.(state, effect, failure);
+    } else {
+      for (const [, reduce] of byType.get(event.type) ?? []) reduce(state, event as never, at);
     }
-  });
-
-/** `apply` without the copy, for a replay whose state nobody else has seen yet. */
-export function applyInPlace(state: State, event: Stamped): void {
-  if (!Object.hasOwn(changes, event.type)) throw new Error(`unknown event "${event.type}"`);
-  state.seq = event.seq;
-  changes[event.type](state, event as never, Date.parse(event.at));
+  };
 }
 
-const changes: Changes<Event["type"]> = {
-  ...itemChanges,
-  ...claimChanges,
-  ...assignmentChanges,
-  ...workerChanges,
-  ...queueChanges,
-  ...newsChanges,
-  ...pullChanges,
-  ...trackerChanges,
-  ...scheduleChanges,
-  ...candidateChanges,
-  ...releaseChanges,
-  ...specChanges,
-  ...managerChanges,
-  ...effectChanges,
-  "supervisor.started"() {},
-  "supervisor.stopped"() {},
-  "milestone.pointed"(state, { milestone }) {
-    state.pointed = milestone;
-    state.pausedMilestones = state.pausedMilestones.filter((name) => milestone !== null && name !== milestone);
-  },
-  "milestone.paused"(state, { milestone }) {
-    if (state.pointed === milestone) state.pointed = null;
-    state.pausedMilestones.push(milestone);
-  },
-  "outside.seen"(state, { issues }) {
-    state.outside = issues;
-  },
-  paused(state) {
-    state.paused = true;
-  },
-  resumed(state, { cap }) {
-    state.paused = false;
-    if (cap) state.raisedCap = cap;
-  },
-  "branches.seen"(state, { branches }) {
-    const entry = entryFrom(state, "red base");
-    if (entry && branches.baseSha !== state.branches?.baseSha) delete state.queue[entry.id];
-    state.branches = branches;
+type AnyEffectReducers = {
+  started?(state: State, effect: OpenEffect, at: number): void;
+  done?(state: State, effect: OpenEffect, result: unknown, at: number): void;
+  failed?(state: State, effect: OpenEffect, failure: Failure): void;
+};
+
+function openEffect(state: State, effect: Effect, at: number): OpenEffect {
+  const id = `e${state.seq}`;
+  const item = "item" in effect ? get(state.items, effect.item) : undefined;
+  state.effects[id] = { ...effect, id, since: at, stepRun: item?.stepRun.id ?? null };
+  if (item?.step && item.status !== "closed") state.worked = true;
+  return get(state.effects, id);
+}
+
+function endEffect(state: State, id: string): OpenEffect {
+  const effect = get(state.effects, id);
+  delete state.effects[id];
+  return effect;
+}
+
+/** Only the step run that asked for an effect acts on its result. */
+function keepResult(state: State, effect: OpenEffect & { item: string }, { kind, result }: Outcome): void {
+  const { stepRun } = get(state.items, effect.item);
+  if (stepRun.id !== effect.stepRun) return;
+  Object.assign(stepRun.results, { [kind]: result });
+  stepRun.failure = null;
+}
+
+const runReducers: Reducers = {
+  on: {
+    // A new process gives everything that was failing a fresh try.
+    "supervisor.started"(state) {
+      state.failures = {};
+      state.problems = {};
+    },
+    paused(state) {
+      state.paused = true;
+    },
+    resumed(state, { cap }) {
+      state.paused = false;
+      if (cap) state.raisedCap = cap;
+    },
+    "milestone.pointed"(state, { milestone }) {
+      state.pointed = milestone;
+      state.pausedMilestones = state.pausedMilestones.filter((name) => milestone !== null && name !== milestone);
+    },
+    "milestone.paused"(state, { milestone }) {
+      if (state.pointed === milestone) state.pointed = null;
+      state.pausedMilestones.push(milestone);
+    },
+    "branches.seen"(state, { branches }) {
+      if (branches.baseSha !== state.branches?.baseSha) removeEntry(state, entryOfType(state, "red-base"));
+      state.branches = branches;
+    },
+    "task.failed"(state, { task, error }, at) {
+      state.problems[task] = { error, since: state.problems[task]?.since ?? at };
+    },
+    "task.recovered"(state, { task }) {
+      delete state.problems[task];
+    },
   },
 };
+
+const coreReducers = [
+  runReducers,
+  itemReducers,
+  resultReducers,
+  assignmentReducers,
+  workerReducers,
+  candidateReducers,
+  queueReducers,
+  notificationReducers,
+  trackerReducers,
+  timerReducers,
+];

@@ -1,100 +1,115 @@
-import type { News } from "./apply/news.ts";
-import type { BuildEffect, BuildResults } from "./builds.ts";
-import type { CandidateEffect, CandidateResults } from "./candidate.ts";
-import type { CheckRun, Tree } from "./item.ts";
-import type { WriteBack } from "./rules/write-back.ts";
-import type { SpecResult, SpecWork } from "./specs.ts";
-import type { JobResult, Scheduled } from "./state.ts";
-import type { Located } from "./tiers.ts";
+import * as z from "zod";
+import { checkRunSchema, treeSchema } from "./evidence.ts";
+import {
+  type EffectsOf,
+  flag,
+  nothing,
+  number,
+  optionalText,
+  optionalTrue,
+  text,
+  textOrNull,
+  texts,
+} from "./fields.ts";
 
-/** Something to do to the world. One that names an `item` holds that item at its step until it is done. */
-export type Effect =
-  | { kind: "open"; worker: string }
-  | { kind: "close"; worker: string }
-  | { kind: "ring"; worker: string; message: string }
-  | { kind: "notify"; news: News }
-  | JobEffect
-  | CandidateEffect
-  | BuildEffect
-  | WriteBack
-  | SpecWork
-  | { kind: "prepare"; item: string; assignment: string; tree: string }
-  | { kind: "split"; item: string; drafts: { title: string; body: string }[] }
-  | { kind: "locate"; item: string }
-  | { kind: "collect"; item: string }
-  | { kind: "check"; item: string; sha: string; approved: boolean; tree: string }
-  | { kind: "script"; item: string; step: string; tree: string }
-  | { kind: "sync"; item: string; landing: boolean }
-  | { kind: "claim"; item: string }
-  // It names an `issue`, because it goes on beside whatever the item is doing.
-  | { kind: "lease"; issue: string; action: "renew" | "release" | "finish" }
-  | { kind: "publish"; item: string; sha: string }
-  | { kind: "push"; item: string; sha: string; onto: string }
-  | { kind: "seed"; item: string }
-  | { kind: "draft"; item: string }
-  | { kind: "present"; item: string; sha: string }
-  | { kind: "ci-logs"; item: string; sha: string }
-  | { kind: "merge"; item: string; sha: string; onto: string }
-  | { kind: "wiki"; item: string }
-  | { kind: "resolve"; item: string; text: string; close: boolean }
-  | { kind: "clean"; item: string };
+const item = text;
+const worker = text;
+const sha = text;
 
-/** One run of a scheduled command. `next` is its entry's next due time. */
-export type JobEffect = {
-  kind: "job";
-  name: string;
-  run: string;
-  timeout: number;
-  host: string | null;
-  cause: NonNullable<Scheduled["asked"]> | "time";
-  next: number | null;
-};
+export const notificationSchema = z.object({
+  /** An entry's kind, "cap" or "landed". */
+  kind: text,
+  at: text,
+  item: textOrNull,
+  title: textOrNull,
+  text,
+  entry: optionalText,
+  options: texts.optional(),
+  again: flag.optional(),
+  sha: optionalText,
+});
 
-/** What each kind of effect reports when it is done. */
-export type Results = CandidateResults & BuildResults & OwnResults;
+/** What `notify.command` is told. */
+export type Notification = z.infer<typeof notificationSchema>;
 
-type OwnResults = {
-  open: { pane: string; pid: number };
-  close: null;
-  job: JobResult;
-  ring: null;
-  spec: SpecResult;
-  "write-back": { written: boolean };
-  notify: { error: string | null };
+const synced = { tree: treeSchema, conflict: textOrNull };
+const chain = z.object({ base: text, links: z.array(z.object({ item, joined: number, sha })) });
+
+/** The things that the core does to the world. One that names an `item` holds that item at its step until it ends. */
+export const coreEffects = {
+  open: { intent: { worker }, result: z.object({ pane: text, pid: number }) },
+  /** Unless `keep` is set, a worker that has no assignment is forgotten once its window is closed. */
+  close: { intent: { worker, keep: optionalTrue }, result: nothing },
+  /** Types the few keys that tell an agent to read a message from its outbox. */
+  ring: { intent: { worker, message: text }, result: nothing },
+  notify: { intent: { news: notificationSchema }, result: z.object({ error: textOrNull }) },
+  /** Makes an issue show how its item stands. `upTo` is the step run that it describes. */
+  "write-back": {
+    intent: {
+      issue: text,
+      label: textOrNull,
+      notes: z.array(z.object({ key: text, text })),
+      landed: flag,
+      upTo: number,
+    },
+    result: z.object({ written: flag }),
+  },
+
+  /** Searches the base for an item's likely files. `size` counts the characters of the issue and of those files. */
+  locate: { intent: { item }, result: z.object({ files: texts, size: number }) },
   /** Makes an assignment's tree and brief. */
-  prepare: { tree: Tree | null };
-  /** Searches the base for an item's likely files. */
-  locate: Located;
+  prepare: { intent: { item, assignment: text, tree: text }, result: z.object({ tree: treeSchema.nullable() }) },
   /** Takes a worker's commits into the mirror. */
-  collect: { tree: Tree };
+  collect: { intent: { item }, result: z.object({ tree: treeSchema }) },
   /** Files an item's child issues. */
-  split: { children: string[] };
-  check: CheckRun;
-  script: { ok: boolean; output: string };
+  split: {
+    intent: { item, drafts: z.array(z.object({ title: text, body: text })) },
+    result: z.object({ children: texts }),
+  },
+  check: { intent: { item, sha, approved: flag, tree: text }, result: checkRunSchema },
+  script: { intent: { item, step: text, tree: text }, result: z.object({ ok: flag, output: text }) },
   /** Puts the change on the current base. */
-  sync: { tree: Tree; conflict: string | null };
-  /** These two tell what they found as `claim.seen`. */
-  claim: null;
-  lease: null;
-  /** Puts a commit on the item's branch. `foreign` is somebody else's commit that is in the way, which stops the item. */
-  publish: { foreign: string | null };
-  push: { pushed: boolean };
-  /** Makes an empty commit, because a pull request cannot be opened without one. */
-  seed: { sha: string };
-  /** Opens the item's pull request, or finds it open. */
-  draft: null;
-  /** Puts a commit's evidence in the pull request, and marks it ready. */
-  present: { sha: string };
-  "ci-logs": { sha: string; text: string };
-  /** A merge shows as `pull.seen`. With neither that nor a refusal, the base had moved. */
-  merge: { refusal: string | null };
-  /** Publishes the change's pages. */
-  wiki: { sha: string };
+  sync: { intent: { item, landing: flag }, result: z.object(synced) },
+  /** Pushes a commit to the item's own branch. `foreign` is somebody else's commit that is in the way. */
+  publish: { intent: { item, sha }, result: z.object({ foreign: textOrNull }) },
+  push: { intent: { item, sha, onto: text }, result: z.object({ pushed: flag }) },
   /** Tells the tracker how the item ended. */
-  resolve: { closed: boolean };
+  resolve: { intent: { item, text, close: flag }, result: z.object({ closed: flag }) },
   /** Removes a closed item's tree, or says why it is kept. */
-  clean: { kept: string | null };
+  clean: { intent: { item }, result: z.object({ kept: textOrNull }) },
+
+  /** Stacks the candidate's items on the base. A misfit is one whose change the base conflicts with, or alters. */
+  chain: {
+    intent: { items: z.array(z.object({ id: text, joined: number })) },
+    result: chain.extend({ misfits: z.array(z.object({ item, joined: number, ...synced })) }),
+  },
+  /** Runs the gate's parts, as far as `upTo` if that is set. The result's `part` is the red one, if any. */
+  gate: {
+    intent: { sha, upTo: textOrNull },
+    result: z.object({ sha, part: textOrNull, failure: textOrNull, log: textOrNull }),
+  },
+  "push-chain": { intent: { chain }, result: z.object({ pushed: flag }) },
 };
 
-export type EffectKind = Effect["kind"];
+/** Every kind of effect. A feature adds its own by declaration merging. */
+export interface Effects extends EffectsOf<typeof coreEffects> {}
+
+export type EffectKind = keyof Effects;
+
+/** `about` tells apart effects of one kind that fail separately, where they name no `worker` or `issue`. */
+export type Effect<Kind extends EffectKind = EffectKind> = {
+  [K in Kind]: { kind: K; about?: string } & Effects[K]["intent"];
+}[Kind];
+
+/** An effect that has started and not ended. `stepRun` is its item's at the start. */
+export type OpenEffect<Kind extends EffectKind = EffectKind> = Effect<Kind> & {
+  id: string;
+  stepRun: number | null;
+  since: number;
+};
+
+export type Results = { [Kind in EffectKind]: Effects[Kind]["result"] };
 export type Outcome = { [Kind in EffectKind]: { kind: Kind; result: Results[Kind] } }[EffectKind];
+
+/** How an effect last failed, and how often in a row. `retryAt` is null if it will not be tried again. */
+export type Failure = { error: string; passing: boolean; at: number; count: number; retryAt: number | null };

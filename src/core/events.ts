@@ -1,100 +1,109 @@
-import type { BuildEvent } from "./builds.ts";
-import type { CandidateEvent } from "./candidate.ts";
+import * as z from "zod";
 import type { Effect, Outcome } from "./effects.ts";
 import type { EntryDraft } from "./entry.ts";
-import type { Claim, Issue, Note, Tree } from "./item.ts";
-import type { Pull } from "./pull.ts";
-import type { Outline } from "./specs.ts";
-import type { Branches } from "./state.ts";
-import type { Usage } from "./usage.ts";
-import type { Ending, Job, Nudge } from "./worker.ts";
+import { flag, number, type ObjectsOf, optionalText, optionalTrue, text, textOrNull, texts } from "./fields.ts";
+import { issueSchema, noteSchema } from "./issue.ts";
+import { endingSchema, factSchema, jobSchema, nudgeSchema } from "./worker.ts";
 
-/** One line of the journal. Each is a whole decision or observation, so the journal makes sense cut at any line. */
-export type Event =
-  | { type: "supervisor.started"; pid: number }
-  | { type: "supervisor.stopped" }
-  | { type: "paused" }
-  | { type: "milestone.pointed"; milestone: string | null }
-  | { type: "milestone.paused"; milestone: string }
-  | { type: "resumed"; cap?: { day: string; usd: number } }
-  | { type: "branches.seen"; branches: Branches }
-  | { type: "tracker.failed"; error: string; passing: boolean }
-  | { type: "tracker.recovered" }
-  | { type: "outside.seen"; issues: string[] }
-  | { type: "issue.seen"; issue: Issue }
-  | { type: "pull.seen"; item: string; pull: Pull }
-  | { type: "item.moved"; item: string; step: string; note?: Note; spends?: string; outputs?: Record<string, unknown> }
-  | { type: "item.stopped"; item: string; reason: string; note?: Note; by?: "person" }
-  | { type: "item.retried"; item: string; step?: string; note?: Note; by?: "manager" }
-  | { type: "merge.filed"; item: string; title: string; step: string }
-  | {
-      type: "claim.seen";
-      item: string;
-      claim: Omit<Claim, "lost" | "seenAt" | "failedAt">;
-      /** What the last holder left. */
-      inherited?: { published: string | null; tree: Tree | null; landed?: { sha: string; residue: string | null } };
-    }
-  | { type: "clean.asked" }
-  | { type: "item.flagged"; item: string; reason: string }
-  | { type: "item.overspent"; item: string; reason: string }
-  | { type: "item.picked"; item: string; through?: string }
-  | { type: "item.closed"; item: string; reason: string }
-  | { type: "assignment.opened"; job: Job }
-  | {
-      type: "assignment.asked";
-      assignment: string;
-      call: string;
-      question: string;
-      options: string[];
-      manager?: "next";
-    }
-  | { type: "assignment.parked"; assignment: string; reason: string }
-  | { type: "assignment.handed-over"; assignment: string; reason: string; givesUp?: true; restsUntil?: number }
-  | { type: "assignment.resumed"; assignment: string }
-  | { type: "assignment.nudged"; assignment: string; nudge: Nudge; reason: string }
-  | { type: "assignment.ended"; assignment: string; ending: Ending; call?: string }
-  | { type: "worker.logged"; worker: string; offset: number; facts: Fact[] }
-  | { type: "worker.reported"; worker: string; text: string }
-  | { type: "worker.exited"; worker: string; exit: string | null }
-  | { type: "message.sent"; worker: string; text: string; by?: "manager" }
-  | { type: "message.undelivered"; message: string }
-  | { type: "entry.opened"; entry: EntryDraft }
-  | { type: "notify.set"; on: boolean }
-  | { type: "entry.raised"; entry: string }
-  | { type: "entry.set-aside"; entry: string }
-  | { type: "entry.closed"; entry: string; answer?: string; approved?: true }
-  | { type: "manager.hired"; model: string }
-  | { type: "manager.dismissed"; reason: string; restsUntil?: number }
-  | { type: "manager.asked"; entry: string }
-  | { type: "manager.passed"; entry: string; reason: string }
-  | { type: "manager.settled"; entry: string; answer: string; ruling: string }
-  | { type: "manager.advised"; entry: string; action: string; reason: string }
-  | { type: "spec.seen"; path: string; blob: string | null; outline: Outline; follows?: string }
-  | { type: "spec.submitted"; path: string; text: string; outline: Outline; purpose: "draft" | "file" }
-  | { type: "schedule.set"; name: string; when: string; dueAt: number | null }
-  | { type: "schedule.removed"; name: string }
-  | { type: "schedule.asked"; name: string }
-  | { type: "work.ran-out" }
-  | CandidateEvent
-  | BuildEvent
-  | { type: "effect.started"; effect: Effect }
-  | ({ type: "effect.done"; effect: string } & Outcome)
-  | { type: "effect.failed"; effect: string; error: string; passing: boolean };
+const item = text;
+const worker = text;
+const assignment = text;
+const entry = text;
+const reason = text;
+const note = noteSchema.optional();
 
-/** What an agent's own log shows. */
-export type Fact =
-  | { kind: "ready"; contextWindow?: number }
-  | { kind: "taken"; message: string }
-  | { kind: "delivered"; message: string }
-  | { kind: "typed" }
-  | { kind: "barred" }
-  | { kind: "usage"; day: string; usage: Usage }
-  | { kind: "tool"; name: string; detail: string }
-  | { kind: "result"; name: string; error: string | null }
-  | { kind: "error"; text: string }
-  | { kind: "settled"; aborted: boolean };
+const branches = z.object({
+  base: text,
+  default: text,
+  baseSha: text,
+  defaultSha: text,
+  ahead: number,
+  behind: number,
+  merge: text,
+});
+
+/** The remote as last fetched. `ahead` and `behind` count the base's commits against the default branch. */
+export type Branches = z.infer<typeof branches>;
+
+/** The fields of each event of the core. Each is a whole decision or observation, so the journal can end at any line. */
+export const coreEvents = {
+  "supervisor.started": { pid: number },
+  "supervisor.stopped": {},
+  paused: {},
+  resumed: { cap: z.object({ day: text, usd: number }).optional() },
+  "milestone.pointed": { milestone: textOrNull },
+  "milestone.paused": { milestone: text },
+  "branches.seen": { branches },
+  /** Work in the background, such as a fetch, has failed or works again. */
+  "task.failed": { task: text, error: text },
+  "task.recovered": { task: text },
+  "notify.set": { on: flag },
+
+  "tracker.failed": { error: text, passing: flag },
+  "tracker.recovered": {},
+  "outside.seen": { issues: texts },
+  "issue.seen": { issue: issueSchema },
+  "merge.filed": { item, title: text, step: text },
+  "item.moved": { item, step: text, note, spends: optionalText, outputs: z.record(text, z.unknown()).optional() },
+  "item.stopped": { item, reason, note, by: z.literal("person").optional(), external: optionalTrue },
+  /** `by` is an assistant's role. Without it, a person did this. */
+  "item.retried": { item, step: optionalText, note, by: optionalText },
+  "item.flagged": { item, reason },
+  "item.overspent": { item, reason },
+  "item.picked": { item, through: optionalText },
+  "item.closed": { item, reason },
+  "clean.asked": {},
+
+  "assignment.opened": { job: jobSchema },
+  "assignment.asked": { assignment, call: text, question: text, options: texts, held: flag.optional() },
+  "assignment.parked": { assignment, reason },
+  "assignment.handed-over": { assignment, reason, givesUp: optionalTrue, restsUntil: number.optional() },
+  "assignment.resumed": { assignment },
+  "assignment.nudged": { assignment, nudge: nudgeSchema, reason },
+  "assignment.ended": { assignment, ending: endingSchema, call: optionalText },
+  "worker.logged": { worker, offset: number, facts: z.array(factSchema) },
+  "worker.reported": { worker, text },
+  "worker.exited": { worker, exit: textOrNull },
+  /** An assistant is to be closed. With `restsUntil`, its role keeps off that model until then. */
+  "worker.dismissed": { worker, reason, restsUntil: number.optional() },
+  /** Its window could not be closed, and is left to a person. */
+  "worker.abandoned": { worker },
+  "message.sent": { worker, text, by: optionalText },
+  "message.undelivered": { message: text },
+  /** Its worker was closed before reading it, so it goes back to the person. */
+  "message.returned": { message: text },
+
+  "entry.opened": { entry: z.looseObject({ type: text }) as z.ZodType as z.ZodType<EntryDraft> },
+  "entry.raised": { entry },
+  "entry.set-aside": { entry },
+  "entry.closed": { entry, answer: optionalText, approved: optionalTrue },
+
+  // These four are of timers.
+  "schedule.set": { name: text, when: text, dueAt: number.nullable() },
+  "schedule.removed": { name: text },
+  "schedule.asked": { name: text },
+  "work.ran-out": {},
+
+  "gate.joined": { item },
+  "gate.began": { next: number.nullable() },
+  "gate.red": { sha: text, part: textOrNull, guilty: textOrNull, log: textOrNull },
+  "gate.ended": { problem: textOrNull },
+
+  "effect.started": { effect: z.looseObject({ kind: text }) as z.ZodType as z.ZodType<Effect> },
+  "effect.done": { effect: text, kind: text },
+  /** A `passing` cause, such as a network outage, should go by itself. */
+  "effect.failed": { effect: text, error: text, passing: flag, retryAt: number.nullish() },
+};
+
+/** Every type of event. A feature adds its own by declaration merging. */
+export interface Events extends Omit<ObjectsOf<typeof coreEvents>, "effect.done"> {
+  "effect.done": { effect: string } & Outcome;
+}
+
+export type EventType = keyof Events;
+
+/** One line of the journal. */
+export type Event<Type extends EventType = EventType> = { [T in Type]: { type: T } & Events[T] }[Type];
 
 /** An event as journalled. `seq` counts from 1, and names the effect, assignment or message that the event makes. */
 export type Stamped = Event & { v: number; seq: number; at: string };
-
-export type EventOf<Type extends Event["type"]> = Extract<Event, { type: Type }>;

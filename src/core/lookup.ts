@@ -1,11 +1,11 @@
 import type { Profile } from "../profile/schema.ts";
-import type { EffectKind } from "./effects.ts";
-import type { Entry } from "./entry.ts";
+import type { Effect, EffectKind, OpenEffect } from "./effects.ts";
+import type { Entry, EntryType } from "./entry.ts";
 import type { Item } from "./item.ts";
-import type { OpenEffect, State } from "./state.ts";
+import type { State } from "./state.ts";
 import type { Assignment, Message, Worker } from "./worker.ts";
 
-/** An entry that must be there. */
+/** A value that must be there. */
 export function get<Value>(record: Record<string, Value>, id: string): Value {
   const value = record[id];
   if (value === undefined) throw new Error(`"${id}" is not known`);
@@ -24,12 +24,16 @@ export const assignmentsOf = (state: State, item: Item): Assignment[] =>
 
 export const entriesOf = ({ queue }: State, item: Item): Entry[] => entriesWith(queue, "item", item.id);
 
+export const entryOfType = <Type extends EntryType>({ queue }: State, type: Type): Entry<Type> | undefined =>
+  entriesWith(queue, "type", type)[0] as Entry<Type> | undefined;
+
 /** The entry that a source has raised, if it has. */
 export const entryFrom = ({ queue }: State, source: string): Entry | undefined =>
   entriesWith(queue, "source", source)[0];
 
 const indexes = {
   item: new WeakMap<State["queue"], Map<unknown, Entry[]>>(),
+  type: new WeakMap<State["queue"], Map<unknown, Entry[]>>(),
   source: new WeakMap<State["queue"], Map<unknown, Entry[]>>(),
 };
 
@@ -45,19 +49,19 @@ function entriesWith(queue: State["queue"], key: keyof typeof indexes, value: st
 }
 
 /** The open effects of some kinds. */
-export const underWay = <Kind extends EffectKind>(
-  { effects }: State,
-  ...kinds: Kind[]
-): Extract<OpenEffect, { kind: Kind }>[] =>
-  Object.values(effects).filter((effect): effect is Extract<OpenEffect, { kind: Kind }> =>
-    kinds.includes(effect.kind as Kind),
-  );
+export const underWay = <Kind extends EffectKind>({ effects }: State, ...kinds: Kind[]): OpenEffect<Kind>[] =>
+  Object.values<{ kind: EffectKind }>(effects).filter(({ kind }) => kinds.includes(kind as Kind)) as OpenEffect<Kind>[];
 
 export const isUnderWay = (state: State, ...kinds: EffectKind[]): boolean => underWay(state, ...kinds).length > 0;
 
 /** The open effects that hold an item at its step. */
 export const itemEffects = ({ effects }: State): Extract<OpenEffect, { item: string }>[] =>
   Object.values(effects).filter((effect) => "item" in effect);
+
+/** The items that are being put on the base, which cannot be called back. */
+export const beingPushed = ({ effects }: State): string[] => Object.values(effects).flatMap(({ lands = [] }) => lands);
+
+export const itemOf = (effect?: Effect): string | null => (effect && "item" in effect ? effect.item : null);
 
 export const messagesTo = (state: State, worker: Worker): Message[] =>
   Object.values(state.messages).filter((message) => message.worker === worker.name);

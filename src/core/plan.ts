@@ -1,29 +1,26 @@
 import type { Profile } from "../profile/schema.ts";
+import { outOfMoney } from "./budget.ts";
+import { gateCandidate } from "./candidate/rules.ts";
 import type { Event } from "./events.ts";
-import { reportCycle } from "./fleet/readiness.ts";
+import { writeBack } from "./issues/write-back.ts";
+import { reportCycle } from "./items/readiness.ts";
+import { advanceItems } from "./items/rules.ts";
+import { cleanUp, mergeDefaultBranch } from "./items/upkeep.ts";
 import { get } from "./lookup.ts";
-import { outOfMoney } from "./money.ts";
-import { announceCap, flagOverBudget, flagStuck, tendQueue } from "./rules/attention.ts";
-import { runBuilds } from "./rules/builds.ts";
-import { gateCandidate } from "./rules/candidate.ts";
-import { keepClaims } from "./rules/claims.ts";
-import { advanceItems } from "./rules/items.ts";
-import { consultManager, keepManager } from "./rules/manager.ts";
-import { deliverMessages } from "./rules/messages.ts";
-import { sendNews } from "./rules/news.ts";
-import { runRelease } from "./rules/release.ts";
-import { runSchedules, trackSchedules } from "./rules/schedule.ts";
-import { fileSpecs } from "./rules/specs.ts";
-import { cleanUp, mergeDefaultBranch } from "./rules/upkeep.ts";
-import { watchAssignments } from "./rules/watchdog.ts";
-import { manageWindows } from "./rules/windows.ts";
-import { writeBack } from "./rules/write-back.ts";
+import { sendNotifications } from "./queue/notifications.ts";
+import { announceCap, flagOverBudget, flagStuck, tendQueue } from "./queue/rules.ts";
 import type { State } from "./state.ts";
-import { type Circumstances, firstOf, type Rule, type World } from "./world.ts";
+import { noticeIdleness, trackTimers } from "./timers/rules.ts";
+import { deliverMessages } from "./workers/messages.ts";
+import { watchWorkers } from "./workers/watchdog.ts";
+import { manageWindows } from "./workers/windows.ts";
+import { type Circumstances, type FeatureRules, firstOf, type World } from "./world.ts";
 
 export type Plan = {
   /** The next decision. Apply it and plan again, until there is none. */
   events: Event[];
+  /** The name of the rule that made it. */
+  rule: string;
   /** Why each item that is not moving waits. Complete once there are no events. */
   waits: Map<string, string>;
   /** When a rule's time comes. */
@@ -32,56 +29,58 @@ export type Plan = {
   backingOff: boolean;
 };
 
-const rules: Rule[] = [
-  trackSchedules,
-  sendNews,
-  keepClaims,
-  deliverMessages,
-  watchAssignments,
-  consultManager,
-  keepManager,
-  fileSpecs,
-  announceCap,
-  tendQueue,
-  reportCycle,
-  flagStuck,
-  flagOverBudget,
-  mergeDefaultBranch,
-  advanceItems,
-  manageWindows,
-  writeBack,
-  cleanUp,
-  gateCandidate,
-  runBuilds,
-  runRelease,
-  runSchedules,
-];
+export type Planner = (state: State, profile: Profile, now: number, circumstances?: Circumstances) => Plan;
 
-/** Decides what happens next. One decision at a time, so that every rule sees the state that the last one left. */
-export function plan(state: State, profile: Profile, now: number, { only, shortage }: Circumstances = {}): Plan {
-  const result: Plan = { events: [], waits: new Map(), wakeAt: Infinity, backingOff: false };
-  const due = (at: number): boolean => {
-    if (at > now) result.wakeAt = Math.min(result.wakeAt, at);
-    return at <= now;
+/** How long a rule that went round in a circle is left out. */
+const suspension = 600_000;
+
+/** Gives the function that decides what happens next: one decision at a time, so each rule sees what the last left. */
+export function planner(features: FeatureRules[]): Planner {
+  const everyRule = [
+    trackTimers,
+    sendNotifications,
+    ...features.flatMap(({ first = [] }) => first),
+    deliverMessages,
+    watchWorkers,
+    announceCap,
+    tendQueue,
+    reportCycle,
+    flagStuck,
+    flagOverBudget,
+    mergeDefaultBranch,
+    advanceItems,
+    manageWindows,
+    writeBack,
+    cleanUp,
+    gateCandidate,
+    noticeIdleness,
+    ...features.flatMap(({ last = [] }) => last),
+  ];
+  const inCommand = [...features.flatMap(({ inCommand = [] }) => inCommand), advanceItems, cleanUp];
+
+  return (state, profile, now, circumstances = {}) => {
+    const result: Plan = { events: [], rule: "", waits: new Map(), wakeAt: Infinity, backingOff: false };
+    const world = worldOf({ state, profile, features, now, ...circumstances }, result);
+    result.events = firstOf(circumstances.only === undefined ? everyRule : inCommand, (rule) => {
+      result.rule = `the rule ${rule.name}`;
+      const problem = state.problems[result.rule];
+      if (!problem) return rule(world);
+      return world.due(problem.since + suspension) ? [{ type: "task.recovered", task: result.rule }] : [];
+    });
+    return result;
   };
-  const backedOff = (until: number): boolean => {
-    result.backingOff ||= until > now;
-    return due(until);
-  };
+}
+
+function worldOf(given: Circumstances & Pick<World, "state" | "profile" | "features" | "now">, result: Plan): World {
+  const { state, now } = given;
   const items = Object.values(state.items);
   const open = items.filter(({ status }) => status !== "closed");
   let money: { reason?: string } | undefined;
   const world: World = {
-    state,
-    profile,
-    now,
-    only,
-    shortage,
-    due,
-    backedOff,
+    ...given,
     items,
     open,
-    holding: open.filter(({ holds }) => holds),
+    holding: open.filter(({ holdsFiles }) => holdsFiles),
     active: Object.values(state.assignments).filter(
       ({ parked, item }) => !parked && get(state.items, item).status === "running",
     ),
@@ -89,13 +88,19 @@ export function plan(state: State, profile: Profile, now: number, { only, shorta
       money ??= { reason: outOfMoney(world) };
       return money.reason;
     },
+    due(at) {
+      if (at > now) result.wakeAt = Math.min(result.wakeAt, at);
+      return at <= now;
+    },
+    backedOff(until) {
+      result.backingOff ||= until > now;
+      return world.due(until);
+    },
     waits: result.waits,
     inLine: [],
+    workedOnElsewhere: [],
   };
-  result.events = firstOf(only === undefined ? rules : [keepClaims, fileSpecs, advanceItems, cleanUp], (rule) =>
-    rule(world),
-  );
-  return result;
+  return world;
 }
 
 /** Whether nothing can move without a person. */

@@ -1,16 +1,18 @@
 import type { Trigger } from "../profile/schedule.ts";
-import type { News } from "./apply/news.ts";
-import type { Building } from "./builds.ts";
-import type { Candidate } from "./candidate.ts";
-import type { Effect } from "./effects.ts";
+import type { Effect, Failure, Notification, OpenEffect, Results } from "./effects.ts";
 import type { Entry } from "./entry.ts";
+import type { Branches, Events } from "./events.ts";
 import type { Item } from "./item.ts";
-import type { KnownSpec, SpecWork } from "./specs.ts";
 import type { Spent } from "./usage.ts";
 import type { Assignment, Message, Worker } from "./worker.ts";
 
-/** Everything the pipeline knows: the replay of its journal. Times are in milliseconds since the epoch. */
-export type State = Building & {
+/**
+ * Everything the pipeline knows: the replay of its journal. Times are in milliseconds since the epoch.
+ * A feature adds its own fields by declaration merging.
+ */
+export interface State extends CoreState {}
+
+export type CoreState = {
   seq: number;
   paused: boolean;
   /** The milestone that goes first. */
@@ -23,40 +25,42 @@ export type State = Building & {
   workers: Record<string, Worker>;
   messages: Record<string, Message>;
   queue: Record<string, Entry>;
-  /** Intents that are not done yet. */
-  effects: Record<string, OpenEffect>;
+  /** The sources of entries that a person has answered, which are not raised again. */
+  answered: Record<string, true>;
+  /** `lands` lists the items that an effect is putting on the base. */
+  effects: Record<string, OpenEffect & { lands?: string[] }>;
+  /** Effects of no item that have failed and will be tried again, by `failureKey`. */
+  failures: Record<string, Failure>;
+  /** Background tasks that are failing, by name. */
+  problems: Record<string, { error: string; since: number }>;
   /** The item that holds the one place at the head of the landing queue. */
   landing: string | null;
+  /** The commit that the pipeline last put on the base. */
+  pushed: string | null;
   branches: Branches | null;
   /** Spend by local day, then by role and model. */
   days: Record<string, Record<string, Spent>>;
   /** Tokens of about the last hour, by the minute. */
   tokens: { at: number; count: number }[];
-  /** Models on which nothing starts for a while. */
-  resting: Record<string, { until: number; reason: string }>;
-  schedules: Scheduled[];
-  candidate: Candidate;
-  /** Whether an item has been worked on since work last ran out. */
-  worked: boolean;
   /** A cap that a person set for one day. */
   raisedCap: { day: string; usd: number } | null;
+  /** Models on which nothing starts for a while. */
+  resting: Record<string, { until: number; reason: string }>;
+  timers: Timer[];
+  /** Whether an item has been worked on since work last ran out. */
+  worked: boolean;
+  candidate: { round: Round | null; last: (Events["gate.red"] & { at: number }) | null };
   /** What `notify.command` is still to be told. Null while the profile has none. */
-  news: News[] | null;
-  /** What has been written back, by issue. */
-  told: Record<string, Told>;
+  notifications: Notification[] | null;
+  /** By issue. */
+  writtenBack: Record<string, WrittenBack>;
   /** Why the tracker cannot be read just now. */
   stale: { error: string; passing: boolean; since: number } | null;
-  /** The sources of entries with a subject that a person has answered. */
-  settled: Record<string, true>;
-  /** By path. */
-  specs: Record<string, KnownSpec>;
-  specWork: SpecWork[];
-  specFailure: Failure | null;
   /** The last number given to a queue entry (`q`) and to each role's workers. */
   numbers: Record<string, number>;
 };
 
-export const emptyState = (): State => ({
+export const emptyCoreState = (): CoreState => ({
   seq: 0,
   paused: false,
   pointed: null,
@@ -67,57 +71,53 @@ export const emptyState = (): State => ({
   workers: {},
   messages: {},
   queue: {},
+  answered: {},
   effects: {},
+  failures: {},
+  problems: {},
   landing: null,
+  pushed: null,
   branches: null,
   days: {},
   tokens: [],
-  resting: {},
-  schedules: [],
-  candidate: { round: null, last: null },
-  pushed: null,
-  builds: [],
-  release: null,
-  released: [],
-  worked: false,
   raisedCap: null,
-  news: null,
-  told: {},
+  resting: {},
+  timers: [],
+  worked: false,
+  candidate: { round: null, last: null },
+  notifications: null,
+  writtenBack: {},
   stale: null,
-  settled: {},
-  specs: {},
-  specWork: [],
-  specFailure: null,
   numbers: {},
 });
 
-/** The last write-back to an issue, and the keys of all its comments. It is not `written` if the issue was left alone. */
-export type Told = { label: string | null; keys: string[]; upTo: number; written: boolean; failure: Failure | null };
+/** The last write to an issue, and the keys of all its comments. It is not `written` if the issue was left alone. */
+export type WrittenBack = { label: string | null; keys: string[]; upTo: number; written: boolean; failing: boolean };
 
-/** How an entry of the profile's schedule stands. `when` is its event, or the time that `dueAt` was worked out from. */
-export type Scheduled = {
+/** When something is next to run. `when` is its event, or the cron line that `dueAt` was worked out from. */
+export type Timer = {
   name: string;
   when: string;
   dueAt: number | null;
   /** What has asked for a run that has not started yet. */
   asked: Trigger | "person" | null;
-  last: (JobResult & { startedAt: number }) | null;
+  last: { startedAt: number; endedAt: number; failure: string | null; log: string | null } | null;
 };
 
-export type JobResult = { failure: string | null; endedAt: number; log: string | null };
-
-export type OpenEffect = Effect & { id: string; stepRun: number | null; since: number };
-
-/** `passing` failures, such as a network outage, are tried again and cost no attempt. */
-export type Failure = { error: string; passing: boolean; at: number; count: number };
-
-/** The remote as last fetched. `ahead` and `behind` count the base's commits against the default branch. */
-export type Branches = {
-  base: string;
-  default: string;
-  baseSha: string;
-  defaultSha: string;
-  ahead: number;
-  behind: number;
-  merge: string;
+/** One turn of the candidate's gate. It lasts until each item that had joined by the event `began` has landed or left. */
+export type Round = {
+  began: number;
+  since: number;
+  chain: Chain | null;
+  /** The runs on this chain. */
+  runs: Results["gate"][];
+  /** How often a green chain could not be pushed. */
+  races: number;
+  /** Why it cannot go on. */
+  error: string | null;
+  /** What has been red in it. */
+  red: string | null;
 };
+
+/** Items' changes, each as one commit on the one before. `joined` is the event at which the item joined the candidate. */
+export type Chain = Effect<"push-chain">["chain"];

@@ -1,44 +1,88 @@
-import type { Verdict } from "./item.ts";
+import * as z from "zod";
+import { flag, number, text, textOrNull, texts } from "./fields.ts";
 import type { Usage } from "./usage.ts";
 
-/** One piece of agent work. A step has one per seat. */
-export type Assignment = Job & {
+export const jobSchema = z.object({
+  item: text,
+  step: text,
+  /** The assignment's `task`, under the name that the journal has for it. */
+  seat: text,
+  role: text,
+  model: text,
+  worker: text,
+  expects: z.enum(["done", "verdict"]),
+  /** The item's own tree, or a throwaway one. */
+  tree: text,
+  writes: flag,
+  /** The commit under review. */
+  sha: textOrNull,
+});
+
+export type Job = z.infer<typeof jobSchema>;
+
+/** One piece of agent work. */
+export type Assignment = Omit<Job, "seat"> & {
   id: string;
+  /** Which of its step's tasks it is: the step itself, a lens of a review, the shadow review or the scout's search. */
+  task: string;
   /** When it was opened, or last resumed. */
   since: number;
   prepared: boolean;
   /** Whether the worker has just had this item, and needs only what is new. */
   followUp: boolean;
-  /** Set while it waits for an answer, and until it gets a slot again. */
-  parked: { answer: string | null; ruling?: string } | null;
+  /** Set while it waits for an answer or for money, and until it gets a slot again. */
+  parked: Partial<Answer> | null;
   /** Its worker's process ended mid-turn, so it has to be told to carry on. */
   interrupted: boolean;
   /** How often the watchdog has done each thing about it. */
   nudges: Partial<Record<Nudge, number>>;
 };
 
-export type Job = {
-  item: string;
-  step: string;
-  seat: string;
-  role: string;
-  model: string;
-  worker: string;
-  expects: "done" | "verdict";
-  /** The item's own tree, or a throwaway one. */
-  tree: string;
-  writes: boolean;
-  /** The commit under review. */
-  sha: string | null;
-};
+/** `by` is set if an assistant answered, and not a person. */
+export type Answer = { answer: string; by?: { role: string; citing: string } };
 
-export type Nudge = "remind" | "carry-on" | "retry" | "silent" | "steer" | "result" | "restart";
+export const nudgeSchema = z.enum(["remind", "carry-on", "retry", "silent", "steer", "result", "restart"]);
+export type Nudge = z.infer<typeof nudgeSchema>;
 
-export type Ending =
-  | { kind: "done"; summary: string; residue: string | null; result: unknown }
-  | { kind: "verdict"; verdict: Verdict["verdict"]; findings: string[] }
-  | { kind: "unfinished"; reason: string }
-  | { kind: "stopped"; reason: string };
+export const endingSchema = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("done"), summary: text, residue: textOrNull, result: z.unknown().optional() }),
+  z.object({ kind: z.literal("verdict"), verdict: z.enum(["READY", "NOT_READY"]), findings: texts }),
+  z.object({ kind: z.literal("unfinished"), reason: text }),
+  z.object({ kind: z.literal("stopped"), reason: text }),
+]);
+export type Ending = z.infer<typeof endingSchema>;
+
+// Some servers report a count as null. It adds as 0, so the journal may hold it.
+const count = number.nullable() as unknown as z.ZodNumber;
+const usageSchema: z.ZodType<Usage> = z.object({
+  usd: count,
+  input: count,
+  output: count,
+  cacheRead: count,
+  cacheWrite: count,
+  turns: count,
+  unpriced: count,
+});
+
+export const factSchema = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("ready"), contextWindow: number.nullish() }),
+  /** The agent has a message, and will read it after the turn that is running. */
+  z.object({ kind: z.literal("taken"), message: text }),
+  z.object({ kind: z.literal("delivered"), message: text }),
+  /** A person typed in its window. */
+  z.object({ kind: z.literal("typed") }),
+  /** A cap stopped a model call. */
+  z.object({ kind: z.literal("barred") }),
+  z.object({ kind: z.literal("usage"), day: text, usage: usageSchema }),
+  z.object({ kind: z.literal("tool"), name: text, detail: text }),
+  z.object({ kind: z.literal("result"), name: text, error: textOrNull }),
+  z.object({ kind: z.literal("error"), text }),
+  /** Its turn is over. */
+  z.object({ kind: z.literal("settled"), aborted: flag }),
+]);
+
+/** What an agent's own log shows. */
+export type Fact = z.infer<typeof factSchema>;
 
 /** An agent's conversation, and the window that it has or had. */
 export type Worker = {
@@ -46,16 +90,18 @@ export type Worker = {
   role: string;
   model: string;
   assignment: string | null;
-  /** The item and seat of its latest assignment. The manager has no item. */
+  /** The item and task of its latest assignment. A worker with no item is an assistant, and is named for its role. */
   item: string | null;
-  seat: string;
+  task: string;
   writes: boolean;
   /** `id` is the intent that opened it, and tags its pane. */
   window: { id: string; pane: string | null; pid: number | null; ready: boolean } | null;
   /** How its process ended, if nobody asked it to. */
   exit: string | null;
-  /** Its assignment was taken away, so it is to be closed. */
+  /** It is no longer wanted, so it is to be closed. */
   dismissed: boolean;
+  /** Why its window could not be closed, once the last try has failed. */
+  closeError?: string;
   /** How far its log has been read, in bytes. */
   offset: number;
   busy: boolean;
@@ -78,13 +124,19 @@ export type Worker = {
   report: string | null;
   /** The tool call that last ended its turn, so that a repeat of it is harmless. */
   lastCall: string | null;
-  /** The latest message to it was given up on. */
+  /** The latest message to it could not be delivered. */
   unreachable: boolean;
   usage: Usage;
 };
 
 export type MessageBody =
-  { text: string } | { brief: string } | { consult: string } | { prompt: string; quote?: string };
+  /** Sent with `tell`: by a person, or else `by` an assistant. */
+  | { text: string; by?: string }
+  /** The brief of an assignment. */
+  | { brief: string }
+  /** An entry of the queue that is put to an assistant. */
+  | { entry: string }
+  | { prompt: string; quote?: string };
 
 /** A message that has not been seen in its worker's log yet. */
 export type Message = {

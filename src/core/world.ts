@@ -1,8 +1,13 @@
+import type { Trigger } from "../profile/schedule.ts";
 import type { Profile } from "../profile/schema.ts";
+import type { Step } from "../profile/steps.ts";
 import type { Effect } from "./effects.ts";
-import type { EntryDraft } from "./entry.ts";
+import type { Entry, EntryDraft } from "./entry.ts";
 import type { Event } from "./events.ts";
+import type { Change, Tree } from "./evidence.ts";
+import type { EffectFields, FieldsByTag } from "./fields.ts";
 import type { Item } from "./item.ts";
+import type { Reducers } from "./reducers.ts";
 import type { State } from "./state.ts";
 import type { Assignment } from "./worker.ts";
 
@@ -13,35 +18,92 @@ export type Circumstances = {
   shortage?: () => string | undefined;
 };
 
-/** All that a rule may look at, and the two things that it may leave behind: a time to wake, and why an item waits. */
+/** All that a rule may read, and what it may leave behind: a time to wake, and why an item waits. */
 export type World = Circumstances & {
   state: State;
   profile: Profile;
+  features: FeatureRules[];
   now: number;
   /** Every item, and those that are not closed. */
   items: Item[];
   open: Item[];
-  /** The open items that have taken their files. */
+  /** The open items that hold their files. */
   holding: Item[];
   /** The assignments that take a slot. One that waits for a person or for money takes none. */
   active: Assignment[];
-  /** Why no model may be called by anyone now. Reading it has the loop wake when that ends. */
+  /** Why no model may be called by anyone now. Reading it makes the loop wake when that ends. */
   readonly outOfMoney: string | undefined;
   /** Whether a time has come. If not, the loop wakes then. */
   due(at: number): boolean;
-  /** `due`, for a delay after which work goes on by itself. */
+  /** `due`, for a delay after which work goes on by itself. Until then the pipeline does not count as idle. */
   backedOff(until: number): boolean;
   waits: Map<string, string>;
-  /** Items found waiting for files so far, in order. */
+  /** The items found so far to be waiting for files, in order. */
   inLine: Item[];
+  /** The items found so far to be waiting for work that is being done elsewhere, such as a run of CI. */
+  workedOnElsewhere: Item[];
 };
 
 /** A rule gives the events that should happen next, or none. */
 export type Rule = (world: World) => Event[];
 
+/** An item at a step. */
+export type At = { world: World; item: Item; step: Step };
+
+/** Events, none while the step is at work, or the reason why the item waits. */
+export type Decision = Event[] | string;
+
+/** What the log says of an event: the item that it concerns, and the words. */
+export type Said = [item: string | null | undefined, text: string] | undefined;
+
+/** What sets a timer off, and in words what it runs. */
+export type Timing = { name: string; on?: Trigger; cron?: string; zone?: string; host?: string; run: string };
+
+/** A role whose one worker has no item, and helps the maintainer. Its cap is for a day. */
+export type Assistant = {
+  role: string;
+  models(profile: Profile): string[];
+  /** Whether it sees workers' questions before the maintainer does. */
+  takesQuestions(profile: Profile): boolean;
+};
+
+/** The pure part of a feature. A hook that gives nothing leaves the decision to the next feature, and then the core. */
+export type FeatureRules = Reducers & {
+  /** The schemas of its events, its effects and its entries of the queue. */
+  schemas?: { events?: FieldsByTag; effects?: EffectFields; entries?: FieldsByTag };
+  /** Its fields of an empty state. */
+  initial?(): Partial<State>;
+  describe?(event: Event, before: State): Said;
+
+  /** Rules that come before work on items, and after it. */
+  first?: Rule[];
+  last?: Rule[];
+  /** Those of its rules that also hold while a command runs the loop for a moment. */
+  inCommand?: Rule[];
+
+  /** Asked first about each open item, even one that is stopped or waits for a person. */
+  interrupt?(world: World, item: Item): Decision | undefined;
+  /** Asked before the item's step is. */
+  beforeStep?(at: At): Decision | undefined;
+  /** Asked about a queued item, with what its first step would do. */
+  beforeStart?(at: At, decision: Decision): Decision | undefined;
+  /** Asked about a reviewed change, before a person is asked to land it. */
+  beforeLanding?(at: At, change: Change): Decision | undefined;
+  /** Lands a proven change in some other way than by a push to the base. */
+  land?(at: At, tree: Tree): Decision | undefined;
+
+  timers?(profile: Profile): Timing[];
+  assistant?: Assistant;
+};
+
+export const assistantsOf = ({ features }: Pick<World, "features">): Assistant[] =>
+  features.flatMap(({ assistant }) => assistant ?? []);
+
 export const start = (effect: Effect): Event[] => [{ type: "effect.started", effect }];
 
 export const raise = (entry: EntryDraft): Event[] => [{ type: "entry.opened", entry }];
+
+export const close = ({ id }: Entry): Event[] => [{ type: "entry.closed", entry: id }];
 
 /** The events of the first candidate that has any. */
 export function firstOf<Candidate>(candidates: Iterable<Candidate>, rule: (candidate: Candidate) => Event[]): Event[] {
@@ -50,4 +112,12 @@ export function firstOf<Candidate>(candidates: Iterable<Candidate>, rule: (candi
     if (events.length > 0) return events;
   }
   return [];
+}
+
+/** The decision of the first feature that makes one. */
+export function askFeatures(world: World, ask: (feature: FeatureRules) => Decision | undefined): Decision | undefined {
+  for (const feature of world.features) {
+    const decision = ask(feature);
+    if (decision) return decision;
+  }
 }

@@ -1,25 +1,20 @@
-import type { CandidateEffect, CandidateResults } from "../core/candidate.ts";
-import { joinedAt, tipOf } from "../core/candidate.ts";
-import { prerequisites } from "../core/fleet/dependencies.ts";
-import type { Tree } from "../core/item.ts";
+import { joinedAt, tipOf } from "../core/candidate/members.ts";
+import type { Effect, Results } from "../core/effects.ts";
+import type { Tree } from "../core/evidence.ts";
+import { prerequisites } from "../core/items/dependencies.ts";
 import { get } from "../core/lookup.ts";
 import type { State } from "../core/state.ts";
 import { rebase } from "./changes.ts";
 import type { Mirror } from "./mirror.ts";
 
-type Items = Extract<CandidateEffect, { kind: "chain" }>["items"];
+type Items = Effect<"chain">["items"];
 
 /**
  * Stacks items' changes, each with exactly the patch that was reviewed. One that conflicts with those before
  * it is left for the next chain, since its coder can do nothing about work that is not on the base yet.
  */
-export async function chainOn(
-  mirror: Mirror,
-  base: string,
-  state: State,
-  items: Items,
-): Promise<CandidateResults["chain"]> {
-  const chain: CandidateResults["chain"] = { base, links: [], misfits: [] };
+export async function chainOn(mirror: Mirror, base: string, state: State, items: Items): Promise<Results["chain"]> {
+  const chain: Results["chain"] = { base, links: [], misfits: [] };
   for (const { id, joined } of items) {
     const item = get(state.items, id);
     if (joinedAt(item) !== joined) continue;

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { Change, Tree } from "../core/item.ts";
+import type { Change, Tree } from "../core/evidence.ts";
 import { Refusal } from "../errors.ts";
 import { limits } from "../limits.ts";
 import { line } from "./git.ts";

@@ -1,12 +1,10 @@
 import { existsSync } from "node:fs";
 import { removeTree } from "../checks/clean-tree.ts";
-import type { Item } from "../core/item.ts";
-import { landedHead } from "../core/pull.ts";
+import { type Item, landedHead } from "../core/item.ts";
 import { itemTree } from "../core/steps/trees.ts";
-import { owesWiki } from "../core/wiki.ts";
 import { treeFolders } from "../jail/shell.ts";
 import { capped } from "../limits.ts";
-import type { Project } from "../project.ts";
+import { outsideFilesOf, type Project } from "../project.ts";
 import { inTree } from "./trees.ts";
 
 /** Removes a closed item's tree if no work would be lost. Otherwise returns why it is kept. */
@@ -32,7 +30,7 @@ async function reasonsToKeep(project: Project, item: Item, name: string): Promis
     uncommitted && `uncommitted: ${uncommitted.replaceAll(",", ", ")}`,
     commits !== "0" && "it has commits that were never handed in",
     tree?.change && landedHead(item) !== tree.change.head && "its work has not landed",
-    item.landed && owesWiki(item) && "its pages are not on the wiki",
+    item.landed && outsideFilesOf(project)?.unpublished(item),
   ];
   return reasons.filter((reason) => typeof reason === "string" && reason !== "") as string[];
 }

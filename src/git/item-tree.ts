@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
 import { excerpt } from "../checks/excerpt.ts";
 import { runSetup, setupKey } from "../checks/setup.ts";
-import type { Item, Tree } from "../core/item.ts";
+import type { Tree } from "../core/evidence.ts";
+import type { Item } from "../core/item.ts";
 import { itemTree } from "../core/steps/trees.ts";
 import { readJson, writeWhole } from "../files.ts";
 import { treeFolders } from "../jail/shell.ts";
-import type { Project } from "../project.ts";
+import { outsideFilesOf, type Project } from "../project.ts";
 import { inert } from "../tracker/github/text.ts";
 import { commit, squash } from "./changes.ts";
 import { line } from "./git.ts";
 import { checkOut, inTree, takeWork } from "./trees.ts";
-import { wikiBaseOf } from "./wiki.ts";
 
 /** `key` identifies the last set-up that passed. `moving` is set while a checkout is under way. */
 type TreeRecord = { key?: string; moving?: true };
@@ -22,10 +22,8 @@ export async function collect(project: Project, item: Item, tree: Tree, tip: str
   if (!isIntact(project, name)) return tree;
   const work = await takeWork(project, name, [...new Set([tree.base, tree.work])]);
   if (work === tree.work) return tree;
-  const base =
-    (tree.wiki && (await wikiBaseOf(mirror, work))) ||
-    (await line(mirror.git(["merge-base", work, tree.base, tip], { okay: [1] }))) ||
-    tree.base;
+  const found = (await line(mirror.git(["merge-base", work, tree.base, tip], { okay: [1] }))) || tree.base;
+  const base = (tree.code && (await outsideFilesOf(project)?.baseOf(mirror, work, found))) || found;
   const change = await squash(mirror, base, work, commitMessage(project, item));
   // The same files keep their commit, and with it their checks.
   const same = base === tree.base && change?.patch === tree.change?.patch;

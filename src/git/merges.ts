@@ -1,4 +1,4 @@
-import type { Tree } from "../core/item.ts";
+import type { Tree } from "../core/evidence.ts";
 import { commit, describe, merge, type Rebased } from "./changes.ts";
 import type { Mirror } from "./mirror.ts";
 

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { limitFunction } from "p-limit";
-import type { Branches } from "../core/state.ts";
+import type { Branches } from "../core/events.ts";
 import { Refusal } from "../errors.ts";
 import type { Profile } from "../profile/schema.ts";
 import { gitAccess } from "../tracker/github/token.ts";

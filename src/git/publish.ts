@@ -1,4 +1,4 @@
-import type { Tree } from "../core/item.ts";
+import type { Tree } from "../core/evidence.ts";
 import { itemBranch } from "../core/lookup.ts";
 import { squash } from "./changes.ts";
 import { line } from "./git.ts";

@@ -6,7 +6,7 @@ import { copiedFiles } from "../jail/copies.ts";
 import { quote, type RunOptions, runIn } from "../jail/run.ts";
 import { shellFor } from "../jail/shell.ts";
 import { capped } from "../limits.ts";
-import type { Project } from "../project.ts";
+import { outsideFilesOf, type Project } from "../project.ts";
 
 // A worker can plant hooks, filters and monitors in its tree, so git only ever runs there inside the jail.
 
@@ -63,11 +63,10 @@ const emptyPack = 32;
 export async function takeWork(project: Project, tree: string, known: string[]): Promise<string> {
   const { git, folder } = project.mirror;
   const copies = project.profile.jail.copy.map((path) => quote(path)).join(" ");
-  // Many projects ignore the folder into which people clone the wiki.
-  const { wiki } = project.profile;
+  const outside = outsideFilesOf(project)?.folder(project.profile);
   const script = `rm -f .git/index.lock
     git add --all
-    ${wiki.enabled ? `[ ! -d ${wiki.dir} ] || git add --force ${wiki.dir}` : ""}
+    ${outside ? `[ ! -d ${outside} ] || git add --force ${outside}` : ""}
     ${copies && `git --literal-pathspecs rm --quiet -r --force --cached --ignore-unmatch -- ${copies}`}
     git commit --quiet --no-verify --no-status --message "Uncommitted work" >/dev/null || git diff --cached --quiet
     git pack-objects --quiet --revs --window=0 --stdout

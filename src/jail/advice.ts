@@ -1,5 +1,5 @@
 import type { Profile } from "../profile/schema.ts";
-import type { Purpose } from "./shell.ts";
+import type { Purpose } from "./policy.ts";
 
 const offline =
   /ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNREFUSED|(could not|couldn't) resolve|name resolution|network is unreachable|connection refused|dial tcp|blocked by network/i;

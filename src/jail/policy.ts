@@ -7,8 +7,10 @@ import { pathIn } from "../profile/load.ts";
 import type { Project } from "../project.ts";
 import type { HostAccess, Policy } from "./jail.ts";
 import { shareRegistries } from "./registries.ts";
-import type { Purpose } from "./shell.ts";
 import { findToolchains } from "./toolchains.ts";
+
+/** What a command is run for, which decides what it may reach. `git` is our own work inside a tree. */
+export type Purpose = "setup" | "coder" | "checks" | "reviewer" | "git";
 
 /** Secrets in the system's folders, which a worker could read when the pipeline runs as root. */
 const systemSecrets = ["/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/gshadow-", "/etc/ssl/private"];

@@ -4,12 +4,9 @@ import type { Profile } from "../profile/schema.ts";
 import type { Project } from "../project.ts";
 import { bubblewrap } from "./bubblewrap.ts";
 import { plainEnvironment } from "./environment.ts";
-import { hostAccessOf, policyFor } from "./policy.ts";
+import { hostAccessOf, type Purpose, policyFor } from "./policy.ts";
 import type { Shell } from "./run.ts";
 import { sandboxRuntime } from "./sandbox-runtime.ts";
-
-/** What a command is run for, which decides what it may reach. `git` is our own work inside a tree. */
-export type Purpose = "setup" | "coder" | "checks" | "reviewer" | "git";
 
 /** A named tree's parts: the code, a scratch home, and beside them the supervisor's own record of it. */
 export function treeFolders(

@@ -1,14 +1,16 @@
 import { closeSync, fdatasyncSync, ftruncateSync, openSync, writeFileSync } from "node:fs";
 import { crc32 } from "node:zlib";
-import { apply } from "../core/apply.ts";
+import type { Sentence } from "../api/shapes.ts";
 import type { Event, Stamped } from "../core/events.ts";
 import type { State } from "../core/state.ts";
 import type { Paths } from "../paths.ts";
 import { redact } from "../profile/keys.ts";
+import { apply } from "../rules.ts";
 import { tryLock } from "./lock.ts";
 import { replay, stamp } from "./read.ts";
-import { narrate, remember, type Sentence } from "./sentences.ts";
+import { narrate, remember } from "./sentences.ts";
 import { saveSnapshot } from "./snapshot.ts";
+import { validate } from "./validate.ts";
 
 export type Journal = {
   readonly state: State;
@@ -65,6 +67,7 @@ function writer(file: string, secrets: () => string[], release: () => void): Jou
       const lines = stamp(state, events).map((event) => JSON.stringify(event, hideSecrets));
       // What is applied is what a replay will read, not what the caller passed.
       const stamped = lines.map((line) => JSON.parse(line) as Stamped);
+      for (const event of stamped) validate(event);
       const said: Sentence[] = [];
       const next = apply(state, stamped, (event, before) => narrate(said, event, before));
       const bytes = Buffer.from(lines.map((line) => `${line}\n`).join(""));

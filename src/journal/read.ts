@@ -1,12 +1,14 @@
 import { existsSync, readFileSync } from "node:fs";
 import { crc32 } from "node:zlib";
-import { applyInPlace } from "../core/apply.ts";
 import type { Event, Stamped } from "../core/events.ts";
-import { emptyState, type State } from "../core/state.ts";
+import type { State } from "../core/state.ts";
 import { messageOf, Refusal } from "../errors.ts";
+import { applyInPlace, emptyState } from "../rules.ts";
 import { linesFrom } from "./lines.ts";
-import { narrate, type Sentence } from "./sentences.ts";
-import { loadSnapshot } from "./snapshot.ts";
+import { narrate } from "./sentences.ts";
+import { loadSnapshot, type Replay } from "./snapshot.ts";
+import { upgraded } from "./upgrade.ts";
+import { validate } from "./validate.ts";
 
 const journalVersion = 1;
 
@@ -16,10 +18,7 @@ export function stamp({ seq }: State, events: Event[]): Stamped[] {
   return events.map((event, index) => ({ v: journalVersion, seq: seq + index + 1, at, ...event }));
 }
 
-/** A state, the latest sentences that led to it, the byte of the journal at which it stands, and the CRC up to there. */
-export type Replay = { state: State; recent: Sentence[]; end: number; sum: number };
-
-/** Replays the journal, from its snapshot if that holds. A last line with no line end was torn by a crash, announced nothing, and is left out. */
+/** Replays the journal, from its snapshot if that holds. A last line with no line end was torn by a crash, and is left out. */
 export function replay(file: string): Replay {
   const result: Replay = loadSnapshot(file) ?? { state: emptyState(), recent: [], end: 0, sum: 0 };
   for (const { line, end } of linesFrom(file, result.end)) {
@@ -49,10 +48,11 @@ const beginsAsJournal = (file: string): boolean =>
   !existsSync(file) || '{"v":'.startsWith(readFileSync(file).toString("utf8", 0, 5));
 
 function parseLine(line: string, seq: number): Stamped {
-  const event = JSON.parse(line) as Stamped;
+  const event = upgraded(JSON.parse(line)) as Stamped;
   if (event.v > journalVersion)
     throw new Refusal(`written by a newer pipeline (format ${event.v}); upgrade to read it`);
   if (event.v !== journalVersion || Number.isNaN(Date.parse(event.at))) throw new Error("it is not a journal event");
   if (event.seq !== seq) throw new Error(`expected event ${seq}, found ${event.seq}`);
+  validate(event);
   return event;
 }

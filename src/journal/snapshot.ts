@@ -1,8 +1,12 @@
 import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
+import type { Sentence } from "../api/shapes.ts";
+import type { State } from "../core/state.ts";
 import { writeWhole } from "../files.ts";
-import type { Replay } from "./read.ts";
+
+/** A state, the latest sentences that led to it, the byte of the journal at which it stands, and the CRC up to there. */
+export type Replay = { state: State; recent: Sentence[]; end: number; sum: number };
 
 // A snapshot only saves time, so any trouble with one is a reason to do without it.
 

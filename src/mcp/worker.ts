@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
-import { toolsFor } from "../api/commands.ts";
+import { toolsFor } from "../api/table.ts";
 import { callAsWorker, endsTurn } from "../api/worker-call.ts";
-import { manager } from "../core/manager.ts";
 import { Mistake, Refusal } from "../errors.ts";
 import { readJson, writeWhole } from "../files.ts";
 import { type WorkerSetup, workerFiles } from "../workers/setup.ts";
@@ -33,7 +32,7 @@ export async function workerTools(folder: string | undefined): Promise<Toolset> 
     },
   });
   return {
-    tools: [...(setup().worker === manager ? [] : await treeTools(setup)), ...commands].map((tool) => withinTurn(tool)),
+    tools: [...(setup().assistant ? [] : await treeTools(setup)), ...commands].map((tool) => withinTurn(tool)),
     listed: () => writeWhole(files.listed, ""),
   };
 }

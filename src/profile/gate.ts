@@ -1,6 +1,5 @@
 import * as z from "zod";
 import { host, timing, withOwnNames } from "./schedule.ts";
-import type { Profile } from "./schema.ts";
 import { duration, name, text, texts } from "./values.ts";
 
 const part = z.strictObject({
@@ -41,12 +40,3 @@ export const releaseSchema = z
 
 export type Part = z.output<typeof part>;
 export type Target = z.output<typeof target>;
-
-export function gateProblems({ run, gate, wiki, schedule }: Profile): string[] {
-  if (run.land !== "candidate")
-    return gate.parts.length > 0 ? ['gate.parts: would never run, since run.land is not "candidate"'] : [];
-  return [
-    wiki.enabled && 'run.land: "candidate" cannot be used with wiki.enabled',
-    schedule.some(({ name }) => name === "gate") && 'schedule: the name "gate" is taken by the gate of the candidate',
-  ].filter((problem) => problem !== false);
-}

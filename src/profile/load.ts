@@ -3,13 +3,11 @@ import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { parse, TomlError } from "smol-toml";
 import * as z from "zod";
-import { manager } from "../core/manager.ts";
 import { Mistake, messageOf } from "../errors.ts";
 import { readText } from "../files.ts";
 import { limits } from "../limits.ts";
 import { packageFile } from "../paths.ts";
 import { flowProblems } from "./flow.ts";
-import { gateProblems } from "./gate.ts";
 import { mistakesIn, parseWritten } from "./parse.ts";
 import { type Profile, profileSchema } from "./schema.ts";
 import { isAgentStep, type Step, stepSchema, withDefaults } from "./steps.ts";
@@ -125,9 +123,18 @@ function rulingsProblems(profile: Profile): string[] {
 
 function agentProblems(profile: Profile): string[] {
   return profile.steps.filter(isAgentStep).flatMap((step) => {
-    if (step.role === manager) return `steps: "${step.name}" cannot be the manager's, which takes no items`;
+    if (step.role === "manager") return `steps: "${step.name}" cannot be the manager's, which takes no items`;
     if (!profile.roles[step.role])
       return `roles.${step.role}: is missing; expected a list such as ["<provider>/<model>"]`;
     return existsSync(promptFile(profile, step)) ? [] : `steps: "${step.name}" has the unknown prompt "${step.prompt}"`;
   });
+}
+
+function gateProblems({ run, gate, wiki, schedule }: Profile): string[] {
+  if (run.land !== "candidate")
+    return gate.parts.length > 0 ? ['gate.parts: would never run, since run.land is not "candidate"'] : [];
+  return [
+    wiki.enabled && 'run.land: "candidate" cannot be used with wiki.enabled',
+    schedule.some(({ name }) => name === "gate") && 'schedule: the name "gate" is taken by the gate of the candidate',
+  ].filter((problem) => problem !== false);
 }

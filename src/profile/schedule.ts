@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { isCron, isZone } from "../core/cron.ts";
+import { isCron, isZone } from "../core/timers/cron.ts";
 import { duration, name, text } from "./values.ts";
 
 export const timing = {

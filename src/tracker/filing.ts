@@ -1,7 +1,8 @@
 import type { Event } from "../core/events.ts";
-import type { Issue } from "../core/item.ts";
+import type { Issue } from "../core/issue.ts";
+import { oneSpaced, titleKey } from "../core/issues/titles.ts";
+import { hasIssue } from "../core/item.ts";
 import type { State } from "../core/state.ts";
-import { oneSpaced, titleKey } from "../core/titles.ts";
 import { Refusal } from "../errors.ts";
 import { intake, roomIn, tooMany } from "./intake.ts";
 import type { Draft, Tracker } from "./tracker.ts";
@@ -24,7 +25,7 @@ export async function openIssueTitled(filer: Filer, title: string, but?: string)
   // A title of symbols alone has no key.
   const key = (text: string): string => titleKey(text) || text;
   return Object.values(filer.state.items).find(
-    ({ id, issue, merges }) => issue.open && !merges && id !== but && key(issue.title) === key(title),
+    (item) => item.issue.open && hasIssue(item) && item.id !== but && key(item.issue.title) === key(title),
   )?.issue;
 }
 

@@ -1,6 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
+import { standingNotice } from "../core/entry.ts";
 import type { Event } from "../core/events.ts";
+import { hasIssue } from "../core/item.ts";
 import type { State } from "../core/state.ts";
+import { close, raise } from "../core/world.ts";
 import { limits } from "../limits.ts";
 import { activityEvents } from "./activity.ts";
 import type { Listing } from "./tracker.ts";
@@ -22,7 +25,7 @@ export function intake(
   const leftOut = new Set(changed.filter(({ id }) => !state.items[id]).slice(Math.max(roomIn(state), 0)));
   const full = leftOut.size > 0 ? [`${tooMany} The rest are taken as these close.`] : [];
   const gone = Object.values(state.items)
-    .filter(({ id, issue, merges }) => whole && !merges && issue.open && !listed.has(id))
+    .filter((item) => whole && hasIssue(item) && item.issue.open && !listed.has(item.id))
     .map(({ issue }) => ({ ...issue, open: false }));
   const seen = [...changed.filter((issue) => !leftOut.has(issue)), ...gone]
     .filter(({ id }) => state.items[id]?.issue === before.items[id]?.issue)
@@ -46,11 +49,7 @@ export function notices(state: State, source: string, problems: string[]): Event
   const shown = Object.values(state.queue).filter((entry) => entry.source === source);
   const opened = problems.filter((text) => !shown.some((entry) => entry.text === text));
   return [
-    ...shown
-      .filter((entry) => !problems.includes(entry.text))
-      .map((entry): Event => ({ type: "entry.closed", entry: entry.id })),
-    ...opened.map(
-      (text): Event => ({ type: "entry.opened", entry: { kind: "notice", item: null, text, choices: [], source } }),
-    ),
+    ...shown.filter((entry) => !problems.includes(entry.text)).flatMap(close),
+    ...opened.flatMap((text) => raise(standingNotice(source, text))),
   ];
 }

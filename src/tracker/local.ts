@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { appendFileSync, existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import type { Issue } from "../core/item.ts";
+import type { Issue } from "../core/issue.ts";
 import { messageOf, Refusal } from "../errors.ts";
 import { readText } from "../files.ts";
 import { limits } from "../limits.ts";

@@ -1,8 +1,8 @@
 import { Lexer } from "marked";
 import { parse } from "yaml";
 import * as z from "zod";
-import type { Issue } from "../core/item.ts";
-import { oneSpaced } from "../core/titles.ts";
+import type { Issue } from "../core/issue.ts";
+import { oneSpaced } from "../core/issues/titles.ts";
 import { messageOf, Refusal } from "../errors.ts";
 
 /** `a, b` and `[a, b]` both make a list. */

@@ -1,5 +1,5 @@
-import type { Issue } from "../core/item.ts";
-import type { WriteBack } from "../core/rules/write-back.ts";
+import type { Issue } from "../core/issue.ts";
+import type { WriteBack } from "../core/issues/write-back.ts";
 import type { State } from "../core/state.ts";
 
 /** A `milestone` that the tracker lacks is made. `from` is the number of the stranger's issue that it rewrites. */

@@ -1,6 +1,14 @@
+import {
+  allowance,
+  capToday,
+  dailyAllowance,
+  hour,
+  isFull,
+  reached,
+  spentToday,
+  tokensInHour,
+} from "../core/budget.ts";
 import { get } from "../core/lookup.ts";
-import { manager, managerAllowance } from "../core/manager.ts";
-import { allowance, capToday, hour, isFull, reached, spentToday, tokensInHour } from "../core/money.ts";
 import type { State } from "../core/state.ts";
 import { addUsage, countedTokens, dayOf, noUsage, type Usage } from "../core/usage.ts";
 import type { Profile } from "../profile/schema.ts";
@@ -14,7 +22,7 @@ export type Caps = Pick<State, "raisedCap" | "tokens"> & {
   tokensPerHour?: number;
   day: string;
   spentUsd: number;
-  workers: Record<string, { offset: number; usd: number; unpriced: number; full: boolean }>;
+  workers: Record<string, { offset: number; usd: number; unpriced: number; full: boolean; daily?: boolean }>;
 };
 
 export type Charge = { at: number; usage: Usage };
@@ -23,11 +31,9 @@ export function capsOf(state: State, profile: Profile, now: number): Caps {
   const workers = Object.values(state.workers).map((worker) => {
     const left = worker.item
       ? allowance(profile, get(state.items, worker.item), worker)
-      : managerAllowance(state, profile, now);
-    return [
-      worker.name,
-      { offset: worker.offset, ...left, full: worker.assignment !== null && isFull(profile, worker) },
-    ];
+      : dailyAllowance(state, profile, worker.role, now);
+    const full = worker.assignment !== null && isFull(profile, worker);
+    return [worker.name, { offset: worker.offset, ...left, full, daily: !worker.item }];
   });
   const { daily_usd: dailyUsd, tokens_per_hour: tokensPerHour } = profile.budget;
   const { raisedCap, tokens } = state;
@@ -63,6 +69,6 @@ export function capReached(
   if (tokens >= (caps.tokensPerHour ?? Infinity)) return "the limit of tokens an hour is reached";
   const mine = total(({ worker }) => worker === name);
   if (reached(mine.usd, own.usd) || mine.unpriced >= own.unpriced)
-    return name === manager ? "the manager's cap for today is reached" : "this worker's cap on its item is reached";
+    return own.daily ? `the ${name}'s cap for today is reached` : "this worker's cap on its item is reached";
   if (own.full) return "this worker's context is full";
 }

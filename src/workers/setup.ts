@@ -8,6 +8,8 @@ export type WorkerSetup = {
   /** The file that holds the caps. */
   caps: string;
   system: string;
+  /** Set for an assistant, which has no tree. `waitingTools` wait while no supervisor runs. */
+  assistant?: { waitingTools: string[] };
   tools: { name: string; description: string; parameters: object }[];
   /** Where its file and command tools act. Null between assignments. */
   cell: Shell | null;

@@ -1,5 +1,4 @@
-import type { Fact } from "../../src/core/events.ts";
-import type { Worker } from "../../src/core/worker.ts";
+import type { Fact, Worker } from "../../src/core/worker.ts";
 import { capped } from "../../src/limits.ts";
 import type { Project } from "../../src/project.ts";
 import type { Program, Session } from "../tmux/session.ts";

@@ -1,7 +1,7 @@
-import { manager } from "../../src/core/manager.ts";
-import { providerOf } from "../../src/core/models.ts";
-import { shadow } from "../../src/core/steps/seats.ts";
+import { shadow } from "../../src/core/steps/assign.ts";
+import { providerOf } from "../../src/core/workers/models.ts";
 import { isAgentStep } from "../../src/profile/steps.ts";
+import { assistants } from "../../src/rules.ts";
 import type { Agent, Setting } from "./agent.ts";
 import { claude } from "./claude/claude.ts";
 import { provider as claudeCode } from "./claude/home.ts";
@@ -14,8 +14,8 @@ export const modelsOf = ({ profile }: Setting): string[] => [
   ...new Set([
     ...profile.steps.flatMap(({ models = [] }) => models),
     ...(profile.tiers.small ? [profile.tiers.small] : []),
-    ...[...profile.steps.filter(isAgentStep).map(({ role }) => role), shadow, manager].flatMap(
-      (role) => profile.roles[role] ?? [],
+    ...[...profile.steps.filter(isAgentStep), { role: shadow }, ...assistants].flatMap(
+      ({ role }) => profile.roles[role] ?? [],
     ),
   ]),
 ];

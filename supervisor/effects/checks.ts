@@ -1,21 +1,23 @@
 import { cleanTree } from "../../src/checks/clean-tree.ts";
 import { excerpt } from "../../src/checks/excerpt.ts";
 import { runChecks } from "../../src/checks/run-checks.ts";
-import { prerequisites } from "../../src/core/fleet/dependencies.ts";
+import { prerequisites } from "../../src/core/items/dependencies.ts";
 import { get } from "../../src/core/lookup.ts";
+import { stopItem } from "../../src/effects/table.ts";
 import { Refusal } from "../../src/errors.ts";
 import { runIn } from "../../src/jail/run.ts";
 import { shellFor } from "../../src/jail/shell.ts";
 import { capped, limits } from "../../src/limits.ts";
 import type { Step } from "../../src/profile/steps.ts";
-import type { Handlers } from "./handler.ts";
+import type { Rows } from "../context.ts";
 
 /** For this long a landed commit's green checks are trusted. After that, the world around it may have changed. */
 const recently = 600_000;
 
-export const checkHandlers: Handlers<"check" | "script"> = {
+export const checkRows: Rows<"check" | "script"> = {
   check: {
-    look: "repeat",
+    recover: "run-again",
+    onFailure: stopItem,
     async run({ project, state }, { item: id, sha, tree, approved }, signal) {
       const item = get(state.items, id);
       const { base, change } = item.tree ?? {};
@@ -28,7 +30,8 @@ export const checkHandlers: Handlers<"check" | "script"> = {
   },
 
   script: {
-    look: "repeat",
+    recover: "run-again",
+    onFailure: stopItem,
     async run(context, effect, signal) {
       const { project, state } = context;
       const item = get(state.items, effect.item);

@@ -1,12 +1,14 @@
+import { noRetry } from "../../src/effects/table.ts";
 import { runIn } from "../../src/jail/run.ts";
 import { capped } from "../../src/limits.ts";
+import type { Rows } from "../context.ts";
 import { clientEnvironment } from "../tmux/tmux.ts";
-import type { Handlers } from "./handler.ts";
 
-export const notifyHandlers: Handlers<"notify"> = {
+export const notifyRows: Rows<"notify"> = {
   notify: {
     // Nothing shows whether it was sent, and twice is better than never. The `id` stays the same.
-    look: "repeat",
+    recover: "run-again",
+    onFailure: noRetry,
     async run({ project: { profile } }, { id, news }, signal) {
       const { command, timeout } = profile.notify;
       if (command === undefined) return { error: null };

@@ -1,30 +1,44 @@
 import { writeBrief } from "../../src/briefs/brief.ts";
+import { whereToStart } from "../../src/briefs/likely.ts";
 import { fenced, paragraphs, prompt } from "../../src/briefs/prompts.ts";
 import { cleanTree } from "../../src/checks/clean-tree.ts";
-import { baseFor } from "../../src/core/fleet/dependencies.ts";
-import type { Item, Tree } from "../../src/core/item.ts";
+import type { Tree } from "../../src/core/evidence.ts";
+import type { Item } from "../../src/core/item.ts";
+import { baseFor } from "../../src/core/items/dependencies.ts";
 import { get } from "../../src/core/lookup.ts";
-import { scout, scouting } from "../../src/core/tiers.ts";
 import type { Assignment } from "../../src/core/worker.ts";
+import { scout, scouting } from "../../src/core/workers/tiers.ts";
+import { stopItem } from "../../src/effects/table.ts";
 import { Refusal } from "../../src/errors.ts";
 import { writeWhole } from "../../src/files.ts";
 import { rebase } from "../../src/git/changes.ts";
 import { cleanItem } from "../../src/git/cleanup.ts";
 import { collect, moveClone, setUpClone, signed } from "../../src/git/item-tree.ts";
 import { mergeInto } from "../../src/git/merges.ts";
-import { baseWithWiki, split } from "../../src/git/wiki.ts";
 import { redact, secretsOf } from "../../src/profile/keys.ts";
 import type { Step } from "../../src/profile/steps.ts";
+import { outsideFilesOf, type Project, untouchedTree } from "../../src/project.ts";
 import { workerFiles } from "../../src/workers/setup.ts";
-import type { Context } from "../context.ts";
+import type { Context, Rows } from "../context.ts";
 import { readAgain } from "../issues.ts";
-import type { Handlers } from "./handler.ts";
 
 type Ready = { tree: Tree; warnings: string[] };
 
-export const treeHandlers: Handlers<"prepare" | "collect" | "sync" | "clean"> = {
+export const treeRows: Rows<"locate" | "prepare" | "collect" | "sync" | "clean"> = {
+  locate: {
+    recover: "run-again",
+    onFailure: stopItem,
+    async run(context, { item }) {
+      const { mirror, profile } = context.project;
+      const { issue } = get(context.state.items, item);
+      const search = { git: mirror.git, base: await context.fetch(), issue, testFiles: profile.checks.test_files };
+      const { files, text } = await whereToStart(search);
+      return { files, size: issue.title.length + issue.body.length + text.length };
+    },
+  },
   prepare: {
-    look: "repeat",
+    recover: "run-again",
+    onFailure: stopItem,
     async run(context, effect, signal) {
       const { project, state } = context;
       const assignment = state.assignments[effect.assignment];
@@ -35,7 +49,7 @@ export const treeHandlers: Handlers<"prepare" | "collect" | "sync" | "clean"> = 
         ? forWriter(context, item, signal)
         : forReader(context, item, assignment, signal));
       const listed = project.profile.steps.find(({ name }) => name === assignment.step) as Step;
-      const step = assignment.seat === scout ? scouting(listed) : listed;
+      const step = assignment.task === scout ? scouting(listed) : listed;
       const brief = await writeBrief(project, { item, step, tree, assignment, warnings, remarks });
       const message = Object.values(state.messages).find(({ body }) => "brief" in body && body.brief === assignment.id);
       const { message: file } = workerFiles(project.paths.worker(assignment.worker));
@@ -45,23 +59,26 @@ export const treeHandlers: Handlers<"prepare" | "collect" | "sync" | "clean"> = 
   },
 
   collect: {
-    look: "repeat",
+    recover: "run-again",
+    onFailure: stopItem,
     async run({ project, state }, effect) {
       const item = get(state.items, effect.item);
       const tree = item.tree as Tree;
-      return {
-        tree: await split(project.mirror, await signed(project, item, await collect(project, item, tree, tree.base))),
-      };
+      const collected = await collect(project, item, tree, tree.base);
+      return { tree: await withCode(project, await signed(project, item, collected)) };
     },
   },
 
   clean: {
-    look: "repeat",
+    inCommand: true,
+    recover: "run-again",
+    onFailure: stopItem,
     run: async ({ project, state }, { item }) => ({ kept: await cleanItem(project, get(state.items, item)) }),
   },
 
   sync: {
-    look: "repeat",
+    recover: "run-again",
+    onFailure: stopItem,
     run: (context, { item, landing }) => onCurrentBase(context, get(context.state.items, item), landing),
   },
 };
@@ -69,20 +86,23 @@ export const treeHandlers: Handlers<"prepare" | "collect" | "sync" | "clean"> = 
 async function onCurrentBase(context: Context, item: Item, landing = false): ReturnType<typeof rebase> {
   const { project } = context;
   const tip = await context.fetch();
-  if (item.merges) return mergeInto(project.mirror, tip, context.state.branches?.defaultSha ?? tip, item.issue.title);
-  const { base, wiki } = await baseWithWiki(project, tip);
-  const before = item.tree ? await collect(project, item, item.tree, tip) : untouched(base);
-  if (before.wiki && before.change && before.wiki.dir !== wiki?.dir)
-    throw new Refusal(`its work was done with the wiki in ${before.wiki.dir}/. Set [wiki] back until it has landed.`);
-  const { tree, conflict } = await rebase(
-    project.mirror,
-    before,
-    landing ? base : baseFor(context.state, context.project.profile, item, base),
-  );
-  return { tree: await split(project.mirror, { ...tree, wiki }), conflict };
+  if (item.origin === "merge")
+    return mergeInto(project.mirror, tip, context.state.branches?.defaultSha ?? tip, item.issue.title);
+  const fresh = await freshTree(project, tip, item.tree);
+  const before = item.tree ? await collect(project, item, item.tree, tip) : fresh;
+  const onto = landing ? fresh.base : baseFor(context.state, project.profile, item, fresh.base);
+  const { tree, conflict } = await rebase(project.mirror, before, onto);
+  return {
+    tree: await withCode(project, { ...fresh, base: tree.base, work: tree.work, change: tree.change }),
+    conflict,
+  };
 }
 
-const untouched = (tip: string): Tree => ({ base: tip, work: tip, change: null });
+const freshTree = async (project: Project, tip: string, before: Tree | null): Promise<Tree> =>
+  outsideFilesOf(project)?.startFrom(project, tip, before) ?? untouchedTree(tip);
+
+const withCode = async (project: Project, tree: Tree): Promise<Tree> =>
+  outsideFilesOf(project)?.withCode(project.mirror, tree) ?? tree;
 
 /** Files move only here, before the brief, and so never under a working model. */
 async function forWriter(context: Context, item: Item, signal: AbortSignal): Promise<Ready> {
@@ -98,22 +118,13 @@ async function forWriter(context: Context, item: Item, signal: AbortSignal): Pro
 }
 
 async function forReader(context: Context, item: Item, assignment: Assignment, signal: AbortSignal): Promise<Ready> {
-  const tree =
-    item.tree ??
-    untouched(
-      baseFor(
-        context.state,
-        context.project.profile,
-        item,
-        (await baseWithWiki(context.project, await context.fetch())).base,
-      ),
-    );
-  const setup = await cleanTree(
-    context.project,
-    assignment.tree,
-    assignment.sha ?? tree.change?.head ?? tree.base,
-    signal,
-  );
+  const { project } = context;
+  const start = async (): Promise<Tree> => {
+    const { base } = await freshTree(project, await context.fetch(), null);
+    return untouchedTree(baseFor(context.state, project.profile, item, base));
+  };
+  const tree = item.tree ?? (await start());
+  const setup = await cleanTree(project, assignment.tree, assignment.sha ?? tree.change?.head ?? tree.base, signal);
   signal.throwIfAborted();
   return {
     tree,

@@ -1,23 +1,24 @@
 import { existsSync, renameSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { consultText } from "../../src/briefs/consult.ts";
 import { fenced, paragraphs, prompt } from "../../src/briefs/prompts.ts";
-import type { Results } from "../../src/core/effects.ts";
+import type { OpenEffect, Results } from "../../src/core/effects.ts";
 import { get } from "../../src/core/lookup.ts";
-import { manager } from "../../src/core/manager.ts";
-import type { OpenEffect } from "../../src/core/state.ts";
-import { hasCode, Outage } from "../../src/errors.ts";
+import type { Message } from "../../src/core/worker.ts";
+import { noRetry } from "../../src/effects/table.ts";
+import { hasCode, Refusal } from "../../src/errors.ts";
 import { writeWhole } from "../../src/files.ts";
 import { redact, secretsOf } from "../../src/profile/keys.ts";
 import { workerFiles } from "../../src/workers/setup.ts";
 import { agentFor } from "../agents/agents.ts";
-import type { Context } from "../context.ts";
+import type { Context, Rows } from "../context.ts";
+import { untilTmuxAnswers } from "../tmux/tmux.ts";
 import { isAlive } from "../workers/exits.ts";
-import type { Handlers } from "./handler.ts";
 
-export const windowHandlers: Handlers<"open" | "close" | "ring"> = {
+export const windowRows: Rows<"open" | "close" | "ring"> = {
   open: {
-    look: (context, effect) => untilTmuxAnswers(() => opened(context, effect)),
+    recover: (context, effect) => untilTmuxAnswers(() => opened(context, effect)),
+    // Its worker then counts as exited, which the watchdog sees to.
+    onFailure: noRetry,
     async run(context, effect, signal) {
       const { project, session } = context;
       const worker = get(context.state.workers, effect.worker);
@@ -31,40 +32,46 @@ export const windowHandlers: Handlers<"open" | "close" | "ring"> = {
   },
 
   close: {
-    look: "repeat",
-    async run(context, { id, worker }, signal) {
-      await untilTmuxAnswers(() => closeWindow(context, worker), signal);
-      // The next manager has the same name, and a conversation of its own.
+    recover: "run-again",
+    onFailure: { kind: "back-off", tries: 5, anyError: true },
+    async run(context, { id, worker, keep }) {
+      await closeWindow(context, worker);
+      // The next assistant in this role has the same name, and a conversation of its own.
       const folder = context.project.paths.worker(worker);
-      if (worker === manager && existsSync(folder) && !existsSync(`${folder}-${id}`))
-        renameSync(folder, `${folder}-${id}`);
+      const isLast = !keep && !get(context.state.workers, worker).item;
+      if (isLast && existsSync(folder) && !existsSync(`${folder}-${id}`)) renameSync(folder, `${folder}-${id}`);
       return null;
     },
   },
 
   ring: {
     // The logs are read before anything is recovered, so a message that arrived is no longer pending.
-    look: async ({ state }, { message }) => (state.messages[message] ? undefined : null),
-    async run({ state, project, session }, { worker: name, message }) {
-      const { body } = get(state.messages, message);
+    recover: async ({ state }, { message }) => (state.messages[message] ? undefined : null),
+    // A message that does not arrive is rung again, a few times.
+    onFailure: noRetry,
+    async run(context, { worker: name, message }) {
+      const { state, project, session } = context;
       const { model, window } = get(state.workers, name);
       const file = workerFiles(project.paths.worker(name)).message(message);
-      if ("text" in body) writeWhole(file, body.text);
-      if ("consult" in body && !existsSync(file))
-        writeWhole(file, redact(consultText(state, project.profile, body.consult), secretsOf(project.profile)));
-      if ("prompt" in body)
-        writeWhole(
-          file,
-          paragraphs(
-            prompt(`messages/${body.prompt}`),
-            body.prompt === "steer" ? fenced(body.quote ?? "") : body.quote,
-          ),
-        );
+      // The log is matched against this file, so it is never rewritten. A brief was written when it was prepared.
+      if (!existsSync(file)) writeWhole(file, textOf(context, get(state.messages, message)));
       if (window?.pane) await agentFor(model).ring(session, window.pane, message, project.paths.worker(name));
       return null;
     },
   },
 };
+
+function textOf({ state, project: { profile }, features }: Context, { worker, body }: Message): string {
+  if ("text" in body) return paragraphs(body.by && prompt(`messages/${body.by}`), body.text);
+  if ("prompt" in body)
+    return paragraphs(
+      prompt(`messages/${body.prompt}`),
+      body.prompt === "steer" ? fenced(body.quote ?? "") : body.quote,
+    );
+  const assistant = features.find((feature) => feature.assistant?.role === worker)?.assistant;
+  if (!assistant || !("entry" in body)) throw new Refusal(`the message for ${worker} is missing from its outbox`);
+  return redact(assistant.describeEntry(state, profile, body.entry), secretsOf(profile));
+}
 
 async function opened({ session }: Context, { id }: OpenEffect): Promise<Results["open"] | undefined> {
   const pane = (await session.panes()).find(({ opening }) => opening === id);
@@ -87,15 +94,4 @@ export async function closeWindow(context: Context, name: string): Promise<void>
     }
   }
   context.catchUp(name);
-}
-
-export async function untilTmuxAnswers<Result>(call: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
-  for (;;) {
-    try {
-      return await call();
-    } catch (error) {
-      if (!(error instanceof Outage)) throw error;
-      signal?.throwIfAborted();
-    }
-  }
 }

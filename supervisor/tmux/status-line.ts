@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { dollars } from "../../src/api/text.ts";
+import { capToday, spentToday } from "../../src/core/budget.ts";
 import { workerState } from "../../src/core/lookup.ts";
-import { isWithManager } from "../../src/core/manager.ts";
-import { capToday, spentToday } from "../../src/core/money.ts";
 import type { State } from "../../src/core/state.ts";
 import type { Worker } from "../../src/core/worker.ts";
+import { messageOf } from "../../src/errors.ts";
 import type { Context } from "../context.ts";
+import { NoServer } from "./tmux.ts";
 
 const atMostEvery = 500;
 
@@ -17,18 +18,24 @@ export function keepStatusLine(context: Context): { changed(): void; stop(): voi
     timer = undefined;
     const commands = settings(context);
     if (isDeepStrictEqual(commands, shown)) return;
-    await context.session.tmux(...commands);
-    shown = commands;
+    try {
+      await context.session.tmux(...commands);
+      shown = commands;
+    } catch (error) {
+      // A window, or the whole session, may have just closed. The next change shows the line again.
+      if (!(error instanceof NoServer) && !/can't find|no such/.test(messageOf(error))) throw error;
+    }
   }
   return {
-    changed: () => void (timer ??= setTimeout(() => context.attempt(show), atMostEvery)),
+    changed: () =>
+      void (timer ??= setTimeout(() => void context.inBackground("showing tmux's status line", show), atMostEvery)),
     stop: () => clearTimeout(timer),
   };
 }
 
 function settings({ state, project, session }: Context): string[][] {
   const now = Date.now();
-  const needs = Object.values(state.queue).filter((entry) => !isWithManager(entry)).length;
+  const needs = Object.values(state.queue).filter(({ held }) => !held).length;
   const summary = [
     // A supervisor that is killed cannot take its word back, so tmux looks for itself.
     `#{?#(kill -0 ${process.pid} || echo gone),down,${state.paused ? "paused" : "running"}}`,

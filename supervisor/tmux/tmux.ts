@@ -40,3 +40,15 @@ export function tmuxFor(profile: Profile): Tmux {
     throw new Refusal(`tmux: ${stderr}`);
   };
 }
+
+/** A call that timed out may have taken effect or not. Nothing is known until tmux answers, so it is asked again. */
+export async function untilTmuxAnswers<Result>(call: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+  for (;;) {
+    try {
+      return await call();
+    } catch (error) {
+      if (!(error instanceof Outage)) throw error;
+      signal?.throwIfAborted();
+    }
+  }
+}

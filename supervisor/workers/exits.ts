@@ -3,15 +3,18 @@ import type { Worker } from "../../src/core/worker.ts";
 import { hasCode } from "../../src/errors.ts";
 import type { Context } from "../context.ts";
 
-const glanceEvery = 500;
-/** A process that nobody has reaped still answers a signal, so tmux is asked now and then anyway. */
-const glancesPerLook = { atWork: 6, idle: 40 };
+const signalEvery = 500;
+/** A process that nobody has reaped still answers a signal, so tmux is asked after this many signals anyway. */
+const signalsPerAsk = { atWork: 6, idle: 40 };
 
 /** Asks tmux which workers' processes have ended. If it does not answer, nothing is known and nothing is done. */
-export async function findExits(context: Context): Promise<void> {
+export const findExits = (context: Context): Promise<void> =>
+  context.inBackground("asking tmux about the workers", () => recordExits(context));
+
+async function recordExits(context: Context): Promise<void> {
   const before = withPanes(context);
-  const panes = before.length > 0 && (await context.session.panes().catch(() => undefined));
-  if (!panes) return;
+  if (before.length === 0) return;
+  const panes = await context.session.panes();
   for (const { name, window } of withPanes(context)) {
     if (!before.some((worker) => worker.window?.id === window?.id)) continue;
     const pane = panes.find(({ opening }) => opening === window?.id);
@@ -23,17 +26,17 @@ export async function findExits(context: Context): Promise<void> {
 
 /** An agent is tmux's child and not ours, so no event tells of its end. Gives the way to stop looking. */
 export function watchExits(context: Context): () => void {
-  let glances = 0;
-  let looking = false;
+  let signals = 0;
+  let asking = false;
   const timer = setInterval(() => {
     const workers = withPanes(context);
     const idle = workers.every((worker) => workerState(context.state, worker) === "idle");
-    const due = ++glances >= glancesPerLook[idle ? "idle" : "atWork"];
-    if (looking || (!due && workers.every(({ window }) => isAlive(window?.pid as number)))) return;
-    glances = 0;
-    looking = true;
-    context.attempt(() => findExits(context).finally(() => (looking = false)));
-  }, glanceEvery);
+    const due = ++signals >= signalsPerAsk[idle ? "idle" : "atWork"];
+    if (asking || (!due && workers.every(({ window }) => isAlive(window?.pid as number)))) return;
+    signals = 0;
+    asking = true;
+    void findExits(context).finally(() => (asking = false));
+  }, signalEvery);
   return () => clearInterval(timer);
 }
 

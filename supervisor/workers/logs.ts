@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { type FSWatcher, watch } from "chokidar";
-import type { Event, Fact } from "../../src/core/events.ts";
+import type { Event } from "../../src/core/events.ts";
 import { messagesTo } from "../../src/core/lookup.ts";
 import type { State } from "../../src/core/state.ts";
-import type { Worker } from "../../src/core/worker.ts";
+import type { Fact, Worker } from "../../src/core/worker.ts";
 import { Refusal } from "../../src/errors.ts";
 import { entriesFrom } from "../../src/journal/lines.ts";
 import type { Paths } from "../../src/paths.ts";
@@ -42,13 +42,13 @@ export function readLog(paths: Paths, state: State, worker: Worker): Event[] {
 /** What a worker spends is known only from its log, so one whose log cannot be read does no more work. */
 function dismissal({ name, item, assignment, dismissed }: Worker, reason: string): Event[] {
   if (item) return assignment ? [{ type: "item.stopped", item, reason: `${name} ${reason}` }] : [];
-  return dismissed ? [] : [{ type: "manager.dismissed", reason }];
+  return dismissed ? [] : [{ type: "worker.dismissed", worker: name, reason }];
 }
 
 /** Watches the log of each worker that has a window. */
 export function followLogs(
   paths: Paths,
-  grew: (worker: string) => void,
+  grew: (worker: string) => unknown,
 ): { follow(state: State): void; stop(): Promise<void> } {
   const watchers = new Map<string, FSWatcher>();
   return {
@@ -58,7 +58,7 @@ export function followLogs(
       }
       for (const { name, window, model } of Object.values(workers)) {
         if (!window?.pane || watchers.has(name)) continue;
-        const read = (): void => grew(name);
+        const read = (): void => void grew(name);
         const folder = paths.worker(name);
         const sources = agentFor(model).sources?.folder(folder) ?? [];
         // Chokidar holds back a `change` that follows another closely, but not a `raw` event.

@@ -1,22 +1,22 @@
-import { toolsFor } from "../../src/api/commands.ts";
-import { prompt, systemPrompt } from "../../src/briefs/prompts.ts";
+import { commands, commandsFor, toolsFor } from "../../src/api/table.ts";
+import { prompt } from "../../src/briefs/prompts.ts";
 import { messagesTo } from "../../src/core/lookup.ts";
-import { manager } from "../../src/core/manager.ts";
 import type { State } from "../../src/core/state.ts";
 import type { Assignment, Worker } from "../../src/core/worker.ts";
+import type { FeatureEffects } from "../../src/effects/table.ts";
 import { writeWhole } from "../../src/files.ts";
 import { shellFor } from "../../src/jail/shell.ts";
 import type { Profile } from "../../src/profile/schema.ts";
-import type { Project } from "../../src/project.ts";
 import { capsOf } from "../../src/workers/caps.ts";
 import { type WorkerSetup, workerFiles } from "../../src/workers/setup.ts";
+import type { Context } from "../context.ts";
 
 /** Keeps the caps and each worker's setup in line with the state. */
-export function keepWorkerSetups(): (project: Project, state: State) => void {
+export function keepWorkerSetups(): (context: Context) => void {
   const common = { system: prompt("system"), tools: toolsFor("worker") };
   let written = new Map<string, string | undefined>();
   let lastCaps = "";
-  return (project, state) => {
+  return ({ project, state, features }) => {
     const caps = JSON.stringify(capsOf(state, project.profile, Date.now()));
     if (caps !== lastCaps) writeWhole(project.paths.caps, caps);
     lastCaps = caps;
@@ -24,17 +24,17 @@ export function keepWorkerSetups(): (project: Project, state: State) => void {
     const next = new Map<string, string | undefined>();
     for (const worker of Object.values(state.workers)) {
       const assignment = inHand(state, worker);
-      // Each manager has the same name, and a new folder.
+      // Each assistant in a role has the same name, and a new folder.
       const version = worker.item ? assignment?.id : worker.window?.id;
       next.set(worker.name, version);
       if (written.has(worker.name) && written.get(worker.name) === version) continue;
-      const cell = assignment ? shellFor(project, assignment.tree, assignment.writes ? "coder" : "reviewer") : null;
+      const { assistant } = features.find((feature) => feature.assistant?.role === worker.role) ?? {};
       const setup: WorkerSetup = {
-        ...(worker.item ? common : managersSetup(project.profile)),
+        ...(assistant ? setupOfAssistant(assistant, project.profile) : common),
         worker: worker.name,
         socket: project.paths.socket,
         caps: project.paths.caps,
-        cell,
+        cell: assignment ? shellFor(project, assignment.tree, assignment.writes ? "coder" : "reviewer") : null,
       };
       writeWhole(workerFiles(project.paths.worker(worker.name)).setup, JSON.stringify(setup));
     }
@@ -49,8 +49,11 @@ function inHand(state: State, worker: Worker): Assignment | undefined {
   return assignment?.prepared && !unbriefed ? assignment : undefined;
 }
 
-/** One that was hired only to propose a build order can do nothing else. */
-const managersSetup = ({ roles }: Profile): Pick<WorkerSetup, "system" | "tools"> => ({
-  system: systemPrompt(manager),
-  tools: toolsFor("manager").filter(({ name }) => roles.manager || name === "look" || name === "propose"),
+const setupOfAssistant = (
+  { systemPrompt, hasTool }: NonNullable<FeatureEffects["assistant"]>,
+  profile: Profile,
+): Pick<WorkerSetup, "system" | "tools" | "assistant"> => ({
+  system: systemPrompt(),
+  tools: toolsFor("assistant").filter(({ name }) => hasTool(profile, name)),
+  assistant: { waitingTools: commandsFor("assistant").filter((name) => commands[name].waits) },
 });

@@ -1,9 +1,8 @@
 import { appendFileSync, rmSync } from "node:fs";
-import { apply } from "../../src/core/apply.ts";
-import { plan } from "../../src/core/plan.ts";
 import { replay, stamp } from "../../src/journal/read.ts";
 import { snapshotOf } from "../../src/journal/snapshot.ts";
 import { loadProfile } from "../../src/profile/load.ts";
+import { apply, plan } from "../../src/rules.ts";
 import { workerFiles } from "../../src/workers/setup.ts";
 import { setUpProject } from "../support/sample.ts";
 import { withHistory } from "./support/history.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { overlap } from "../../src/core/fleet/files.ts";
+import { overlap } from "../../src/core/items/files.ts";
 import { makeProject } from "../support/project.ts";
 
 const issue = (front, body = "") => `---\ntitle: An issue\n${front}\n---\n${body}\n`;

@@ -5,7 +5,7 @@ import { makeGitHubProject } from "../support/github/project.ts";
 import { makeProject } from "../support/project.ts";
 import { bash, done, feature, notReady, ready } from "../support/scripts.ts";
 
-const seatOf = ({ brief }) => (brief.match(/^Lens: (.+)$/m) ?? brief.match(/^Step: (.+)$/m))[1];
+const taskOf = ({ brief }) => (brief.match(/^Lens: (.+)$/m) ?? brief.match(/^Step: (.+)$/m))[1];
 const spec = (item) => ({
   behaviour: ["It prints right, in lower case."],
   out_of_scope: [],
@@ -33,13 +33,13 @@ test("thorough takes an issue through a question, an approved spec, a disputed f
     security: [(ask) => [notReady(ask, "src/f1.sh:1: unguarded.")]],
   };
   const project = await makeProject({
-    script: (ask) => ({ calls: replies[seatOf(ask)]?.shift()?.(ask) ?? [ready(ask)] }),
+    script: (ask) => ({ calls: replies[taskOf(ask)]?.shift()?.(ask) ?? [ready(ask)] }),
     profile: {
       project: { preset: "thorough" },
       step: { "approve-spec": { enabled: true }, security: { models: ["scripted/spare"] } },
     },
   });
-  const asksOf = (seat) => project.asks.filter((ask) => seatOf(ask) === seat);
+  const asksOf = (task) => project.asks.filter((ask) => taskOf(ask) === task);
   project.file(1);
   await project.pipeline("start", "1", "--through", "implement");
   await project.pipeline("up");
@@ -64,8 +64,8 @@ test("thorough takes an issue through a question, an approved spec, a disputed f
   expect(asksOf("fix")[0].brief.match(/^- F\d.*/gm)).toEqual(["- F1 [blocker] (scope, correctness) it should shout"]);
   expect(asksOf("fix")[1].results[0]).toContain("is not in the spec");
   expect(asksOf("scope")[1].brief).toMatch(/The spec says so[^]*since your last look\n\nNothing/);
-  const looks = ["tests", "correctness", "scope", "acceptance", "security"].map((seat) => asksOf(seat).length);
-  expect(looks).toEqual([1, 2, 2, 2, 2]);
+  const reviews = ["tests", "correctness", "scope", "acceptance", "security"].map((task) => asksOf(task).length);
+  expect(reviews).toEqual([1, 2, 2, 2, 2]);
   expect(asksOf("security")[1]).toMatchObject({
     model: "spare",
     brief: expect.stringMatching(/\+echo right\n\+# guarded/),
@@ -82,7 +82,7 @@ test("on GitHub a split files each child once, each is merged as a pull request,
     implement: ({ item }) => [feature(item), done()],
   };
   const project = await makeGitHubProject({
-    script: (ask) => ({ calls: steps[seatOf(ask)]?.(ask) ?? [ready(ask)] }),
+    script: (ask) => ({ calls: steps[taskOf(ask)]?.(ask) ?? [ready(ask)] }),
     profile: {
       project: { preset: "thorough" },
       tracker: { poll: "200ms" },

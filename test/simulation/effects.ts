@@ -75,9 +75,10 @@ function outcome(sim, effect, { look, run, remote, finishes }) {
 function check(sim, { sha, approved }, item) {
   const { parent, patch } = sim.git.commits.get(sha);
   const { held, green } = sim.truth;
-  if (!held.has(patch)) held.set(patch, !item.merges && sim.strikes("holds") && sim.pick(["test", "protected"]));
+  if (!held.has(patch))
+    held.set(patch, !(item.origin === "merge") && sim.strikes("holds") && sim.pick(["test", "protected"]));
   const exact = approved || held.get(patch) !== "protected";
-  const baseRed = !item.merges && sim.git.redBases.has(parent);
+  const baseRed = !(item.origin === "merge") && sim.git.redBases.has(parent);
   const red = baseRed || sim.strikes("red");
   if (exact && !red) green.add(sha);
   return {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { joinedAt } from "../../src/core/candidate.ts";
-import { prerequisites } from "../../src/core/fleet/dependencies.ts";
+import { joinedAt } from "../../src/core/candidate/members.ts";
+import { prerequisites } from "../../src/core/items/dependencies.ts";
 import { fetch, pushFromOutside, rebase, tipOf } from "./git.ts";
 import { beforePush } from "./promises.ts";
 

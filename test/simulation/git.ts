@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { baseFor } from "../../src/core/fleet/dependencies.ts";
+import { baseFor } from "../../src/core/items/dependencies.ts";
 
 // Git in the abstract: a commit is a parent and a patch, and a patch is a name.
 
@@ -47,7 +47,7 @@ export function onCurrentBase(sim, item, landing = false) {
   fetch(sim);
   const tip = landing ? tipOf(sim) : baseFor(sim.state, sim.profile, item, tipOf(sim));
   const untouched = { base: tip, work: tip, change: null };
-  if (item.merges) {
+  if (item.origin === "merge") {
     const { defaultSha, merged } = sim.git;
     if (merged.has(defaultSha)) return { tree: untouched, conflict: null };
     if (sim.strikes("conflict")) return { tree: untouched, conflict: "both changed a.js" };

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { emptyState } from "../../src/core/state.ts";
+import { emptyState } from "../../src/rules.ts";
 import { newGit } from "./git.ts";
 import { agree, fileIssue, visit } from "./person.ts";
 import { atEnd, newTruth, whenQuiet } from "./promises.ts";

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
-import { applyInPlace } from "../../src/core/apply.ts";
-import { beingPushed } from "../../src/core/candidate.ts";
-import { emptyState } from "../../src/core/state.ts";
+import { beingPushed } from "../../src/core/lookup.ts";
 import { dayOf, sumUsage } from "../../src/core/usage.ts";
+import { applyInPlace, emptyState } from "../../src/rules.ts";
 
 // What must hold. Where it can, a promise is judged by what happened in the world, and not by what the state says.
 
@@ -36,7 +35,7 @@ export function beforePush({ git, truth, profile, state }, { sha, tip = sha }, i
   // A merge item takes the default branch as it stands, so what may land only once is that commit.
   assert(merges ? !git.merged.has(merges) : !truth.landed.has(item.id), `#${item.id} lands twice`);
   truth.landed.add(item.id);
-  if (item.merges) return;
+  if (item.origin === "merge") return;
   for (const on of item.issue.after)
     assert(truth.settled.has(on) || !state.items[on], `#${item.id} lands before its prerequisite #${on}`);
   truth.settled.add(item.id);
@@ -56,8 +55,8 @@ export function afterEvent({ state, profile, truth }, event, before) {
   const assignments = Object.values(state.assignments);
   const effects = Object.values(state.effects);
   distinct(
-    assignments.map(({ item, seat }) => `#${item} ${seat}`),
-    "a seat has two workers",
+    assignments.map(({ item, task }) => `#${item} ${task}`),
+    "a task has two workers",
   );
   distinct(
     assignments.map(({ worker }) => worker),
@@ -75,8 +74,8 @@ export function afterEvent({ state, profile, truth }, event, before) {
     if (item.status === "closed" && !item.issue.open) truth.settled.add(item.id);
     if (before.items[item.id]?.status === "closed" && item.status !== "closed") truth.landed.delete(item.id);
     // A dismissed worker and the one that follows it may each have a call in flight.
-    for (const [seat, { usd }] of Object.entries(item.used))
-      assert(usd < profile.budget.worker_usd + 2 * dearestCall, `#${item.id} ${seat} spends past its cap`);
+    for (const [task, { usd }] of Object.entries(item.used))
+      assert(usd < profile.budget.worker_usd + 2 * dearestCall, `#${item.id} ${task} spends past its cap`);
   }
 }
 
@@ -121,10 +120,8 @@ export function whenQuiet({ state, supervisor }) {
   const queue = Object.values(state.queue);
   const needsPerson = ({ id, status, reason, stepRun, issue }) => {
     const asks = queue.some(
-      ({ item, source }) =>
-        item === id ||
-        (source === "red base" && stepRun.results.check?.baseRed) ||
-        (source === "gate" && stepRun.joined),
+      ({ item, type }) =>
+        item === id || (type === "red-base" && stepRun.results.check?.baseRed) || (type === "gate" && stepRun.joined),
     );
     if (status === "closed") return issue.open;
     return (

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { execute } from "../../src/api/execute.ts";
-import { apply } from "../../src/core/apply.ts";
-import { plan } from "../../src/core/plan.ts";
 import { Refusal } from "../../src/errors.ts";
+import { apply, featureRules, plan } from "../../src/rules.ts";
 import { intake } from "../../src/tracker/intake.ts";
 import { capsOf } from "../../src/workers/caps.ts";
 import { catchUp, findExits } from "./agents.ts";
@@ -72,6 +71,7 @@ export function turn(sim) {
 export async function command(sim, name, input, caller = { kind: "person" }) {
   const host = {
     profile: sim.profile,
+    features: featureRules,
     waits: sim.supervisor.waits,
     get state() {
       return sim.state;

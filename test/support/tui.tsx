@@ -7,6 +7,7 @@ import { serve } from "../../src/api/server.ts";
 import { features } from "../../src/features/index.ts";
 import { openJournal } from "../../src/journal/journal.ts";
 import { loadProfile } from "../../src/profile/load.ts";
+import { featureRules } from "../../src/rules.ts";
 import { openTracker } from "../../src/tracker/open.ts";
 import { viewOf } from "../../src/views/view.ts";
 import { App } from "../../tui/app.tsx";
@@ -59,6 +60,7 @@ export async function makeServedProject(titles = ["Apples", "Pears", "Plums"]) {
     profile,
     tracker: openTracker(profile),
     waits: new Map(),
+    features: featureRules,
     recent: journal.recent,
     append: (events) => append(...events),
     supervisor: { pid: process.pid, until, stop: async () => {} },
@@ -115,7 +117,10 @@ export async function makeServedProject(titles = ["Apples", "Pears", "Plums"]) {
       { label: "land", action: "approve" },
       { label: "send back", action: "send-back" },
     ];
-    append({ type: "entry.opened", entry: { kind: "land", item, text: "Ready to land", choices, grants: "land" } });
+    append({
+      type: "entry.opened",
+      entry: { type: "approval", kind: "land", item, text: "Ready to land", choices, grants: "land" },
+    });
     return head;
   };
   const state = () => journal.state;

@@ -209,7 +209,10 @@ keys(
   async ({ assign, append, press, sees }) => {
     assign("1");
     const choices = [{ label: "have another go", action: "retry" }];
-    append({ type: "entry.opened", entry: { kind: "budget", item: "1", text: "Over budget", choices } });
+    append({
+      type: "entry.opened",
+      entry: { type: "no-model", role: "coder", task: "code", kind: "budget", item: "1", text: "Over budget", choices },
+    });
     await sees("needs you 1");
     await press("r");
     await sees("#1 carries on at code");
@@ -365,7 +368,10 @@ test("a disabled key says why, and does nothing", async () => {
   await refuses({ x: "#1 is closed already" });
   await press("2");
   await refuses({ x: "Select an item first", enter: "There is no row here" });
-  project.append({ type: "entry.opened", entry: { kind: "notice", item: null, text: "No remote", choices: [] } });
+  project.append({
+    type: "entry.opened",
+    entry: { type: "notice", kind: "notice", item: null, text: "No remote", choices: [] },
+  });
   await sees("No remote");
   await refuses({ a: "This takes no answer" });
 });

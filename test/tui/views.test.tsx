@@ -59,13 +59,13 @@ test("a release shows its targets and its question, and `a` on its row answers t
   ];
   effect({ kind: "pin", sha, targets }, { sha });
   effect(
-    { kind: "build", target: targets[0], sha, release: "1.0" },
+    { kind: "build", target: { ...targets[0], run: "make", timeout: 1000 }, sha, release: "1.0" },
     { failure: "exited with status 3", log: "/pack.log" },
   );
   const choices = [{ label: "try again", action: "approve" }];
   append({
     type: "entry.opened",
-    entry: { kind: "stop", item: null, text: "Pack failed.", choices, source: "release" },
+    entry: { type: "release", kind: "stop", item: null, text: "Pack failed.", choices },
   });
   const { press, sees } = await open();
   await press("9");

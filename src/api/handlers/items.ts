@@ -1,13 +1,13 @@
-import { beingPushed, joinedAt } from "../../core/candidate.ts";
+import { joinedAt } from "../../core/candidate/members.ts";
 import type { Entry } from "../../core/entry.ts";
 import type { Event } from "../../core/events.ts";
-import type { Item } from "../../core/item.ts";
-import { baseName, entriesOf, entryFrom, get } from "../../core/lookup.ts";
+import { hasIssue, type Item } from "../../core/item.ts";
+import { baseName, beingPushed, entriesOf, entryOfType, get } from "../../core/lookup.ts";
 import { Mistake, Refusal } from "../../errors.ts";
 import { fileIssue } from "../../tracker/filing.ts";
 import { type Handlers, type Host, itemNamed, supervisorOf } from "../host.ts";
-import { detailOf } from "../views/detail.ts";
-import { itemView } from "../views/status.ts";
+import { detailOf } from "../outputs/detail.ts";
+import { itemView } from "../outputs/item.ts";
 
 export const itemHandlers: Handlers<"add" | "start" | "stop" | "retry" | "send-back" | "land" | "evidence"> = {
   add: async (host, draft) => ({ id: (await fileIssue(host, draft)).id }),
@@ -17,8 +17,8 @@ export const itemHandlers: Handlers<"add" | "start" | "stop" | "retry" | "send-b
     if (through && !steps.includes(through))
       throw new Mistake(`There is no step "${through}". There are: ${steps.join(", ")}.`);
     const item = itemNamed(host, id);
-    if (caller.kind === "manager" && (item.status !== "queued" || item.through))
-      throw new Refusal(`The manager starts only what is queued and not held, and ${standing(host, item)}.`);
+    if (caller.kind === "assistant" && (item.status !== "queued" || item.through))
+      throw new Refusal(`The ${caller.role} starts only what is queued and not held, and ${standing(host, item)}.`);
     const underWay = item.status === "running" || item.status === "asking";
     if (underWay && !through) throw new Refusal(`${standing(host, item)}.`);
     if (through && item.status !== "closed" && steps.indexOf(through) < steps.indexOf(item.step ?? ""))
@@ -70,7 +70,7 @@ export const itemHandlers: Handlers<"add" | "start" | "stop" | "retry" | "send-b
 };
 
 export function retry(host: Host, item: Item): { outcome: string } {
-  const redBase = item.stepRun.results.check?.baseRed && entryFrom(host.state, "red base");
+  const redBase = item.stepRun.results.check?.baseRed && entryOfType(host.state, "red-base");
   if (redBase) {
     host.append([{ type: "entry.closed", entry: redBase.id }]);
     return { outcome: `#${item.id} is checked again` };
@@ -82,9 +82,9 @@ export function retry(host: Host, item: Item): { outcome: string } {
   return { outcome: `#${item.id} carries on${item.step ? ` at ${item.step}` : ""}` };
 }
 
-export function sendBack(host: Host, item: Item, text: string, by?: "manager"): { outcome: string } {
+export function sendBack(host: Host, item: Item, text: string, by?: string): { outcome: string } {
   steerable(host, item);
-  if (!item.step || item.landed || item.merges) throw new Refusal(`Nothing to send back: ${standing(host, item)}.`);
+  if (!item.step || item.landed || !hasIssue(item)) throw new Refusal(`Nothing to send back: ${standing(host, item)}.`);
   refuseIfWithdrawn(item);
   const { steps } = host.profile;
   const sofar = steps.slice(0, steps.findIndex(({ name }) => name === item.step) + 1);
@@ -106,8 +106,8 @@ function steerable(host: Host, item: Item): Item {
   return item;
 }
 
-function refuseIfWithdrawn({ id, issue, landed, status, merges }: Item): void {
-  if (merges && status === "closed")
+function refuseIfWithdrawn({ id, issue, landed, status, origin }: Item): void {
+  if (origin === "merge" && status === "closed")
     throw new Refusal(`#${id} is over. A new commit on the default branch brings a new merge.`);
   if (!issue.open && (!landed || status === "closed"))
     throw new Refusal(`The issue of #${id} is closed. Open it again first.`);

@@ -1,25 +1,43 @@
 import type { Choice, Entry } from "../../core/entry.ts";
 import { entriesOf, get } from "../../core/lookup.ts";
 import { Mistake, Refusal } from "../../errors.ts";
-import { type Handlers, type Host, itemNamed } from "../host.ts";
+import { fileIssue } from "../../tracker/filing.ts";
+import { type Answers, closeAs, type Handlers, type Host, itemNamed } from "../host.ts";
+import { featureCommands } from "../table.ts";
 import { retry, sendBack, standing } from "./items.ts";
-import { settle } from "./subjects.ts";
 
 export const queueHandlers: Handlers<"answer" | "approve"> = {
-  answer(host, { question, text }) {
+  async answer(host, { question, text }) {
     const entry = Object.values(host.state.queue).find(({ id }) => id === question.toLowerCase());
     if (!entry) throw new Refusal(`There is no entry "${question}" in the queue. \`pipeline status\` lists them.`);
     const choice = choiceFor(entry, text.trim());
-    return entry.subject ? settle(host, entry, entry.subject, choice) : choose(host, entry, choice);
+    const answer = answers[entry.type];
+    return answer ? { outcome: await answer(host, entry as never, choice) } : choose(host, entry, choice);
   },
 
   approve(host, { item: id }) {
     const item = itemNamed(host, id);
-    const entry = entriesOf(host.state, item).find(({ grants }) => grants);
+    const entry = entriesOf(host.state, item).find(({ type }) => type === "approval");
     if (!entry) throw new Refusal(`Nothing to approve: ${standing(host, item)}.`);
     return choose(host, entry, { label: "approve", action: "approve" });
   },
 };
+
+const trackerAnswers: Answers = {
+  async stranger(host, entry, { action, label }) {
+    if (action !== "reply") return closeAs(host, entry);
+    const [title = "", ...rest] = label.split("\n");
+    const issue = await fileIssue(host, { title, body: rest.join("\n").trim(), from: entry.number });
+    return closeAs(host, entry, `filed as #${issue.id}`);
+  },
+  async finished(host, entry, { action }) {
+    if (action !== "approve") return closeAs(host, entry);
+    await host.tracker.forge?.close({ kind: entry.group, number: entry.number });
+    return closeAs(host, entry, "closed");
+  },
+};
+
+const answers: Answers = Object.assign({}, trackerAnswers, ...featureCommands.map((feature) => feature.answers));
 
 function choiceFor({ id, kind, choices }: Entry, text: string): Choice {
   const numbered = /^\d+$/.test(text) && choices.length > 0;
@@ -42,7 +60,7 @@ function choose(host: Host, entry: Entry, { label, action }: Choice): { outcome:
       return { outcome: entry.item ? "approved" : `answered: ${label}` };
     case "dismiss":
       host.append([{ type: "entry.closed", entry: entry.id }]);
-      return { outcome: label === "dismiss" ? "dismissed" : `answered: ${label}` };
+      return { outcome: entry.kind === "notice" ? "dismissed" : `answered: ${label}` };
     case "abandon":
       host.append([{ type: "item.closed", item: item().id, reason: "abandoned by you; its work is kept" }]);
       return { outcome: `#${entry.item} is abandoned, and its work is kept` };

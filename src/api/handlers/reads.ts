@@ -4,11 +4,11 @@ import { diffOf } from "../../git/changes.ts";
 import { gitIn } from "../../git/git.ts";
 import { capped, limits } from "../../limits.ts";
 import { type Handlers, itemNamed } from "../host.ts";
-import { briefOf } from "../views/brief.ts";
-import { detailOf } from "../views/detail.ts";
-import { reportOf } from "../views/report.ts";
-import { spendOf } from "../views/spend.ts";
-import { statusOf } from "../views/status.ts";
+import { briefOf } from "../outputs/brief.ts";
+import { detailOf } from "../outputs/detail.ts";
+import { reportOf } from "../outputs/report.ts";
+import { spendOf } from "../outputs/spend.ts";
+import { statusOf } from "../outputs/status.ts";
 
 export const readHandlers: Handlers<
   "status" | "show" | "log" | "spend" | "steps" | "period" | "diff" | "brief" | "check-logs"
@@ -21,7 +21,7 @@ export const readHandlers: Handlers<
       : { ...status, queue: status.queue.filter(({ kind }) => kind !== "triage") };
   },
   spend: spendOf,
-  steps: async (host) => (await import("../views/flow.ts")).flowOf(host),
+  steps: async (host) => (await import("../outputs/flow.ts")).flowOf(host),
   period: ({ state }, { since }) => reportOf(state, since, Date.now()),
   show: (host, { item }) => detailOf(host, itemNamed(host, item)),
   brief: async (host, { item }) => ({ brief: await briefOf(host, itemNamed(host, item)) }),

@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { oneSpaced } from "../../core/issues/titles.ts";
 import type { Item } from "../../core/item.ts";
-import { showOutput } from "../../core/outputs.ts";
-import { oneSpaced } from "../../core/titles.ts";
+import { showOutput } from "../../core/steps/outputs.ts";
 import type { Step } from "../../profile/steps.ts";
 
 /** A step's result as its schema reads it, or what is wrong with it. Models often send an object as its JSON text. */

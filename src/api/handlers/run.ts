@@ -8,7 +8,7 @@ import { type Handlers, supervisorOf } from "../host.ts";
 
 export const runHandlers: Handlers<"tell" | "pause" | "resume" | "clean" | "down"> = {
   async tell(host, { worker: name, text }, caller) {
-    const by = caller.kind === "manager" ? caller.kind : undefined;
+    const by = caller.kind === "assistant" ? caller.role : undefined;
     const workers = Object.values(host.state.workers).filter((worker) => !worker.dismissed && worker.name !== by);
     const worker = workers.find((other) => other.name === name);
     if (!worker) {
@@ -20,8 +20,9 @@ export const runHandlers: Handlers<"tell" | "pause" | "resume" | "clean" | "down
     const id = `m${host.append([{ type: "message.sent", worker: name, text, by }])[0]?.seq}`;
     const outcome = await supervisorOf(host).until(({ messages, workers }) => {
       const message = messages[id];
-      if (!workers[name] || message?.undelivered || (message && workers[name].exit && !workers[name].assignment))
-        return "lost";
+      const now = workers[name];
+      const isGone = message ? now?.exit && !now.assignment : !now?.window;
+      if (!now || isGone || message?.undelivered) return "lost";
       return message ? message.taken && "queued behind its turn" : "delivered";
     });
     if (outcome === "lost") throw new Refusal(`${name}: message not delivered. Look with \`pipeline attach ${name}\`.`);

@@ -1,9 +1,10 @@
 import type { Event } from "../../core/events.ts";
 import { get, messagesTo } from "../../core/lookup.ts";
-import { shadow } from "../../core/steps/seats.ts";
-import { scout } from "../../core/tiers.ts";
+import { shadow } from "../../core/steps/assign.ts";
 import type { Assignment } from "../../core/worker.ts";
+import { scout } from "../../core/workers/tiers.ts";
 import { Refusal } from "../../errors.ts";
+import { assistants } from "../../rules.ts";
 import type { Caller } from "../commands.ts";
 import type { Handlers, Host } from "../host.ts";
 import { readResult } from "./results.ts";
@@ -17,23 +18,17 @@ export const toolHandlers: Handlers<"report" | "ask" | "done" | "verdict"> = {
   },
 
   ask: (host, { question, options = [] }, caller) =>
-    endTurn(host, caller, ({ id, seat }, call) => {
-      if (seat === scout) throw new Refusal("A scout cannot ask. Call done with the files that you have.");
-      if (seat === shadow) throw new Refusal("A shadow reviewer cannot ask. Give your verdict on what you have.");
-      return {
-        type: "assignment.asked",
-        assignment: id,
-        call,
-        question,
-        options,
-        manager: host.profile.roles.manager && "next",
-      };
+    endTurn(host, caller, ({ id, task }, call) => {
+      if (task === scout) throw new Refusal("A scout cannot ask. Call done with the files that you have.");
+      if (task === shadow) throw new Refusal("A shadow reviewer cannot ask. Give your verdict on what you have.");
+      const held = assistants.some(({ takesQuestions }) => takesQuestions(host.profile));
+      return { type: "assignment.asked", assignment: id, call, question, options, held };
     }),
 
   done: (host, { summary, residue, result: given = null }, caller) =>
     endTurn(host, caller, (assignment, call) => {
       expect(assignment, "done");
-      const step = host.profile.steps.find(({ name }) => name === assignment.step && assignment.seat !== scout);
+      const step = host.profile.steps.find(({ name }) => name === assignment.step && assignment.task !== scout);
       const { result, problem } = readResult(get(host.state.items, assignment.item), step, given);
       if (problem) return badResult(host, assignment, call, problem);
       const left = /^\s*(none|nothing|n\/a)?\.?\s*$/i.test(residue ?? "") ? null : (residue as string);

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Hold } from "../../core/item.ts";
+import type { Hold } from "../../core/evidence.ts";
 import { diffTree } from "../../git/changes.ts";
 import { type File, type Files, filesAt, linkMode } from "../../git/files.ts";
 import { fields } from "../../git/git.ts";

@@ -1,6 +1,5 @@
 import { posix } from "node:path";
 import { linkMode } from "../../git/files.ts";
-import { pathIn } from "../../profile/load.ts";
 import type { Project } from "../../project.ts";
 import { isTestFile } from "../kinds.ts";
 import { matcher } from "../setup.ts";
@@ -34,18 +33,18 @@ const runners = ["pytest", "_pytest", "pluggy", "unittest", "doctest", "nose2", 
 
 /** Says why an edit to a whole file needs a person, if it does. */
 export async function protection(
-  { profile, paths, mirror }: Project,
+  { profile, paths, mirror, hooks }: Project,
   { edits, base }: Edits,
   commands: Commands,
 ): Promise<(edit: Edit) => string | undefined> {
   const listed = matcher(profile.checks.protected);
-  const rulings = profile.manager.rulings.map((path) => posix.relative(profile.root, pathIn(profile, path)));
   const isTest = isTestFile(profile);
   const has = (path: string): boolean => base.has(path) || edits.some((edit) => edit.path === path);
 
   function builtIn(path: string): string | undefined {
     if (path === "pipeline.toml" || path === posix.relative(profile.root, paths.profile)) return "the profile";
-    if (rulings.includes(path)) return "a file of rulings";
+    const [ofFeature] = hooks.flatMap(({ protects }) => protects?.(profile, path) ?? []);
+    if (ofFeature) return ofFeature;
     if (workflows(path)) return "a CI workflow";
     if (runnerFiles(path)) return "test-runner configuration";
     const builds = posix.basename(path) === "build.rs" && has(posix.join(path, "../Cargo.toml"));

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Hold } from "../../core/item.ts";
+import type { Hold } from "../../core/evidence.ts";
 import type { Profile } from "../../profile/schema.ts";
 import { isTestFile } from "../kinds.ts";
 import { matcher } from "../setup.ts";

@@ -1,13 +1,13 @@
-import { showOutput } from "../outputs.ts";
-import { start } from "../world.ts";
-import { type At, type Decision, fail, ok, stop } from "./moves.ts";
-import { locateThenFill } from "./scout.ts";
+import { type At, type Decision, start } from "../world.ts";
+import { fail, ok, stop } from "./moves.ts";
+import { showOutput } from "./outputs.ts";
+import { locateThenAssign } from "./scout.ts";
 
 /** One agent's turn. Its `done` only hands the work over: later steps decide what that is worth. */
 export function agentStep(at: At): Decision {
   const { item, step } = at;
   const ending = item.stepRun.endings[step.name];
-  if (!ending || ending.kind === "verdict") return locateThenFill(at);
+  if (!ending || ending.kind === "verdict") return locateThenAssign(at);
   if (ending.kind === "stopped") return stop(at, `${step.name}: ${ending.reason}`);
   if (ending.kind === "unfinished") {
     const text = [

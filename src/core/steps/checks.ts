@@ -1,7 +1,8 @@
-import type { Change, CheckRun, Hold } from "../item.ts";
-import { entryFrom, underWay } from "../lookup.ts";
-import { start } from "../world.ts";
-import { type At, type Decision, fail, heldBack, moveTo, ok, stop, unapproved } from "./moves.ts";
+import { type Change, type CheckRun, type Hold, lastCheck } from "../evidence.ts";
+import { hasIssue } from "../item.ts";
+import { entryOfType, underWay } from "../lookup.ts";
+import { type At, type Decision, start } from "../world.ts";
+import { fail, heldBack, moveTo, ok, stop, unapproved } from "./moves.ts";
 import { freeTree } from "./trees.ts";
 
 export function checksStep(at: At): Decision {
@@ -22,7 +23,7 @@ export function unchecked(at: At, change: Change, { evenPaused }: { evenPaused: 
   const run = known && (known.failure === null || item.stepRun.results.check?.sha === known.sha) ? known : undefined;
 
   if (run && (run.exact || !approved)) {
-    const red = run.rungs.at(-1)?.name;
+    const red = lastCheck(run);
     // Red with the base's protected files may be green with its own, and only a person can allow those.
     if (run.failure !== null && (run.exact || red === "ready"))
       return failed(at, `the check "${red}" is red`, run.failure);
@@ -42,18 +43,18 @@ export function unchecked(at: At, change: Change, { evenPaused }: { evenPaused: 
 export function redBase({ world, item }: At, { landing }: { landing: boolean }): Decision | undefined {
   const run = item.stepRun.results.check;
   if (!run?.baseRed) return;
-  const entry = entryFrom(world.state, "red base");
-  if (entry) return `the base is red on "${run.rungs.at(-1)?.name}" too; mend the base, or answer ${entry.id}`;
+  const entry = entryOfType(world.state, "red-base");
+  if (entry) return `the base is red on "${lastCheck(run)}" too; mend the base, or answer ${entry.id}`;
   return landing && world.state.landing ? undefined : start({ kind: "sync", item: item.id, landing });
 }
 
 function failed(at: At, what: string, text: string): Decision {
-  return at.item.merges ? stop(at, `${what} on the merge\n\n${text}`) : fail(at, what, { kind: "checks", text });
+  return hasIssue(at.item) ? fail(at, what, { kind: "checks", text }) : stop(at, `${what} on the merge\n\n${text}`);
 }
 
 export function conflict(at: At, text: string): Decision {
   const { base = "", default: main = "" } = at.world.state.branches ?? {};
-  if (at.item.merges)
+  if (!hasIssue(at.item))
     return stop(at, `${main} conflicts with ${base}. Merge it into ${base} by hand, and push.\n\n${text}`);
   return fail(at, "the change conflicts with the base", { kind: "conflict", text });
 }

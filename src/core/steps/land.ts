@@ -1,12 +1,11 @@
 import type { Step } from "../../profile/steps.ts";
-import type { Tree } from "../item.ts";
-import { landsByPull } from "../pull.ts";
-import { codeBase, codeHead } from "../wiki.ts";
-import { start } from "../world.ts";
+import { joinCandidate } from "../candidate/join.ts";
+import type { Event } from "../events.ts";
+import { codeBase, codeHead } from "../evidence.ts";
+import { hasIssue } from "../item.ts";
+import { type At, askFeatures, type Decision, start } from "../world.ts";
 import { conflict, redBase, unchecked } from "./checks.ts";
-import { gather } from "./gather.ts";
-import { beforeQueue, mergeStep } from "./merge.ts";
-import { type At, type Decision, moveTo, ok, paused, retry, unapproved } from "./moves.ts";
+import { moveTo, ok, paused, retry, unapproved } from "./moves.ts";
 import { readyVerdict } from "./review.ts";
 
 export const mostLostRaces = 5;
@@ -18,50 +17,47 @@ export function syncStep(at: At): Decision {
 }
 
 /**
- * The only step that pushes or merges. It takes nothing on trust from the steps before it: the commit that it pushes sits on
- * the base as just fetched, has green checks of its own, and has a patch that the last review passed.
+ * The only step that lands. It takes nothing on trust from the steps before it: the commit that it lands sits on the
+ * base as just fetched, has green checks of its own, and has a patch that the last review passed.
  */
 export function landStep(at: At): Decision {
-  const { world, item, step } = at;
+  const { world, item } = at;
   const { state } = world;
   if (item.landed) return ok(at);
 
-  const { sync, push, merge } = item.stepRun.results;
+  const { sync, push } = item.stepRun.results;
   if (sync?.conflict) return conflict(at, sync.conflict);
-  const change = item.tree?.change;
-  if (item.merges && sync && !change)
-    return [{ type: "item.closed", item: item.id, reason: "the base has it already" }];
+  const { tree } = item;
+  const change = tree?.change;
   const byHand = item.approved.includes(`land ${change?.patch}`);
-  const obstacle = item.merges ? undefined : unproven(at, byHand);
-  if (obstacle) return obstacle;
-  if (world.profile.run.land === "candidate" && change && !item.merges) return gather(at, change);
+  if (hasIssue(item)) {
+    const obstacle = unproven(at, byHand);
+    if (obstacle) return obstacle;
+    if (world.profile.run.land === "candidate" && change) return joinCandidate(at, change);
+  } else if (sync && !change) return [{ type: "item.closed", item: item.id, reason: "the base has it already" }];
   if (state.paused && !byHand && state.landing !== item.id) return paused;
   if (state.landing && state.landing !== item.id) return `waits for #${state.landing} to land`;
 
   const waits = redBase(at, { landing: true });
   if (waits) return waits;
-  if (!sync || !state.landing || !item.tree || !change) return start({ kind: "sync", item: item.id, landing: true });
-  if (push || (merge && !merge.refusal))
-    return retry(at, {
-      step: step.name,
-      counter: "races",
-      most: mostLostRaces,
-      what: `the base moved ${push ? "during the push" : "before the merge"}`,
-    });
-  return unchecked(at, change, { evenPaused: true }) ?? deliver(at, item.tree);
+  if (!sync || !state.landing || !tree || !change) return start({ kind: "sync", item: item.id, landing: true });
+  if (push) return lostRace(at, "during the push");
+  return (
+    unchecked(at, change, { evenPaused: true }) ??
+    askFeatures(world, (feature) => feature.land?.(at, tree)) ??
+    start({ kind: "push", item: item.id, sha: codeHead(tree) as string, onto: codeBase(tree) })
+  );
 }
 
-function deliver(at: At, tree: Tree): Decision {
-  const [item, sha, onto] = [at.item.id, codeHead(tree), codeBase(tree)];
-  if (!sha) return start({ kind: "wiki", item });
-  return landsByPull(at.world.profile, at.item) ? mergeStep(at, sha, onto) : start({ kind: "push", item, sha, onto });
-}
+/** Starts the landing again, since somebody else moved the base first. */
+export const lostRace = (at: At, when: string): Event[] =>
+  retry(at, { step: at.step.name, counter: "races", most: mostLostRaces, what: `the base moved ${when}` });
 
 /** A review of this very patch, and a person's yes to it unless the profile waives that. */
 function unproven(at: At, byHand: boolean): Decision | undefined {
   const change = at.item.tree?.change;
   if (!change || !readyVerdict(at.item, lastOf(at, "review"))) return moveTo(at, lastOf(at, "checks").name);
-  const waits = landsByPull(at.world.profile, at.item) && beforeQueue(at, change);
+  const waits = askFeatures(at.world, (feature) => feature.beforeLanding?.(at, change));
   if (waits) return waits;
   if (byHand || at.world.profile.run.auto_land) return;
   return unapproved(at, { kind: "land", grants: `land ${change.patch}`, text: "Ready to land", yes: "land" });

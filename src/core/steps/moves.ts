@@ -1,16 +1,8 @@
-import type { Step } from "../../profile/steps.ts";
 import type { Choice, EntryKind } from "../entry.ts";
 import type { Event } from "../events.ts";
-import type { Item, Note } from "../item.ts";
+import type { Note } from "../issue.ts";
 import { itemBranch } from "../lookup.ts";
-import type { World } from "../world.ts";
-import { raise } from "../world.ts";
-
-/** An item at a step. */
-export type At = { world: World; item: Item; step: Step };
-
-/** Events, none while the step is at work, or the reason why the item waits. */
-export type Decision = Event[] | string;
+import { type At, raise, type World } from "../world.ts";
 
 export const paused = "paused; `pipeline resume` carries on";
 
@@ -28,9 +20,14 @@ export const stop = ({ item }: Pick<At, "item">, reason: string): Event[] => [
   { type: "item.stopped", item: item.id, reason },
 ];
 
+/** A stop that a person or another supervisor caused. */
+export const stopFromOutside = ({ item }: Pick<At, "item">, reason: string): Event[] => [
+  { type: "item.stopped", item: item.id, reason, external: true },
+];
+
 export function stopForPush(at: Pick<At, "item">, foreign: string): Event[] {
   const what = `somebody else pushed ${foreign.slice(0, 10)} to ${itemBranch(at.item.id)}, and it was not overwritten`;
-  return stop(at, `${what}. Move that work to another branch, reset or delete this one, and retry.`);
+  return stopFromOutside(at, `${what}. Move that work to another branch, reset or delete this one, and retry.`);
 }
 
 export function ok({ item, step }: At, output?: unknown): Event[] {
@@ -66,5 +63,5 @@ export function unapproved({ item }: At, { kind, grants, text, yes }: Approval):
     { label: yes, action: "approve" },
     { label: "send back", action: "send-back" },
   ];
-  return raise({ kind, item: item.id, text, choices, grants });
+  return raise({ type: "approval", kind, item: item.id, text, choices, grants });
 }

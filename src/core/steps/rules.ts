@@ -1,11 +1,11 @@
 import type { Step } from "../../profile/steps.ts";
-import { showOutput } from "../outputs.ts";
-import { start } from "../world.ts";
+import { type At, type Decision, start } from "../world.ts";
 import { agentStep } from "./agent.ts";
 import { checksStep } from "./checks.ts";
 import { closeStep } from "./close.ts";
 import { landStep, syncStep } from "./land.ts";
-import { type At, type Decision, fail, heldBack, ok, unapproved } from "./moves.ts";
+import { fail, heldBack, ok, unapproved } from "./moves.ts";
+import { showOutput } from "./outputs.ts";
 import { reviewStep } from "./review.ts";
 import { splitStep } from "./split.ts";
 import { freeTree } from "./trees.ts";

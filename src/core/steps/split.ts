@@ -1,8 +1,10 @@
-import type { Draft } from "../../tracker/tracker.ts";
+import type { Effect } from "../effects.ts";
+import { oneSpaced, titleKey } from "../issues/titles.ts";
 import type { Item } from "../item.ts";
-import { oneSpaced, titleKey } from "../titles.ts";
-import { start } from "../world.ts";
-import { type At, type Decision, moveTo, ok } from "./moves.ts";
+import { type At, type Decision, start } from "../world.ts";
+import { moveTo, ok } from "./moves.ts";
+
+type Child = Effect<"split">["drafts"][number];
 
 const mostChildren = 8;
 
@@ -20,8 +22,8 @@ export function splitStep(at: At): Decision {
 }
 
 /** A child is never split again, so one issue makes a bounded number of others. */
-function childrenOf({ id, issue }: Item, output: unknown): Pick<Draft, "title" | "body">[] {
-  const { children } = (output ?? {}) as { children?: Partial<Draft>[] };
+function childrenOf({ id, issue }: Item, output: unknown): Child[] {
+  const { children } = (output ?? {}) as { children?: Partial<Child>[] };
   if (!Array.isArray(children) || /^Part of: #\d+$/m.test(issue.body)) return [];
   const drafts = children.map(({ title, body = "" }) => ({
     title: oneSpaced(String(title)).slice(0, 200),

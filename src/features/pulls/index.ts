@@ -1,3 +1,7 @@
 import type { Feature } from "../feature.ts";
 
-export const pulls: Feature = { name: "pulls" };
+export const pulls: Feature = {
+  name: "pulls",
+  rules: () => import("./rules.ts"),
+  effects: () => import("./effects.ts"),
+};

@@ -1,7 +1,8 @@
-import type { Build, Status } from "../../api/shapes.ts";
+import type { Status } from "../../api/shapes.ts";
 import type { Block, Row, View } from "../../views/model.ts";
 import { code, dim, facts, paragraph, plain, present, toned } from "../../views/parts.ts";
 import { entryBlock, toneOf } from "../../views/sections/queue.ts";
+import type { ShownBuild } from "./status.ts";
 
 export const view: Partial<View> = {
   sections: [
@@ -35,7 +36,7 @@ function releaseRow({ name, stage, entry: asked }: NonNullable<Status["release"]
   };
 }
 
-function buildRow({ target, release, public: publishes, sha, state, at, failure, log }: Build): Row {
+function buildRow({ target, release, public: publishes, sha, state, at, failure, log }: ShownBuild): Row {
   const name = [plain(present(target, release).join(" "))];
   const cause = release ? `${publishes ? "Publishes" : "Builds"} the release ${release}` : "Runs after each push";
   return {
@@ -55,7 +56,7 @@ function buildRow({ target, release, public: publishes, sha, state, at, failure,
   };
 }
 
-const printedBuild = ({ target, release, sha, state, failure, log }: Build): (string | null)[] => [
+const printedBuild = ({ target, release, sha, state, failure, log }: ShownBuild): (string | null)[] => [
   target,
   release ?? "push",
   sha.slice(0, 7),

@@ -1,7 +1,7 @@
-import type { Schedule } from "../../api/shapes.ts";
 import { type Json, jsonFlag, show } from "../../cli/options.ts";
 import type { Commands } from "../../cli/program.ts";
 import { table } from "../../cli/table.ts";
+import type { Schedule } from "./status.ts";
 import { lastRun, nextRun, nothingScheduled } from "./view.ts";
 
 export const cli: Commands = (program, { call }) => {

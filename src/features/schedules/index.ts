@@ -2,4 +2,11 @@ import type { Feature } from "../feature.ts";
 import { cli } from "./cli.ts";
 import { view } from "./view.ts";
 
-export const schedules: Feature = { name: "schedules", view, cli };
+export const schedules: Feature = {
+  name: "schedules",
+  rules: () => import("./rules.ts"),
+  effects: () => import("./effects.ts"),
+  commands: () => import("./commands.ts"),
+  view,
+  cli,
+};

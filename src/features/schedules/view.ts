@@ -1,8 +1,8 @@
-import type { Schedule } from "../../api/shapes.ts";
 import { dayAndClock, oneLine } from "../../api/text.ts";
 import type { Row, Source, View } from "../../views/model.ts";
 import { actionsBlock } from "../../views/offers.ts";
 import { code, facts, plain, toned } from "../../views/parts.ts";
+import type { Schedule } from "./status.ts";
 
 export const nothingScheduled = "Nothing is scheduled. Add a [[schedule]] to the profile.";
 

@@ -1,6 +1,7 @@
-import { declaredBy } from "../../core/fleet/issue-lines.ts";
-import type { Item } from "../../core/item.ts";
-import { questionKey, stateLabels } from "../../core/rules/write-back.ts";
+import { declaredBy } from "../../core/issues/issue-lines.ts";
+import { lastWrite } from "../../core/issues/state.ts";
+import { questionKey, stateLabels } from "../../core/issues/write-back.ts";
+import { hasIssue, type Item } from "../../core/item.ts";
 import type { State } from "../../core/state.ts";
 import type { Activity, Listing } from "../tracker.ts";
 import { type GitHub, issuesRoute } from "./api.ts";
@@ -62,7 +63,7 @@ async function confirmedRows(github: GitHub, filter: Filter, state: State): Prom
   for (const item of Object.values(state.items)) {
     const row = rows.get(item.id);
     const agrees = row ? item.issue.open && !lostStopLabel(state, item, row) : !item.issue.open;
-    if (item.merges || agrees) continue;
+    if (!hasIssue(item) || agrees) continue;
     // In a dry run a closed item's issue stays open, which must not look like a reopening.
     const pretended = filter.dry_run && item.status === "closed" && item.done;
     const now = pretended ? undefined : await readRow(github, filter, item.id);
@@ -72,9 +73,10 @@ async function confirmedRows(github: GitHub, filter: Filter, state: State): Prom
   return [...rows.values()].sort((a, b) => a.number - b.number);
 }
 
-function lostStopLabel({ told }: State, { id, status, stepRun }: Item, row: Row): boolean {
-  const shown = told[id]?.written && told[id].label === stateLabels.stopped && told[id].upTo === stepRun.id;
-  return status === "stopped" && Boolean(shown) && !hasLabel(row, stateLabels.stopped);
+function lostStopLabel(state: State, { id, status, stepRun }: Item, row: Row): boolean {
+  const { written, label, upTo } = lastWrite(state, id);
+  const shown = written && label === stateLabels.stopped && upTo === stepRun.id;
+  return status === "stopped" && shown && !hasLabel(row, stateLabels.stopped);
 }
 
 /** The first thing that an allowed user said after each open question, and before the next one. */

@@ -1,5 +1,5 @@
-import type { Issue } from "../../core/item.ts";
-import { stateLabels } from "../../core/rules/write-back.ts";
+import type { Issue } from "../../core/issue.ts";
+import { stateLabels } from "../../core/issues/write-back.ts";
 import type { Profile } from "../../profile/schema.ts";
 import { type GitHub, issueRoute } from "./api.ts";
 import { absent } from "./client.ts";

@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
-import { emptyState } from "../../core/state.ts";
 import { Refusal } from "../../errors.ts";
 import type { Profile } from "../../profile/schema.ts";
+import { emptyState } from "../../rules.ts";
 import type { Remark, Tracker } from "../tracker.ts";
 import { type GitHub, openGitHub } from "./api.ts";
 import { list, unquoted } from "./listing.ts";

@@ -1,4 +1,4 @@
-import type { WriteBack } from "../../core/rules/write-back.ts";
+import type { WriteBack } from "../../core/issues/write-back.ts";
 import { Outage, Refusal } from "../../errors.ts";
 import { shortHash } from "../../paths.ts";
 import type { Draft, Finished, Note } from "../tracker.ts";

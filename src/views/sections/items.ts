@@ -42,7 +42,7 @@ export const items: Section = {
   },
 };
 
-export function itemSummary(item: Item): Summary {
+function itemSummary(item: Item): Summary {
   const { id, title, status, reason, since, costUsd } = item;
   return {
     key: id,

@@ -1,11 +1,10 @@
 import { existsSync, rmSync } from "node:fs";
 import { basename } from "node:path";
-import { systemPrompt } from "../../../src/briefs/prompts.ts";
 import { Refusal } from "../../../src/errors.ts";
-import { writeWhole } from "../../../src/files.ts";
+import { readJson, writeWhole } from "../../../src/files.ts";
 import { findProgram } from "../../../src/jail/jail.ts";
 import { packageFile } from "../../../src/paths.ts";
-import { workerFiles } from "../../../src/workers/setup.ts";
+import { type WorkerSetup, workerFiles } from "../../../src/workers/setup.ts";
 import type { Agent } from "../agent.ts";
 import { claudeFiles, server } from "./files.ts";
 import { credentials, makeHome, provider } from "./home.ts";
@@ -39,7 +38,8 @@ export const claude: Agent = {
     const tools = { mcpServers: { [server]: { command: process.execPath, args, alwaysLoad: true } } };
     const { transcript } = entriesOf(folder).findLast(({ end }) => end !== undefined) ?? {};
     const resume = transcript && existsSync(transcript) ? ["--resume", basename(transcript, ".jsonl")] : [];
-    const flags = ["--mcp-config", JSON.stringify(tools), "--model", id, "--system-prompt", systemPrompt(role)];
+    const { system } = readJson<WorkerSetup>(workerFiles(folder).setup) as WorkerSetup;
+    const flags = ["--mcp-config", JSON.stringify(tools), "--model", id, "--system-prompt", system];
     return { argv: [installed(model), ...unattended, ...flags, ...resume], env, cwd: folder };
   },
 

@@ -1,6 +1,6 @@
 import { appendFileSync, statSync } from "node:fs";
-import type { Fact } from "../../../src/core/events.ts";
 import { dayOf } from "../../../src/core/usage.ts";
+import type { Fact } from "../../../src/core/worker.ts";
 import { readJson } from "../../../src/files.ts";
 import { entriesFrom } from "../../../src/journal/lines.ts";
 import type { Charge } from "../../../src/workers/caps.ts";

@@ -1,4 +1,4 @@
-import type { Fact } from "../../../src/core/events.ts";
+import type { Fact } from "../../../src/core/worker.ts";
 import { capped } from "../../../src/limits.ts";
 import { toolFact } from "../agent.ts";
 import { envelopesIn } from "./envelope.ts";

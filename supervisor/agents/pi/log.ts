@@ -1,5 +1,5 @@
-import type { Fact } from "../../../src/core/events.ts";
 import { dayOf } from "../../../src/core/usage.ts";
+import type { Fact } from "../../../src/core/worker.ts";
 import { capped } from "../../../src/limits.ts";
 import { chargeIn, type Priced } from "../../../src/workers/charges.ts";
 import { type Mark, markType } from "../../../src/workers/setup.ts";

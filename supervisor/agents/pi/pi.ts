@@ -2,9 +2,8 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
-import { commandsFor } from "../../../src/api/commands.ts";
-import { manager } from "../../../src/core/manager.ts";
-import { providerOf } from "../../../src/core/models.ts";
+import { commandsFor } from "../../../src/api/table.ts";
+import { providerOf } from "../../../src/core/workers/models.ts";
 import { Refusal } from "../../../src/errors.ts";
 import { packageFile } from "../../../src/paths.ts";
 import { hasLogin, namedKey, usualVariables } from "../../../src/profile/keys.ts";
@@ -55,13 +54,13 @@ export const pi: Agent = {
       );
   },
 
-  program(setting, { name, model }) {
+  program(setting, { name, model, item }) {
     const folder = setting.paths.worker(name);
     const { log } = workerFiles(folder);
     const env = makeHome(setting, folder, providerOf(model));
     // The log is created first, so that Pi writes to it from its very start.
     appendFileSync(log, "", { mode: 0o600 });
-    const own = name === manager ? commandsFor("manager") : ["bash", "read", "write", "edit", ...commandsFor("worker")];
+    const own = item ? ["bash", "read", "write", "edit", ...commandsFor("worker")] : commandsFor("assistant");
     const tools = [...own, "mcp__*"].join(",");
     const mcp = Object.keys(setting.profile.mcp).length > 0 ? ["--extension", "builtin:mcp"] : [];
     const extensions = [...mcp, "--extension", packageFile("dist/extension.ts")];

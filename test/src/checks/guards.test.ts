@@ -3,9 +3,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execaSync } from "execa";
 import { afterAll, expect, test } from "vitest";
-import { staleManuals } from "../../../src/checks/guards/specs.ts";
 import { inspect } from "../../../src/checks/guards.ts";
 import { setupKey } from "../../../src/checks/setup.ts";
+import { loadEffects } from "../../../src/features/load.ts";
+import { staleManuals } from "../../../src/features/specs/guards.ts";
 import { fileAt } from "../../../src/git/files.ts";
 import { openMirror } from "../../../src/git/mirror.ts";
 import { profileSchema } from "../../../src/profile/schema.ts";
@@ -42,7 +43,8 @@ const checks = {
 };
 const profile = { ...profileSchema.parse({ checks, roles: {}, manager: { rulings: ["./RULINGS.md"] } }), root };
 const mirror = await openMirror(join(root, "mirror"), profile);
-const project = { profile, mirror, paths: { profile: join(root, "pipeline.toml") } };
+const hooks = (await loadEffects()).flatMap((feature) => feature.hooks ?? []);
+const project = { profile, mirror, hooks, paths: { profile: join(root, "pipeline.toml") } };
 
 /** A commit in the mirror. A file is its text, `{ link }`, or null to remove it. */
 function commit(changes, parent) {

@@ -8,8 +8,8 @@ import { cleanTree } from "../../../src/checks/clean-tree.ts";
 import { checkOut, takeWork } from "../../../src/git/trees.ts";
 import { runIn } from "../../../src/jail/run.ts";
 import { shellFor, treeFolders } from "../../../src/jail/shell.ts";
+import { openProject } from "../../../src/open-project.ts";
 import { loadProfile } from "../../../src/profile/load.ts";
-import { openProject } from "../../../src/project.ts";
 import { key, makeProject, writeFiles } from "../../support/project.ts";
 
 /** A project opened in this process, with the made-up user's environment unless `ownHome` is set. */

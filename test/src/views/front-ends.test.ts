@@ -86,7 +86,10 @@ test("an option acts by what it is, and not by what it is called", async () => {
   append({ type: "item.moved", item: "2", step: "land" });
   change("2", "ripe\n");
   const choices = [{ label: "ship it", action: "approve" }];
-  append({ type: "entry.opened", entry: { kind: "land", item: "2", text: "Ready", choices, grants: "land" } });
+  append({
+    type: "entry.opened",
+    entry: { type: "approval", grants: "x", kind: "land", item: "2", text: "Ready", choices, grants: "land" },
+  });
   ask("1", "What now?", ["land", "send back"]);
   const { press, sees } = await open();
   await press("2", "a", "1");

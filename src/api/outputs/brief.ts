@@ -1,0 +1,31 @@
+import { writeBrief } from "../../briefs/brief.ts";
+import { hasIssue, type Item } from "../../core/item.ts";
+import { Refusal } from "../../errors.ts";
+import { gitIn, line } from "../../git/git.ts";
+import type { Mirror } from "../../git/mirror.ts";
+import { redact, secretsOf } from "../../profile/keys.ts";
+import type { Host } from "../host.ts";
+
+/** What a new writer of an item would be told. It fetches nothing: before the first run, it reads the checkout's HEAD. */
+export async function briefOf({ paths, profile, state, tracker }: Host, item: Item): Promise<string> {
+  const writing = profile.steps.filter(({ writes }) => writes);
+  const step = writing.find(({ name }) => name === item.step) ?? writing[0];
+  if (!step) throw new Refusal("The profile has no step that writes, so there is no brief to show.");
+  const fetched = item.tree?.base ?? state.branches?.baseSha;
+  const git = gitIn(fetched ? paths.mirror : profile.root);
+  const base = fetched ?? (await line(git(["rev-parse", "HEAD"])));
+  const remarks = hasIssue(item) ? ((await tracker.forge?.read(item.id))?.remarks ?? []) : [];
+  // A writer's brief only reads from the mirror, and opening it properly would write.
+  const brief = await writeBrief(
+    { paths, profile, mirror: { git } as Mirror, hooks: [] },
+    {
+      item,
+      step,
+      tree: item.tree ?? { base, work: base, change: null },
+      assignment: { role: step.role, task: step.name, sha: null, followUp: false, writes: true },
+      warnings: [],
+      remarks,
+    },
+  );
+  return redact(brief, secretsOf(profile));
+}

@@ -1,0 +1,33 @@
+import { existsSync } from "node:fs";
+import type { Item } from "../../core/item.ts";
+import { itemTree } from "../../core/steps/trees.ts";
+import { treeFolders } from "../../jail/shell.ts";
+import type { Host } from "../host.ts";
+import type { Detail } from "../shapes.ts";
+import { itemView } from "./item.ts";
+import { usageView } from "./spend.ts";
+
+export function detailOf(host: Host, item: Item): Detail {
+  const { steps } = host.profile;
+  const here =
+    item.status === "closed" && item.landed ? steps.length : steps.findIndex(({ name }) => name === item.step);
+  const change = item.tree?.change;
+  const { work } = treeFolders(host, itemTree(item.id));
+  return {
+    ...itemView(host, item),
+    body: item.issue.body,
+    steps: steps.map(({ name }, index) => ({ name, state: index < here ? "done" : index === here ? "here" : "ahead" })),
+    summary: item.done?.summary ?? null,
+    tree: existsSync(work) ? work : null,
+    change: item.tree && change ? { ...change, base: item.tree.base } : null,
+    checks: item.checks[change?.head ?? ""] ?? Object.values(item.checks).at(-1) ?? null,
+    verdicts: item.verdicts.map((verdict) => ({
+      ...verdict,
+      seat: verdict.task,
+      current: verdict.patch === change?.patch,
+    })),
+    usage: usageView(Object.values(item.spend)),
+    byWorker: Object.entries(item.spend).map(([name, spent]) => ({ name, model: spent.model, ...usageView([spent]) })),
+    log: host.recent.filter((sentence) => sentence.item === item.id).slice(-50),
+  };
+}

@@ -1,0 +1,116 @@
+import type * as z from "zod";
+import { capToday, spentToday } from "../../core/budget.ts";
+import { gateTiming, isBisecting, membersOf } from "../../core/candidate/members.ts";
+import { baseName, messagesTo, workerState } from "../../core/lookup.ts";
+import type { State } from "../../core/state.ts";
+import { shadow } from "../../core/steps/assign.ts";
+import { nextDue } from "../../core/timers/rules.ts";
+import type { Worker } from "../../core/worker.ts";
+import type { Host } from "../host.ts";
+import type * as shapes from "../shapes.ts";
+import { featureCommands } from "../table.ts";
+import { isKeptBack, iso, itemView } from "./item.ts";
+import { milestonesView } from "./milestones.ts";
+
+const listedAfterClosing = 48 * 3_600_000;
+
+export function statusOf(host: Host): shapes.Status {
+  const { state, profile, supervisor } = host;
+  const now = Date.now();
+  const listed = Object.values(state.items).filter(
+    (item) => item.status !== "closed" || now - item.since < listedAfterClosing,
+  );
+  const core: z.infer<typeof shapes.status> = {
+    project: profile.project.name,
+    base: baseName(host),
+    supervisor: supervisor && { pid: supervisor.pid, stalled: supervisor.stalled },
+    stale: staleness(host),
+    problems: supervisor ? problemsOf(state, now) : [],
+    paused: state.paused,
+    jailed: profile.jail.kind !== "off",
+    branch: state.branches && {
+      default: state.branches.default,
+      ahead: state.branches.ahead,
+      merge: state.branches.merge,
+    },
+    shadow: profile.roles[shadow] ? agreement(state) : null,
+    milestones: milestonesView(state),
+    items: listed.map((item) => itemView(host, item)),
+    workers: Object.values(state.workers).map((worker) => workerView(state, worker)),
+    candidate: candidateOf(host, now),
+    queue: Object.values(state.queue)
+      .filter((entry) => !isKeptBack(host, entry))
+      .map(({ id, item, kind, text, choices, at }) => {
+        return { id, item, kind, text, options: choices.map(({ label }) => label), choices, at: iso(at) };
+      }),
+    spend: { todayUsd: spentToday(state, now), capUsd: capToday(state, profile.budget.daily_usd, now) },
+  };
+  return Object.assign(core, ...featureCommands.map(({ status }) => status?.(host)));
+}
+
+/** Background tasks that are failing, and effects of no item that are waiting to be tried again. */
+function problemsOf({ problems, failures }: State, now: number): shapes.Status["problems"] {
+  const retried = Object.entries(failures).filter(([, { retryAt }]) => Number(retryAt) > now);
+  return [
+    ...Object.entries(problems).map(([task, { error, since }]) => ({ task, error, since: iso(since) })),
+    ...retried.map(([task, { error, at }]) => ({ task, error, since: iso(at) })),
+  ];
+}
+
+function candidateOf({ state, profile }: Host, now: number): shapes.Status["candidate"] {
+  if (profile.run.land !== "candidate") return null;
+  const { round, last } = state.candidate;
+  const next = nextDue(state, gateTiming(profile), now);
+  return {
+    items: membersOf(state).map(({ id }) => id),
+    state: !round ? "gathering" : isBisecting(round) ? "bisecting" : "gating",
+    next: next === null ? null : iso(next),
+    last: last && { ...last, at: iso(last.at), green: last.part === null },
+  };
+}
+
+function staleness({ state: { stale }, profile, supervisor }: Host): string | undefined {
+  if (!supervisor && profile.tracker.kind !== "local")
+    return "Issues may be stale: only a running supervisor reads GitHub.";
+  return stale ? `Issues are stale since ${new Date(stale.since).toLocaleTimeString()}: ${stale.error}` : undefined;
+}
+
+function agreement({ items }: State): shapes.Status["shadow"] {
+  const pairs = Object.values(items).flatMap(({ verdicts }) =>
+    verdicts.flatMap((mine) => {
+      const binding =
+        mine.task === shadow &&
+        verdicts.find(({ task, step, sha }) => task !== shadow && step === mine.step && sha === mine.sha);
+      return binding ? [binding.verdict === mine.verdict] : [];
+    }),
+  );
+  return { compared: pairs.length, agreed: pairs.filter(Boolean).length };
+}
+
+function workerView(state: State, worker: Worker): shapes.Worker {
+  const {
+    name,
+    role,
+    model,
+    window,
+    tools: [tool],
+  } = worker;
+  const now = workerState(state, worker);
+  const undelivered = messagesTo(state, worker).filter((message) => message.undelivered).length;
+  return {
+    name,
+    role,
+    model,
+    item: worker.assignment || state.items[worker.item ?? ""]?.status !== "closed" ? worker.item : null,
+    state: now === "idle" && !window ? "exited" : now,
+    pane: window?.pane ?? null,
+    costUsd: worker.usage.usd,
+    flag: worker.exit ?? (undelivered > 0 ? "message not delivered" : worker.error),
+    tool: tool ? `${tool.name} ${tool.detail}`.trim() : null,
+    contextTokens: worker.context,
+    contextWindow: worker.contextWindow,
+    activity: worker.activity.map(({ at, text }) => ({ at: iso(at), text })),
+    report: worker.report,
+    undelivered,
+  };
+}

@@ -1,0 +1,74 @@
+import * as z from "zod";
+import { flag, number, text, textOrNull, texts } from "./fields.ts";
+
+const change = z.object({ head: text, patch: text, files: texts, added: number, removed: number });
+
+/** The work as one commit on its base. `patch` identifies the diff's bytes, whichever base they sit on. */
+export type Change = z.infer<typeof change>;
+
+export const treeSchema = z.object({
+  base: text,
+  work: text,
+  change: change.nullable(),
+  /**
+   * Set if the tree also holds files from outside the repository. It gives the base and the change without those
+   * files. `head` is null if nothing else changed.
+   */
+  code: z.object({ base: text, head: textOrNull }).optional(),
+});
+
+/** An item's own clone. `work` is the clone's last collected commit, and `base` the commit that it grew from. */
+export interface Tree extends z.infer<typeof treeSchema> {}
+
+/** The commit of the repository that a tree stands on. */
+export const codeBase = (tree: Tree): string => tree.code?.base ?? tree.base;
+
+/** The commit that would be pushed to the repository, if any. */
+export const codeHead = (tree: Tree | null): string | undefined =>
+  tree?.code ? (tree.code.head ?? undefined) : tree?.change?.head;
+
+const checkResult = z.object({
+  name: text,
+  result: z.enum(["green", "red", "skipped"]),
+  ms: number,
+  log: textOrNull,
+  note: textOrNull,
+});
+
+export type CheckResult = z.infer<typeof checkResult>;
+
+const hold = z.object({ file: text, why: text, lines: texts });
+
+/** Something in a change that only a person may let through, with the lines that show it. */
+export type Hold = z.infer<typeof hold>;
+
+export const checkRunSchema = z.object({
+  sha: text,
+  /** Whether it ran on the commit's own tree, and not with protected files taken from the base. */
+  exact: flag,
+  holds: z.array(hold),
+  /** Each check's result, in order. The name is public. */
+  rungs: z.array(checkResult),
+  failure: textOrNull,
+  /** The base fails the red check too. */
+  baseRed: flag,
+});
+
+export type CheckRun = z.infer<typeof checkRunSchema>;
+
+/** A run stops at the first red check, so this names that one if there is one. */
+export const lastCheck = ({ rungs }: CheckRun): string | undefined => rungs.at(-1)?.name;
+
+export const greenChecks = (run: CheckRun | undefined): string[] =>
+  run?.rungs.filter(({ result }) => result === "green").map(({ name }) => name) ?? [];
+
+export type Verdict = {
+  step: string;
+  task: string;
+  sha: string;
+  patch: string;
+  verdict: "READY" | "NOT_READY";
+  findings: string[];
+  model: string;
+  at: number;
+};

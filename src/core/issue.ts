@@ -1,0 +1,26 @@
+import * as z from "zod";
+import { flag, text, textOrNull, texts } from "./fields.ts";
+
+export const issueSchema = z.object({
+  id: text,
+  title: text,
+  body: text,
+  open: flag,
+  labels: texts,
+  milestone: textOrNull,
+  after: texts,
+  files: texts,
+});
+
+export type Issue = z.infer<typeof issueSchema>;
+
+export const noteSchema = z.object({
+  /** Names the prompt that introduces it, such as "checks", "review" or "person". */
+  kind: text,
+  text,
+  /** The ids of the outside feedback that it passes on, so that none is passed on twice. */
+  tells: texts.optional(),
+});
+
+/** Why an item was sent to a step, for the agent that takes it. */
+export type Note = z.infer<typeof noteSchema>;

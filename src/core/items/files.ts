@@ -1,0 +1,47 @@
+import type { Item } from "../item.ts";
+import { get } from "../lookup.ts";
+import type { World } from "../world.ts";
+import { prerequisites } from "./dependencies.ts";
+
+/** The paths and globs that an item is known to touch: by its issue, by a step's result, and by its work so far. */
+function filesOf({ profile }: Pick<World, "profile">, item: Item): string[] {
+  const planned = Object.values(item.outputs).flatMap((output) => (output as { files?: unknown } | null)?.files ?? []);
+  const said = [...item.declared.files, ...planned.filter((file) => typeof file === "string")];
+  return said.length === 0 && profile.run.strict_files ? ["**"] : [...said, ...(item.tree?.change?.files ?? [])];
+}
+
+/** Conservative: a glob stands for everything that starts as it does, and a path for all that is under it. */
+export function overlap(ours: string[], theirs: string[]): boolean {
+  const stem = (file: string): string => {
+    const path = file.toLowerCase().replace(/^\.?\/|^\.$/, "");
+    const wild = path.search(/[*?[{(!]/);
+    return wild !== -1 ? path.slice(0, wild) : path && path.replace(/\/?$/, "/");
+  };
+  const stems = theirs.map(stem);
+  return ours.map(stem).some((a) => stems.some((b) => a.startsWith(b) || b.startsWith(a)));
+}
+
+/**
+ * Why a writer cannot start on an item's files now. An item that holds its files waits only for a writer that is at
+ * work, which always ends, so no two items wait on each other. One that must wait keeps its place against those
+ * behind it, so none starves.
+ */
+export function filesTaken(world: World, item: Item): string | undefined {
+  const { state, inLine } = world;
+  const ours = filesOf(world, item);
+  if (ours.length === 0) return;
+  const writing = world.active.filter(({ writes }) => writes).map((job) => get(state.items, job.item));
+  const related = (other: Item): boolean =>
+    prerequisites(state, item).includes(other) || prerequisites(state, other).includes(item);
+  const holds = (other: Item): boolean =>
+    other.holdsFiles &&
+    !other.stepRun.results.check?.baseRed &&
+    prerequisites(state, other).every((on) => on.holdsFiles);
+  const clashes = (other: Item): boolean => other !== item && overlap(ours, filesOf(world, other));
+  const isAhead = (other: Item): boolean => clashes(other) && !related(other);
+  const rival =
+    writing.find(clashes) ??
+    (holds(item) ? undefined : (world.holding.find((other) => holds(other) && isAhead(other)) ?? inLine.find(isAhead)));
+  if (rival) inLine.push(item);
+  return rival && `waits for #${rival.id} (files)`;
+}

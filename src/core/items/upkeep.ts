@@ -1,0 +1,25 @@
+import type { Event } from "../events.ts";
+import { isUnderWay, itemEffects } from "../lookup.ts";
+import { type Rule, start } from "../world.ts";
+
+/** Keeps the base from going stale: new commits of the default branch become an item that has only to land. */
+export const mergeDefaultBranch: Rule = ({ state, profile, open: items }): Event[] => {
+  const { branches } = state;
+  if (!branches) return [];
+  const open = items.find(({ origin }) => origin === "merge");
+  if (open?.status === "stopped" && branches.behind === 0)
+    return [{ type: "item.closed", item: open.id, reason: "merged by hand" }];
+  const item = `merge-${branches.defaultSha.slice(0, 7)}`;
+  if (open || branches.behind === 0 || state.items[item]) return [];
+  const step = profile.steps.find(({ kind }) => kind === "land")?.name as string;
+  return [{ type: "merge.filed", item, title: `Merge ${branches.default} into ${branches.base}`, step }];
+};
+
+/** Looks once at each closed item's tree, to remove it or to say why it is kept. */
+export const cleanUp: Rule = ({ state, items }) => {
+  if (isUnderWay(state, "clean")) return [];
+  const item = items.find(({ status, stepRun }) => status === "closed" && !stepRun.results.clean && !stepRun.failure);
+  return item && !itemEffects(state).some((effect) => effect.item === item.id)
+    ? start({ kind: "clean", item: item.id })
+    : [];
+};

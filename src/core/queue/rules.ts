@@ -1,0 +1,60 @@
+import { atDailyCap } from "../budget.ts";
+import type { Entry } from "../entry.ts";
+import type { Event } from "../events.ts";
+import { attempt } from "../failures.ts";
+import { entryOfType, get, isHandled, itemEffects, workerState } from "../lookup.ts";
+import { dollars, lasting, sumUsage } from "../usage.ts";
+import { modelFor } from "../workers/models.ts";
+import { close, firstOf, type Rule, raise, type World } from "../world.ts";
+
+// Rules that bring something to a person's attention, once, and take it away again when its cause has gone.
+
+/** Flags an item if work on it goes on for too long. Time spent waiting for its turn or for a person is not counted. */
+export const flagStuck: Rule = ({ state, profile, active, due }) =>
+  firstOf([...active, ...itemEffects(state)], ({ item: id, since }) => {
+    const { status, step, stepRun } = get(state.items, id);
+    if (status !== "running" || stepRun.flag || !due(since + profile.watchdog.step)) return [];
+    return [
+      { type: "item.flagged", item: id, reason: `stuck? It has been at ${step} for ${lasting(profile.watchdog.step)}` },
+    ];
+  });
+
+export const flagOverBudget: Rule = ({ state, profile: { budget } }) =>
+  firstOf(Object.values(state.workers), (worker) => {
+    if (!worker.item) return [];
+    const item = get(state.items, worker.item);
+    const { usd, turns } = sumUsage(Object.values(item.spend));
+    if (item.overBudget || (usd <= budget.item_usd && turns <= budget.item_turns)) return [];
+    const reason = `over its budget of ${dollars(budget.item_usd)} and ${budget.item_turns} turns, at ${dollars(usd)} and ${turns} turns`;
+    return [{ type: "item.overspent", item: item.id, reason }];
+  });
+
+export const announceCap: Rule = (world) => {
+  const entry = entryOfType(world.state, "daily-cap");
+  const text = atDailyCap(world) && world.outOfMoney;
+  if (text) return entry ? [] : raise({ type: "daily-cap", kind: "budget", item: null, text, choices: [] });
+  return entry ? close(entry) : [];
+};
+
+export const tendQueue: Rule = (world) =>
+  firstOf(Object.values(world.state.queue), (entry) => {
+    if (entry.type === "no-model") return hasModelAgain(world, entry) ? close(entry) : [];
+    return entry.type === "question" ? tendQuestion(world, entry) : [];
+  });
+
+/** A quota may have come back, or a model may have been added to the profile. */
+function hasModelAgain(world: World, { item, role, task }: Entry<"no-model">): boolean {
+  if (!item || !world.profile.roles[role]) return false;
+  return modelFor(world, get(world.state.items, item), role, task).model !== undefined;
+}
+
+/** An unanswered question is raised again, then set aside, and at last its worker's window is closed to free memory. */
+function tendQuestion(world: World, { id, assignment, at, raised = 0 }: Entry<"question">): Event[] {
+  const { state, profile, due } = world;
+  const patience = profile.watchdog.question;
+  if (raised < 2)
+    return due(at + (raised + 1) * patience) ? [{ type: raised ? "entry.set-aside" : "entry.raised", entry: id }] : [];
+  const worker = state.workers[state.assignments[assignment]?.worker ?? ""];
+  if (!worker?.window || workerState(state, worker) !== "idle" || isHandled(state, worker)) return [];
+  return due(worker.activeAt + patience) ? attempt(world, { kind: "close", worker: worker.name }) : [];
+}

@@ -1,0 +1,133 @@
+import { hour, isFull, overWorkerCap } from "../budget.ts";
+import type { Event } from "../events.ts";
+import { get, isHandled, workerState } from "../lookup.ts";
+import { shadow } from "../steps/assign.ts";
+import { lasting } from "../usage.ts";
+import type { Assignment, Worker } from "../worker.ts";
+import { assistantsOf, close, firstOf, type Rule, raise, start, type World } from "../world.ts";
+import { afterError } from "./model-errors.ts";
+import { usableModels } from "./models.ts";
+import { end, handOver, nudge } from "./nudges.ts";
+import { scout } from "./tiers.ts";
+
+const mostRestarts = 2;
+const mostHandovers = 8;
+const failuresInARow = 3;
+const restartDelay = 1000;
+/** An assistant is restarted for ever, so more slowly. */
+const assistantRestartDelay = 30_000;
+/** How long a person who interrupted a worker has to say something, before the pipeline does. */
+const personsTurn = 120_000;
+
+/** Sees to it that every assignment ends, by its worker's own call or by a rule here, and that assistants keep working. */
+export const watchWorkers: Rule = (world) =>
+  firstOf(Object.values(world.state.workers), (worker) => {
+    const assignment = world.state.assignments[worker.assignment ?? ""];
+    if (assignment) return watchAssignment(world, assignment, worker);
+    return worker.item ? [] : watchAssistant(world, worker);
+  });
+
+/** Why a busy worker seems to have hung, if it does. */
+export function hung({ profile: { watchdog }, due }: World, { tools: [tool], activeAt }: Worker): string | undefined {
+  if (tool) return due(tool.at + watchdog.tool) ? `has been in ${tool.name} for ${lasting(watchdog.tool)}` : undefined;
+  return due(activeAt + watchdog.silence) ? `has been silent for ${lasting(watchdog.silence)}` : undefined;
+}
+
+function watchAssistant(world: World, worker: Worker): Event[] {
+  if (worker.dismissed || isHandled(world.state, worker)) return [];
+  if (!worker.exit) return replacement(world, worker);
+  return world.due(worker.activeAt + assistantRestartDelay)
+    ? [{ type: "worker.exited", worker: worker.name, exit: null }]
+    : [];
+}
+
+/** Dismisses an assistant that cannot go on. One whose only model fails is kept, and its conversation with it. */
+export function replacement(world: World, worker: Worker): Event[] {
+  const { name, role, model, error } = worker;
+  const assistant = assistantsOf(world).find((one) => one.role === role);
+  const dismiss = (reason: string, restsUntil?: number): Event[] => [
+    { type: "worker.dismissed", worker: name, reason, restsUntil },
+  ];
+  const hasOther = assistant && usableModels(world, assistant).some((other) => other !== model);
+  const rest = hasOther ? world.now + hour / 4 : undefined;
+  if (worker.busy) {
+    const reason = hung(world, worker);
+    return reason ? dismiss(reason, rest) : [];
+  }
+  if (worker.unreachable) return dismiss("did not get a message");
+  if (!assistant?.models(world.profile).includes(model)) return dismiss("is no longer in the profile");
+  if (isFull(world.profile, worker)) return dismiss("filled its context");
+  return error && rest ? dismiss(`failed: ${error}`, rest) : [];
+}
+
+function watchAssignment(world: World, assignment: Assignment, worker: Worker): Event[] {
+  const { state } = world;
+  const flag = Object.values(state.queue).find(
+    (entry) => entry.type === "unreachable" && entry.assignment === assignment.id,
+  );
+  if (flag) return worker.unreachable ? [] : close(flag);
+  if (assignment.parked || isHandled(state, worker) || worker.closeError) return [];
+  if (worker.unreachable) return unreachable(assignment);
+  if (worker.exit) return dead(world, assignment, worker);
+  if (!assignment.prepared) return [];
+  if (worker.busy) return busy(world, assignment, worker);
+  return workerState(state, worker) === "idle" ? idle(world, assignment, worker) : [];
+}
+
+function busy(world: World, assignment: Assignment, worker: Worker): Event[] {
+  const { name, tools, failing } = worker;
+  if (failing && failing.count >= failuresInARow && !failing.steered) {
+    return nudge(assignment, "steer", `${failing.name} failed ${failing.count} times in a row`);
+  }
+  const how = hung(world, worker);
+  if (!how) return [];
+  const reason = `${name} ${how}`;
+  if (tools.length === 0 && !assignment.nudges.silent) return nudge(assignment, "silent", reason);
+  const closing = start({ kind: "close", worker: name });
+  return outOfRestarts(assignment, reason) ?? [...nudge(assignment, "restart", reason), ...closing];
+}
+
+function idle(world: World, assignment: Assignment, worker: Worker): Event[] {
+  const { state, profile, backedOff } = world;
+  const item = get(state.items, assignment.item);
+  const capped = overWorkerCap(profile, item, worker);
+  if (capped) return handOver(assignment, capped);
+  if (isFull(profile, worker)) {
+    const hopeless = item.stepRun.handovers >= mostHandovers;
+    return hopeless
+      ? end(assignment, { kind: "stopped", reason: `${mostHandovers} workers in a row filled their context` })
+      : handOver(assignment, "filled its context");
+  }
+  const reason = world.outOfMoney;
+  if (reason) return [{ type: "assignment.parked", assignment: assignment.id, reason }];
+
+  if (assignment.interrupted) return nudge(assignment, "carry-on", "its turn was cut off");
+  if (worker.error) return afterError(world, assignment, worker.error, worker.activeAt);
+  if (worker.aborted && !backedOff(worker.activeAt + personsTurn)) return [];
+  const idled = `${worker.name} went idle without calling ${assignment.expects}`;
+  return assignment.nudges.remind
+    ? end(assignment, { kind: "unfinished", reason: idled })
+    : nudge(assignment, "remind", idled);
+}
+
+function dead({ backedOff, waits }: World, assignment: Assignment, worker: Worker): Event[] {
+  const reason = `${worker.name} ${worker.exit}`;
+  waits.set(assignment.item, `${reason}; it will be restarted`);
+  return (
+    outOfRestarts(assignment, reason) ??
+    (backedOff(worker.activeAt + restartDelay) ? nudge(assignment, "restart", reason) : [])
+  );
+}
+
+function outOfRestarts(assignment: Assignment, reason: string): Event[] | undefined {
+  if ((assignment.nudges.restart ?? 0) >= mostRestarts)
+    return end(assignment, { kind: "stopped", reason: `${reason}, after ${mostRestarts} restarts` });
+}
+
+function unreachable(assignment: Assignment): Event[] {
+  const { id, item, worker, task } = assignment;
+  if (task === shadow || task === scout) return end(assignment, { kind: "stopped", reason: "message not delivered" });
+  const text = `${worker}: message not delivered. It may be showing a dialog: look with \`pipeline attach ${worker}\`.`;
+  const choices = [{ label: "retry with a new worker", action: "retry" as const }];
+  return raise({ type: "unreachable", kind: "worker", item, text, choices, assignment: id });
+}

@@ -1,0 +1,65 @@
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Mistake } from "../../errors.ts";
+import { type Git, gitIn, line } from "../../git/git.ts";
+import { remoteTip } from "../../git/publish.ts";
+import { findRemote } from "../../git/remote.ts";
+import { type Paths, shortHash } from "../../paths.ts";
+import { pathIn } from "../../profile/load.ts";
+import type { Profile } from "../../profile/schema.ts";
+import { gitAccess } from "../../tracker/github/token.ts";
+
+/** The formats that a model can look at, by their first bytes. */
+const signatures = { png: /^\x89PNG\r\n\x1a\n/, jpg: /^\xff\xd8\xff/, gif: /^GIF8[79]a/, webp: /^RIFF.{4}WEBP/s };
+
+const branch = "pipeline-screenshots";
+const mostRaces = 3;
+
+/** It is named for its content, so keeping it twice keeps one. */
+export type Screenshot = { name: string; bytes: Buffer };
+
+export function parseScreenshot(base64: string): Screenshot {
+  const bytes = Buffer.from(base64, "base64");
+  const [format] = Object.entries(signatures).find(([, start]) => start.test(bytes.toString("latin1", 0, 12))) ?? [];
+  if (!format) throw new Mistake("The screenshot is not a PNG, JPEG, GIF or WebP image.");
+  return { name: `${shortHash(bytes.toString("base64"))}.${format}`, bytes };
+}
+
+/**
+ * Keeps a screenshot where the issue can show it, and in the mirror, whose objects are all that a worker's jail shares.
+ * Gives the Markdown that leads to both.
+ */
+export async function keepScreenshot(paths: Paths, profile: Profile, { name, bytes }: Screenshot): Promise<string> {
+  const local = profile.tracker.kind === "local";
+  const folder = join(local ? pathIn(profile, profile.tracker.dir) : paths.state, "screenshots");
+  for (const made of [folder, paths.mirror]) mkdirSync(made, { recursive: true, mode: 0o700 });
+  writeFileSync(join(folder, name), bytes);
+  // Opening the mirror properly would clear the locks of a supervisor at work in it.
+  const git = gitIn(paths.mirror, gitAccess(profile));
+  if (!existsSync(join(paths.mirror, "objects"))) await git(["init", "--quiet", "--bare"]);
+  const blob = await line(git(["hash-object", "-w", "--no-filters", "--", join(folder, name)]));
+  if (!local) await publish(git, profile, name, blob);
+  const link = local ? `screenshots/${name}` : `../blob/${branch}/${name}?raw=true`;
+  return `![Screenshot](${link})\n\nTo see it in a worker's tree, run \`git cat-file blob ${blob} > .git/${name}\`, and read that file.`;
+}
+
+/** GitHub's API takes no attachments, so they gather on a branch that shares no history with the code. */
+async function publish(git: Git, profile: Profile, name: string, blob: string): Promise<void> {
+  const remote = await findRemote(profile);
+  const ref = `refs/heads/${branch}`;
+  const author = ["-c", "user.name=pipeline", "-c", "user.email=pipeline@localhost"];
+  for (let tries = 1; ; tries++) {
+    const tip = await remoteTip({ git, remote }, ref);
+    if (tip) await git(["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--", remote.url, ref]);
+    const rows = tip ? await git(["ls-tree", "-z", tip]) : "";
+    if (rows.includes(`\t${name}\0`)) return;
+    const tree = await line(git(["mktree", "-z"], { input: `${rows}100644 blob ${blob}\t${name}\0` }));
+    const parent = tip ? ["-p", tip] : [];
+    const sha = await line(git([...author, "commit-tree", "--no-gpg-sign", tree, ...parent, "-m", `Add ${name}`]));
+    try {
+      return void (await git(["push", "--quiet", "--", remote.url, `${sha}:${ref}`]));
+    } catch (error) {
+      if (tries === mostRaces || (await remoteTip({ git, remote }, ref)) === tip) throw error;
+    }
+  }
+}

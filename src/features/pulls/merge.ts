@@ -1,0 +1,75 @@
+import { type Change, codeBase, codeHead } from "../../core/evidence.ts";
+import { lostRace } from "../../core/steps/land.ts";
+import { fail, stop } from "../../core/steps/moves.ts";
+import { lasting } from "../../core/usage.ts";
+import { type At, type Decision, start } from "../../core/world.ts";
+import type { Profile } from "../../profile/schema.ts";
+import type { Ci, Pull } from "./events.ts";
+
+/** How long the loop may sleep while CI runs. A result wakes it sooner. */
+const longestSleep = 30_000;
+
+export const ciPasses = ({ run }: Profile, ci: Ci | null, sha: string): boolean =>
+  ci?.sha === sha && (ci.state === "green" || (ci.state === "none" && !run.ci));
+
+/**
+ * Shows a checked change on its pull request, and waits for CI, before the item asks a person or takes the head of
+ * the landing queue. So one slow run holds up no other item.
+ */
+export function beforeQueue(at: At, change: Change): Decision | undefined {
+  const run = at.item.checks[change.head];
+  const head = codeHead(at.item.tree);
+  if (!head || at.world.state.landing === at.item.id || run?.failure !== null || !run.exact) return;
+  // On a base that has moved, CI has to run again after the sync anyway.
+  return unshown(at, head) ?? (isBehind(at) ? undefined : withoutCi(at, head));
+}
+
+/** Merges a change that has passed everything here, once CI has passed it too. */
+export function mergePull(at: At, head: string, onto: string): Decision {
+  const { item } = at;
+  const { merge } = item.stepRun.results;
+  if (merge?.refusal) return stop(at, `${merge.refusal}\n\nSee to that and retry, or merge ${item.pull?.url} by hand.`);
+  if (merge) return lostRace(at, "before the merge");
+  // GitHub runs nothing on a pull request that has come to conflict with its base.
+  if (item.pull?.ci?.state === "none" && isBehind(at)) return start({ kind: "sync", item: item.id, landing: true });
+  return unshown(at, head) ?? withoutCi(at, head) ?? start({ kind: "merge", item: item.id, sha: head, onto });
+}
+
+const isBehind = ({ world, item }: At): boolean => world.state.branches?.baseSha !== (item.tree && codeBase(item.tree));
+
+function unshown({ item }: At, head: string): Decision | undefined {
+  if (item.published !== head) return start({ kind: "publish", item: item.id, sha: head });
+  if (item.stepRun.results.present?.sha !== head) return start({ kind: "present", item: item.id, sha: head });
+}
+
+function withoutCi(at: At, head: string): Decision | undefined {
+  const { world, item } = at;
+  const { ci, number } = item.pull as Pull;
+  if (ciPasses(world.profile, ci, head)) return;
+  const seen = ci?.sha === head ? ci : undefined;
+  if (seen?.state === "red") return afterRed(at, head, seen.names);
+
+  const waits = `waits for CI on pull request #${number}`;
+  const reason =
+    seen?.state === "pending"
+      ? `${waits}: ${seen.names.join(", ")}`
+      : `${waits}: no checks have reported. If the project has no CI, set run.ci = false`;
+  const patience = world.profile.watchdog.step;
+  if (!item.stepRun.flag && world.due(item.since + patience))
+    return [{ type: "item.flagged", item: item.id, reason: `after ${lasting(patience)}, it still ${reason}` }];
+  world.backedOff(world.now + longestSleep);
+  world.workedOnElsewhere.push(item);
+  return reason;
+}
+
+/** The coder hears of a commit's failure once, however often its CI is run. */
+function afterRed(at: At, sha: string, names: string[]): Decision {
+  const { item } = at;
+  const logs = item.stepRun.results["ci-logs"];
+  if (logs?.sha !== sha) return start({ kind: "ci-logs", item: item.id, sha });
+  const what = `CI is red on ${names.join(", ")}`;
+  const failure = `ci ${sha}`;
+  if (item.told.includes(failure))
+    return stop(at, `${what}, and the coder changed nothing. Run it again and retry, or send the item back.`);
+  return fail(at, what, { kind: "ci", text: logs.text || what, tells: [failure] });
+}

@@ -1,0 +1,89 @@
+import type { Issue } from "../../core/issue.ts";
+import { lineOf } from "../../core/issues/issue-lines.ts";
+import { oneSpaced, titleKey } from "../../core/issues/titles.ts";
+import type { State } from "../../core/state.ts";
+import { shortHash } from "../../paths.ts";
+import type { Draft, Tracker } from "../../tracker/tracker.ts";
+import type { Outline } from "./events.ts";
+import type { Behaviour } from "./format/behaviours.ts";
+import { problemsIn } from "./format/check.ts";
+import type { Spec } from "./format/parse.ts";
+import type { SpecStep } from "./format/steps.ts";
+
+/** A step of a spec, beside the issue that stands for it. */
+export type Match = { step: SpecStep; issue: string | null; built: boolean };
+
+/**
+ * Finds each step's issue: by the number that the spec gives, else by title, else by the behaviours that it names.
+ * Step numbers are no guide, since a new step shifts them. What is left of the spec's open issues are its orphans.
+ */
+export function matchSteps(path: string, spec: Spec, issues: Issue[]): { matches: Match[]; orphans: Issue[] } {
+  const specOf = (issue: Issue): string => lineOf(issue, "spec").trim().replaceAll("`", "");
+  const ours = issues.filter((issue) => specOf(issue) === path);
+  const unattached = issues.filter((issue) => issue.open && !specOf(issue).endsWith(".md"));
+  const matches = spec.steps.map((step) => ({
+    step,
+    issue: step.issue,
+    built: behavioursOf(spec, step).every(({ built }) => built),
+  }));
+  const taken = new Set(matches.map(({ issue }) => issue));
+  const pair = (among: Issue[], fits: (step: SpecStep, issue: Issue) => boolean): void => {
+    for (const match of matches) {
+      match.issue ??= among.find((issue) => !taken.has(issue.id) && fits(match.step, issue))?.id ?? null;
+      taken.add(match.issue);
+    }
+  };
+  const sameTitle = (step: SpecStep, { title }: Issue): boolean => titleKey(title) === titleKey(step.title);
+  const overlaps = (step: SpecStep, issue: Issue): boolean =>
+    lineOf(issue, "behaviours")
+      .split(/[\s,]+/)
+      .some((id) => step.behaviours.includes(id));
+  pair(ours, (step, issue) => sameTitle(step, issue) && overlaps(step, issue));
+  pair(ours, sameTitle);
+  pair(ours, overlaps);
+  pair(unattached, sameTitle);
+  return { matches, orphans: ours.filter(({ id, open }) => open && !taken.has(id)) };
+}
+
+const behavioursOf = ({ behaviours }: Spec, step: SpecStep): Behaviour[] =>
+  behaviours.filter(({ id }) => step.behaviours.includes(id));
+
+/** What a step asks for. It leaves out tags, so that building a behaviour is no change to it. */
+export function demandOf(spec: Spec, step: SpecStep): string {
+  const listed = behavioursOf(spec, step).map(
+    ({ id, text, acceptance }) => `- ${id}: ${oneSpaced(text)}\n  Acceptance: ${oneSpaced(acceptance)}`,
+  );
+  return `${listed.join("\n")}\n\nBehaviours: ${step.behaviours.join(", ")}\nTests: ${step.tests.join(", ")}`;
+}
+
+/** `after` are the issues of the steps that it depends on. */
+export function draftOf(path: string, spec: Spec, step: SpecStep, after: string[]): Draft {
+  const lines = [
+    demandOf(spec, step),
+    `Spec: ${path}`,
+    `Build order: ${step.id}`,
+    after.length > 0 && `Depends on: ${after.map((id) => `#${id}`).join(", ")}`,
+    spec.manual && `Manual: ${spec.manual}`,
+  ];
+  return { title: step.title, body: lines.filter(Boolean).join("\n"), milestone: spec.milestone ?? undefined };
+}
+
+export const outlineOf = (spec: Spec): Outline => ({
+  title: spec.title,
+  status: spec.status,
+  behaviours: spec.behaviours.length,
+  built: spec.behaviours.filter(({ built }) => built).length,
+  problems: problemsIn(spec),
+  steps: spec.steps.map((step) => {
+    const { id, title, issue } = step;
+    return { id, title, issue, unbuilt: behavioursOf(spec, step).filter(({ built }) => !built).length };
+  }),
+  digest: shortHash([spec.status, ...spec.steps.map((step) => demandOf(spec, step))].join("\n")),
+});
+
+/** The tracker lists only some closed issues, so those that the journal has are added. */
+export async function allIssues(tracker: Tracker, state: State): Promise<Issue[]> {
+  const { issues } = await tracker.list();
+  const known = Object.values(state.items).map(({ issue }) => issue);
+  return [...new Map([...known, ...issues].map((issue) => [issue.id, issue])).values()];
+}

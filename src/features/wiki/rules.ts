@@ -1,0 +1,28 @@
+import { codeHead } from "../../core/evidence.ts";
+import { itemOf } from "../../core/lookup.ts";
+import { lastOf } from "../../core/steps/land.ts";
+import { readyVerdict } from "../../core/steps/review.ts";
+import { type FeatureRules, start } from "../../core/world.ts";
+import { schemas } from "./events.ts";
+import { hasUnpublishedPages, reducers } from "./state.ts";
+
+export const rules: FeatureRules = {
+  ...reducers,
+  schemas,
+
+  // A change to the pages alone lands by being published.
+  land: ({ item }, tree) => (codeHead(tree) ? undefined : start({ kind: "wiki", item: item.id })),
+
+  // Other pages are published once their code has landed, and the item has left the landing queue.
+  beforeStep(at) {
+    const { item, step } = at;
+    if (!item.landed || step.kind === "land" || !hasUnpublishedPages(item)) return;
+    // A merge by hand may come before any review has passed the pages.
+    return readyVerdict(item, lastOf(at, "review")) ? start({ kind: "wiki", item: item.id }) : undefined;
+  },
+
+  describe: (event, { effects }) =>
+    event.type === "effect.done" && event.kind === "wiki"
+      ? [itemOf(effects[event.effect]), "published its pages to the wiki"]
+      : undefined,
+};

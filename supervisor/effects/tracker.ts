@@ -1,0 +1,44 @@
+import { signature } from "../../src/core/issues/write-back.ts";
+import { get } from "../../src/core/lookup.ts";
+import { stopItem } from "../../src/effects/table.ts";
+import { shortHash } from "../../src/paths.ts";
+import { fileIssue, openIssueTitled } from "../../src/tracker/filing.ts";
+import type { Rows } from "../context.ts";
+
+export const trackerRows: Rows<"write-back" | "resolve" | "split"> = {
+  "write-back": {
+    // Each comment's marker is looked for first.
+    recover: "run-again",
+    onFailure: { kind: "tell-person", every: 900_000 },
+    run: async ({ tracker }, wanted) => ({ written: (await tracker.forge?.writeBack(wanted)) ?? false }),
+  },
+
+  resolve: {
+    mustFinish: true,
+    // The tracker looks for the note's key before it writes.
+    recover: "run-again",
+    onFailure: stopItem,
+    async run({ tracker, state }, { item, text, close, stepRun }) {
+      const signed = tracker.forge ? `${text}\n\n${signature("coder", state.items[item]?.done?.model)}` : text;
+      await tracker.note(item, { key: shortHash(`${stepRun} ${text}`), text: signed, close });
+      return { closed: close };
+    },
+  },
+
+  split: {
+    mustFinish: true,
+    // An open issue with a child's title is that child, whoever filed it.
+    recover: "run-again",
+    onFailure: stopItem,
+    async run(context, { item, drafts }) {
+      const { labels } = get(context.state.items, item).issue;
+      const children: string[] = [];
+      for (const { title, body } of drafts) {
+        const after = children.length > 0 ? `\nDepends on: #${children.at(-1)}` : "";
+        const existing = await openIssueTitled(context, title, item);
+        children.push((existing ?? (await fileIssue(context, { title, body: body + after, labels }))).id);
+      }
+      return { children };
+    },
+  },
+};

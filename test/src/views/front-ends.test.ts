@@ -88,7 +88,7 @@ test("an option acts by what it is, and not by what it is called", async () => {
   const choices = [{ label: "ship it", action: "approve" }];
   append({
     type: "entry.opened",
-    entry: { type: "approval", grants: "x", kind: "land", item: "2", text: "Ready", choices, grants: "land" },
+    entry: { type: "approval", kind: "land", item: "2", text: "Ready", choices, grants: "land" },
   });
   ask("1", "What now?", ["land", "send back"]);
   const { press, sees } = await open();

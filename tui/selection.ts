@@ -18,15 +18,21 @@ export function listOf({ ui, view }: Store, number = ui.section): List {
   return { section, rows, index, row };
 }
 
-const latest = new WeakMap<Section, { source: Source; filter: string; rows: Row[] }>();
+/** A section's rows, and what they came from: the status or, if they read more than that, the whole source. */
+const latest = new WeakMap<Section, { from: object; filter: string; rows: Row[] }>();
 
 function rowsOf(section: Section, source: Source, filter: string): Row[] {
   const known = latest.get(section);
-  if (known?.source === source && known.filter === filter) return known.rows;
+  if (known?.filter === filter && (known.from === source || known.from === source.status)) return known.rows;
+  let from: object = source.status;
+  const read: Source["read"] = (command, input) => {
+    from = source;
+    return source.read(command, input);
+  };
   const matches = ({ name, state, keywords = "" }: Row): boolean =>
     `${textOf(name)} ${state?.text ?? ""} ${keywords}`.toLowerCase().includes(filter.toLowerCase());
-  const rows = filter ? section.rows(source).filter(matches) : section.rows(source);
-  latest.set(section, { source, filter, rows });
+  const rows = section.rows({ ...source, read }).filter((row) => !filter || matches(row));
+  latest.set(section, { from, filter, rows });
   return rows;
 }
 

@@ -87,7 +87,8 @@ async function keyToFrame(tui) {
     await sleep(33);
     const pressed = performance.now();
     tui.press("j");
-    times.push((await tui.shows(`▸ #${row} `)) - pressed);
+    // Ink writes a line only from where it has changed, which may be after the mark.
+    times.push((await tui.shows(`report ${row} `)) - pressed);
   }
   return percentile(times, 0.95);
 }

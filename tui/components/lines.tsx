@@ -1,5 +1,5 @@
 import { Box, Text } from "ink";
-import type { ReactNode } from "react";
+import { memo, type ReactNode } from "react";
 import { age, dollars, harmless, oneLine } from "../../src/api/text.ts";
 import { bar, type Line } from "../../src/views/lines.ts";
 import type { Span, Summary } from "../../src/views/model.ts";
@@ -11,21 +11,26 @@ type SpansProps = { spans: (Span & { inverse?: boolean })[]; selected?: boolean 
  * The one way for text to reach the screen, and so the one place where it is made harmless. Only the terminal's own
  * palette is used, so that light and dark themes both stay readable.
  */
-export const Spans = ({ spans, selected }: SpansProps): ReactNode => (
+const StyledText = ({ spans, selected }: SpansProps): ReactNode => (
   <Text wrap="truncate">
-    {spans.map(({ text, tone, bold, inverse, width = 0 }, index) => (
-      <Text
-        key={index}
-        color={tone === "dim" || process.env.NO_COLOR ? undefined : tone}
-        dimColor={tone === "dim" && !selected}
-        bold={bold || selected}
-        inverse={inverse}
-      >
-        {harmless(text.slice(0, 2000)).replaceAll("\n", " ").padEnd(width)}
-      </Text>
-    ))}
+    {spans
+      .filter(({ text, width }) => text || width)
+      .map(({ text, tone, bold, inverse, width = 0 }, index) => (
+        <Text
+          key={index}
+          color={tone === "dim" || process.env.NO_COLOR ? undefined : tone}
+          dimColor={tone === "dim" && !selected}
+          bold={bold || selected}
+          inverse={inverse}
+        >
+          {harmless(text.slice(0, 2000)).replaceAll("\n", " ").padEnd(width)}
+        </Text>
+      ))}
   </Text>
 );
+
+/** Ink measures again each text that is rendered, which is most of what a frame costs. */
+export const Spans = memo(StyledText, (before, after) => JSON.stringify(before) === JSON.stringify(after));
 
 /** `left` gives way, so that `children` are always whole. */
 export const Between = ({

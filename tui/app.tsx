@@ -1,6 +1,6 @@
 import { setImmediate as tick } from "node:timers/promises";
 import { Box, useApp, useInput, usePaste, useStdout, useWindowSize } from "ink";
-import { type ReactNode, useEffect, useMemo, useSyncExternalStore } from "react";
+import { type ReactNode, useEffect, useLayoutEffect, useMemo, useSyncExternalStore } from "react";
 import { bold } from "../src/views/parts.ts";
 import { Footer, TopBar } from "./components/bars.tsx";
 import { Frame } from "./components/frame.tsx";
@@ -27,7 +27,7 @@ export function App({ store }: { store: Store }): ReactNode {
       await work();
     });
 
-  useEffect(() => store.connect(() => stdout.write("\x07")), [store, stdout]);
+  useLayoutEffect(() => store.connect(() => stdout.write("\x07")), [store, stdout]);
   useEffect(() => {
     // Ages are shown in minutes. A frame that is the same as the last is not written.
     const timer = setInterval(() => store.set({}), 30_000);
@@ -50,7 +50,7 @@ export function App({ store }: { store: Store }): ReactNode {
       <Lines lines={warnings} width={columns - 2} />
       <Box flexGrow={1}>
         {height >= 3 && pager && <Paged pager={pager} columns={columns} height={height} />}
-        {height >= 3 && !pager && <Panes store={store} columns={columns} height={height} />}
+        {height >= 3 && !pager && header && <Panes store={store} columns={columns} height={height} />}
       </Box>
       {typing && <Frame panes={[typing]} width={columns} height={typed.length + 2} />}
       <Lines lines={outcome} width={columns - 2} />

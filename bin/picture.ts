@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
 import { packageFile } from "../src/paths.ts";
-import { svgOf, themes } from "./svg.ts";
+import { svgOf } from "./svg.ts";
 
 const [columns, rows] = [128, 24];
 const scratch = mkdtempSync(join(tmpdir(), "pipeline-picture-"));
@@ -19,7 +19,7 @@ async function shows(text: string): Promise<void> {
   throw new Error(`The demo never showed "${text}":\n${await tmux("capture-pane", "-p")}`);
 }
 
-// With its server gone, the next look at the demo fails and cleans up.
+// With its server gone, the next capture fails, which cleans up.
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => void tmux("kill-server").catch(() => {}));
 
 try {
@@ -34,10 +34,7 @@ try {
     if ((await tmux("capture-pane", "-p")).includes("▸ #3")) break;
   }
   await shows("review READY");
-  writeFileSync(
-    packageFile("docs/guides/tui.svg"),
-    svgOf(await tmux("capture-pane", "-p", "-e"), columns, rows, themes.dark),
-  );
+  writeFileSync(packageFile("docs/guides/tui.svg"), svgOf(await tmux("capture-pane", "-p", "-e"), columns, rows));
 } finally {
   // The demo takes the hang-up as its sign to clean up.
   await tmux("kill-server").catch(() => {});

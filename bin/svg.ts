@@ -1,23 +1,14 @@
 import stringWidth from "string-width";
 
-export type Theme = { background: string; text: string; palette: string[] };
-
-// A palette holds the terminal's first eight colours, from black to white.
-export const themes = {
-  dark: {
-    background: "#14171c",
-    text: "#d9dee6",
-    palette: ["#484f58", "#ff7b72", "#56d364", "#e3b341", "#6cb0ff", "#d2a8ff", "#56d4dd", "#d9dee6"],
-  },
-  light: {
-    background: "#ffffff",
-    text: "#1f2328",
-    palette: ["#1f2328", "#cf222e", "#1a7f37", "#9a6700", "#0969da", "#8250df", "#1b7c83", "#6e7781"],
-  },
-} satisfies Record<string, Theme>;
+// The palette holds the terminal's first eight colours, from black to white.
+const theme = {
+  background: "#14171c",
+  text: "#d9dee6",
+  palette: ["#484f58", "#ff7b72", "#56d364", "#e3b341", "#6cb0ff", "#d2a8ff", "#56d4dd", "#d9dee6"],
+};
 
 type Pen = { color?: number; bold?: boolean; dim?: boolean; inverse?: boolean };
-type Shell = Pen & { text: string; column: number; row: number };
+type Character = Pen & { text: string; column: number; row: number };
 
 const [cellWidth, cellHeight, margin] = [9, 20, 14];
 
@@ -35,10 +26,10 @@ const strokes: Record<string, string> = {
 const blocks: Record<string, number> = { "█": 1, "░": 0.3 };
 
 /** A picture of what `tmux capture-pane -e` prints. Each character has its own place, so no font can shift it. */
-export function svgOf(capture: string, columns: number, rows: number, theme: Theme): string {
+export function svgOf(capture: string, columns: number, rows: number): string {
   const layers = new Map<string, string[]>();
   const add = (tag: string, part: string): void => void (layers.get(tag)?.push(part) ?? layers.set(tag, [part]));
-  for (const { text, column, row, color, bold, dim, inverse } of cellsOf(capture)) {
+  for (const { text, column, row, color, bold, dim, inverse } of charactersOf(capture)) {
     const [x, y] = [margin + column * cellWidth, margin + row * cellHeight];
     const ink = theme.palette[color ?? -1] ?? theme.text;
     const strength = dim ? 0.6 : 1;
@@ -66,7 +57,7 @@ export function svgOf(capture: string, columns: number, rows: number, theme: The
   ].join("\n");
 }
 
-function* cellsOf(capture: string): Generator<Shell> {
+function* charactersOf(capture: string): Generator<Character> {
   let pen: Pen = {};
   let [column, row] = [0, 0];
   // Splitting on a group leaves text and codes in turn.

@@ -7,7 +7,7 @@ import { aNumber, type Json, jsonFlag, printJson, show } from "./options.ts";
 import type { Commands } from "./program.ts";
 import { flowText, logText, nextText, reportText, sentenceText, spendText } from "./reports.ts";
 import { statusText } from "./status.ts";
-import { print } from "./table.ts";
+import { print, sections } from "./table.ts";
 
 export const readingCommands: Commands = (program, { paths, call, view }) => {
   program.commandsGroup("Read (with or without a supervisor):");
@@ -25,8 +25,10 @@ export const readingCommands: Commands = (program, { paths, call, view }) => {
     .action(async (item: string, options: Json) => {
       const detail = await call("show", { item });
       if (options.json) return printJson(detail);
-      const source = { status: await call("status", {}), actionTypes: view.actionTypes };
-      print(itemText(detail, detailBlocks(detail, source)));
+      const known = { status: await call("status", {}), actionTypes: view.actionTypes };
+      // Here the history is whole, with its dates.
+      const blocks = detailBlocks({ ...detail, log: [] }, known);
+      print(sections(itemText(detail, blocks), detail.log.length > 0 && logText(detail.log)));
     });
 
   program

@@ -16,7 +16,10 @@ export const spend: Section = {
   page({ read }) {
     const spent = read("spend", {});
     if (!spent) return [];
-    const charts = breakdowns.map((by) => ({ title: [plain(titles[by])], blocks: [chart(by, spent, 30)] }));
+    const charts = breakdowns.map((by) => ({
+      title: [plain(titles[by]), dim(spent[by].length > 30 ? ` (30 of ${spent[by].length})` : "")],
+      blocks: [chart(by, spent, 30)],
+    }));
     return [{ title: [], blocks: [totals(spent)], wide: true }, ...(spent.total.turns > 0 ? charts : [])];
   },
 };

@@ -34,7 +34,7 @@ export function* broken(text: string, width: number): Generator<string> {
 }
 
 /** As much of a text's beginning as fits in some columns. */
-function fitting(text: string, columns: number): string {
+export function fitting(text: string, columns: number): string {
   const start = text.slice(0, 32 * Math.max(columns, 1));
   if (/^[ -~]*$/.test(start)) return text.slice(0, Math.max(columns, 0));
   let used = 0;

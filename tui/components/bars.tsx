@@ -19,11 +19,8 @@ export function TopBar({ header, columns }: { header: Header | null; columns: nu
   const money = [dim("   today "), plain(`${today} / ${dollars(spend.capUsd).replace(".00", "")} `)];
   const left = columns < 70 ? [plain(" "), ...state, plain(` ${today}`)] : [...name, ...state, ...money];
   const room = Math.min(columns - textOf([...left, ...right]).length - 2, 20);
-  return (
-    <Between left={[...left, ...bar(spend.todayUsd / spend.capUsd, room < 5 ? 0 : room, spend.tone)]}>
-      <Spans spans={right} />
-    </Between>
-  );
+  const spent = bar(spend.todayUsd / spend.capUsd, room < 5 ? 0 : room, spend.tone);
+  return <Between left={[...left, ...spent]} right={right} />;
 }
 
 const footerKeys = ["t", "a", "p", "l", "d", "o", "n", "/", "?", "q"];

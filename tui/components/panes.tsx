@@ -9,7 +9,7 @@ import { listOf } from "../selection.ts";
 import type { Pager, Store } from "../store.ts";
 import { wrapped } from "../wrap.ts";
 import { Frame, type Pane } from "./frame.tsx";
-import { Lines, RowLine, Spans } from "./lines.tsx";
+import { Lines, ListRow } from "./lines.tsx";
 
 /** The first sections share the home screen. Each later one has a screen of its own. */
 const atHome = 3;
@@ -80,15 +80,6 @@ function listPane(store: Store, number: number, width: number): Pane {
   const title = present(name, filter && toned("yellow", ` /${filter}`));
   return { title, note: `${index + 1} of ${rows.length}`, wants: rows.length, draw };
 }
-
-const ListRow = ({ row, width, selected }: { row: Row; width: number; selected: boolean }): ReactNode => (
-  <Box>
-    <Box width={2}>{selected && <Spans spans={[toned("cyan", "▸")]} />}</Box>
-    <Box flexDirection="column" width={width}>
-      <RowLine row={row} width={width} selected={selected} />
-    </Box>
-  </Box>
-);
 
 function previewPane(row: Row | undefined, width: number, most: number, roomy: boolean): Pane {
   const { title = [], badge, blocks = [] } = row?.card() ?? {};

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Change, Tree } from "../core/evidence.ts";
 import { Refusal } from "../errors.ts";
 import { limits } from "../limits.ts";
-import { line } from "./git.ts";
+import { commit, scratchCommit } from "./commits.ts";
 import type { Mirror } from "./mirror.ts";
 
 /** The diff command, with the user's diff drivers and colours turned off. */
@@ -18,14 +18,6 @@ export async function squash(mirror: Mirror, base: string, work: string, message
   ]);
   return change && { ...change, head };
 }
-
-export const commit = ({ git, identity }: Mirror, tree: string, parents: string[], message: string): Promise<string> =>
-  line(
-    git(["commit-tree", "--no-gpg-sign", tree, ...parents.flatMap((parent) => ["-p", parent])], {
-      env: identity,
-      input: message,
-    }),
-  );
 
 /** The files, line counts and patch id of a diff, or null if it is empty. The diff goes through a file to stay binary. */
 export async function describe({ git, folder }: Mirror, base: string, head: string): Promise<Change | null> {
@@ -71,7 +63,7 @@ export async function rebase(mirror: Mirror, tree: Tree, onto: string): Promise<
   if (tree.base === onto || !tree.change) return { tree: { ...tree, base: onto }, conflict: null };
   const { head } = tree.change;
   // Commit the new base's files on top of the old base, so that the old base is the merge base whatever the history.
-  const standIn = await commit(mirror, `${onto}^{tree}`, [tree.base], "base");
+  const standIn = await scratchCommit(mirror, `${onto}^{tree}`, [tree.base], "base");
   const [merged, message] = await Promise.all([
     merge(mirror, standIn, head),
     mirror.git(["log", "-1", "--format=%B", head]),

@@ -13,7 +13,7 @@ export async function exportCommit(project: Project, tree: string, sha: string):
   await removeTree(project, tree);
   mkdirSync(work, { recursive: true, mode: 0o700 });
   const git = gitIn(work, { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" });
-  await git(["init", "--quiet"]);
+  await git(["init", "--quiet", `--object-format=${project.mirror.objectFormat}`]);
   await git(["fetch", "--quiet", "--depth=1", "--no-tags", "--no-write-fetch-head", "--", project.mirror.folder, sha]);
   await git(["checkout", "--quiet", "--detach", sha]);
 }

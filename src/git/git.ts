@@ -5,28 +5,35 @@ import { messageOf, Outage, Refusal } from "../errors.ts";
 export type GitOptions = { input?: string; env?: Record<string, string>; okay?: number[]; signal?: AbortSignal };
 export type Git = (args: string[], options?: GitOptions) => Promise<string>;
 
-/** Variables that say how to reach a remote are passed on. Other `GIT_*` variables could point git at the wrong repository. */
-const transport = /^GIT_(SSH|SSL|ASKPASS|PROXY|HTTP|CONFIG_(GLOBAL|SYSTEM|NOSYSTEM))|^SSH_ASKPASS/;
+/** Variables that configure git or its transports are passed on. Other `GIT_*` ones could point it at the wrong repository. */
+const transport = /^GIT_(SSH|SSL|ASKPASS|PROXY|HTTP|CURL_FTP|ALLOW_PROTOCOL|EXEC_PATH|CONFIG_(?!PARAMETERS))/;
 const unreachable =
   /could not resolve|failed to connect|couldn't connect|connection (refused|reset|timed out|closed)|network is unreachable|no route to host|timeout|timed out|returned error: (429|5\d\d)|early EOF/i;
 
+export const ownSettings = [
+  "core.hooksPath=/dev/null",
+  "core.attributesFile=/dev/null",
+  "core.fsmonitor=false",
+  "core.quotePath=false",
+  "gc.auto=0",
+  "maintenance.auto=false",
+];
+
 /** Git in a repository that no worker can write to. It runs no hook, never prompts and never prunes. */
 export function gitIn(folder: string, access: Record<string, string> = {}): Git {
+  // ssh and ssh-keygen ask on the terminal, unless they are made to ask a program. The user may have forced their own.
+  const askpass =
+    process.env.SSH_ASKPASS_REQUIRE === "force" ? {} : { SSH_ASKPASS_REQUIRE: "force", SSH_ASKPASS: "false" };
+  const noPrompts = { ...askpass, GIT_TERMINAL_PROMPT: "0", GCM_INTERACTIVE: "never" };
   return async (args, { input, env, okay = [], signal } = {}) => {
     const inherited = Object.entries(process.env).filter(
       ([name]) => transport.test(name) || !/^(GIT_|(EDITOR|VISUAL|PAGER|PREFIX)$)/i.test(name),
     );
-    const variables = { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: "0", LC_ALL: "C", ...access, ...env };
+    const variables = { ...Object.fromEntries(inherited), ...noPrompts, LC_ALL: "C", ...access, ...env };
     const git = simpleGit({
       baseDir: folder,
       abort: signal,
-      config: [
-        "core.hooksPath=/dev/null",
-        "core.fsmonitor=false",
-        "core.quotePath=false",
-        "gc.auto=0",
-        "maintenance.auto=false",
-      ],
+      config: ownSettings,
       allowConfig: ["*"],
       allowEnvironment: Object.keys(variables),
       timeout: { block: 300_000 },
@@ -50,6 +57,17 @@ export function gitIn(folder: string, access: Record<string, string> = {}): Git 
     }
   };
 }
+
+/** Git in a bare repository of ours. It has none of the user's settings, which could change its output, but those given. */
+export const bareGit = (folder: string, variables: Record<string, string> = {}, cwd = folder): Git =>
+  gitIn(cwd, {
+    GIT_DIR: folder,
+    GIT_CONFIG_GLOBAL: "/dev/null",
+    GIT_CONFIG_NOSYSTEM: "1",
+    GIT_CONFIG_COUNT: "0",
+    GIT_ATTR_NOSYSTEM: "1",
+    ...variables,
+  });
 
 /** The one line that a git command prints. */
 export const line = async (output: Promise<string>): Promise<string> => (await output).trim();

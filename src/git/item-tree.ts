@@ -8,7 +8,8 @@ import { readJson, writeWhole } from "../files.ts";
 import { treeFolders } from "../jail/shell.ts";
 import { outsideFilesOf, type Project } from "../project.ts";
 import { inert } from "../tracker/github/text.ts";
-import { commit, squash } from "./changes.ts";
+import { squash } from "./changes.ts";
+import { commit } from "./commits.ts";
 import { line } from "./git.ts";
 import { checkOut, inTree, takeWork } from "./trees.ts";
 

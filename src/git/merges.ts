@@ -1,5 +1,6 @@
 import type { Tree } from "../core/evidence.ts";
-import { commit, describe, merge, type Rebased } from "./changes.ts";
+import { describe, merge, type Rebased } from "./changes.ts";
+import { commit } from "./commits.ts";
 import type { Mirror } from "./mirror.ts";
 
 /** The base's tip with the default branch merged in. If the base has nothing of its own, that is the branch itself. */

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { commit } from "./changes.ts";
+import { scratchCommit } from "./commits.ts";
 import { filesAt } from "./files.ts";
 import { line } from "./git.ts";
 import type { Mirror } from "./mirror.ts";
@@ -29,7 +29,7 @@ export async function overlay(
       rows.push(`100644 ${await line(git(["hash-object", "-w", "--stdin"], { input }))}\t${path}`);
     }
     await git(["update-index", "-z", "--index-info"], { env, input: rows.map((row) => `${row}\0`).join("") });
-    return await commit(mirror, await line(git(["write-tree"], { env })), [onto], "For the checks alone\n");
+    return await scratchCommit(mirror, await line(git(["write-tree"], { env })), [onto], "For the checks alone\n");
   } finally {
     rmSync(env.GIT_INDEX_FILE, { force: true });
   }

@@ -1,14 +1,10 @@
 import type { Tree } from "../core/evidence.ts";
 import { itemBranch } from "../core/lookup.ts";
+import { Outage } from "../errors.ts";
 import { squash } from "./changes.ts";
 import { line } from "./git.ts";
 import type { Mirror } from "./mirror.ts";
-
-/** Where a ref of the remote points now, or "" if it has none. */
-export async function remoteTip({ git, remote }: Pick<Mirror, "git" | "remote">, ref: string): Promise<string> {
-  const rows = (await git(["ls-remote", "--", remote.url, ref])).split("\n").map((row) => row.split("\t"));
-  return rows.find(([, name]) => name === ref)?.[0] ?? "";
-}
+import { CopyFailed, remoteTip, send } from "./push.ts";
 
 const sent = (item: string, sha: string): string => `refs/published/${item}/${sha}`;
 
@@ -18,17 +14,16 @@ export const wasSent = async ({ git }: Mirror, item: string, sha: string): Promi
 
 /** Pushes a commit to an item's branch, overwriting only our own work. Returns somebody else's tip if that is in the way. */
 export async function publish(mirror: Mirror, item: string, sha: string, last: string | null): Promise<string | null> {
-  const { git, remote } = mirror;
   const ref = `refs/heads/${itemBranch(item)}`;
   const tip = await remoteTip(mirror, ref);
-  if (tip === sha) return null;
-  if (tip && tip !== last && !(await wasSent(mirror, item, tip))) return tip;
+  if (tip && tip !== sha && tip !== last && !(await wasSent(mirror, item, tip))) return tip;
   // Recorded before the push, which may succeed even if its answer never arrives.
-  await git(["update-ref", sent(item, sha), sha]);
+  await mirror.git(["update-ref", sent(item, sha), sha]);
   try {
-    await git(["push", "--quiet", `--force-with-lease=${ref}:${tip}`, "--", remote.url, `${sha}:${ref}`]);
+    await send(mirror, [{ ref, from: tip, to: sha }]);
     return null;
   } catch (error) {
+    if (error instanceof CopyFailed) throw error;
     const now = await remoteTip(mirror, ref);
     if (now === tip || !now) throw error;
     return now === sha ? null : now;
@@ -49,7 +44,9 @@ export async function publishedWork(
 }
 
 /** Removes the branch of work that has landed. One that somebody has pushed to, or that the remote protects, stays. */
-export async function unpublish({ git, remote }: Mirror, item: string, last: string): Promise<void> {
+export async function unpublish(mirror: Mirror, item: string, last: string): Promise<void> {
   const ref = `refs/heads/${itemBranch(item)}`;
-  await git(["push", "--quiet", `--force-with-lease=${ref}:${last}`, "--", remote.url, `:${ref}`], { okay: [1] });
+  await send(mirror, [{ ref, from: last, to: "" }]).catch((error: unknown) => {
+    if (error instanceof Outage && !(error instanceof CopyFailed)) throw error;
+  });
 }

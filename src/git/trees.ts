@@ -34,7 +34,7 @@ export async function checkOut(project: Project, tree: string, sha: string): Pro
   const shallow = join(project.mirror.folder, "shallow");
   const script = `excluded=$(cat .git/info/exclude 2>/dev/null || true)
     rm -rf .git
-    git init --quiet --template= --initial-branch=work
+    git init --quiet --template= --initial-branch=work --object-format=${project.mirror.objectFormat}
     mkdir .git/info; printf '%s\\n' "$excluded" > .git/info/exclude
     echo "$1" > .git/objects/info/alternates
     cat > .git/shallow; [ -s .git/shallow ] || rm .git/shallow

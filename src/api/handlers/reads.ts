@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { Refusal } from "../../errors.ts";
 import { diffOf } from "../../git/changes.ts";
-import { gitIn } from "../../git/git.ts";
+import { bareGit } from "../../git/git.ts";
 import { capped, limits } from "../../limits.ts";
 import { type Handlers, itemNamed } from "../host.ts";
 import { briefOf } from "../outputs/brief.ts";
@@ -29,7 +29,7 @@ export const readHandlers: Handlers<
     const { tree } = itemNamed(host, item);
     if (!tree?.change) throw new Refusal(`#${item} has no change yet.`);
     return {
-      diff: capped(await diffOf({ git: gitIn(host.paths.mirror) }, tree.base, tree.change.head), limits.shown),
+      diff: capped(await diffOf({ git: bareGit(host.paths.mirror) }, tree.base, tree.change.head), limits.shown),
     };
   },
   "check-logs"(host, { item }) {

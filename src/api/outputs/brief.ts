@@ -1,7 +1,7 @@
 import { writeBrief } from "../../briefs/brief.ts";
 import { hasIssue, type Item } from "../../core/item.ts";
 import { Refusal } from "../../errors.ts";
-import { gitIn, line } from "../../git/git.ts";
+import { bareGit, gitIn, line } from "../../git/git.ts";
 import type { Mirror } from "../../git/mirror.ts";
 import { redact, secretsOf } from "../../profile/keys.ts";
 import type { Host } from "../host.ts";
@@ -12,7 +12,7 @@ export async function briefOf({ paths, profile, state, tracker }: Host, item: It
   const step = writing.find(({ name }) => name === item.step) ?? writing[0];
   if (!step) throw new Refusal("The profile has no step that writes, so there is no brief to show.");
   const fetched = item.tree?.base ?? state.branches?.baseSha;
-  const git = gitIn(fetched ? paths.mirror : profile.root);
+  const git = fetched ? bareGit(paths.mirror) : gitIn(profile.root);
   const base = fetched ?? (await line(git(["rev-parse", "HEAD"])));
   const remarks = hasIssue(item) ? ((await tracker.forge?.read(item.id))?.remarks ?? []) : [];
   // A writer's brief only reads from the mirror, and opening it properly would write.

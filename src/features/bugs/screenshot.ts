@@ -1,13 +1,13 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Mistake } from "../../errors.ts";
-import { type Git, gitIn, line } from "../../git/git.ts";
-import { remoteTip } from "../../git/publish.ts";
-import { findRemote } from "../../git/remote.ts";
+import { commit } from "../../git/commits.ts";
+import { line } from "../../git/git.ts";
+import { remoteTip, send } from "../../git/push.ts";
+import { openRepository, type Repository } from "../../git/repository.ts";
 import { type Paths, shortHash } from "../../paths.ts";
 import { pathIn } from "../../profile/load.ts";
 import type { Profile } from "../../profile/schema.ts";
-import { gitAccess } from "../../tracker/github/token.ts";
 
 /** The formats that a model can look at, by their first bytes. */
 const signatures = { png: /^\x89PNG\r\n\x1a\n/, jpg: /^\xff\xd8\xff/, gif: /^GIF8[79]a/, webp: /^RIFF.{4}WEBP/s };
@@ -32,34 +32,30 @@ export function parseScreenshot(base64: string): Screenshot {
 export async function keepScreenshot(paths: Paths, profile: Profile, { name, bytes }: Screenshot): Promise<string> {
   const local = profile.tracker.kind === "local";
   const folder = join(local ? pathIn(profile, profile.tracker.dir) : paths.state, "screenshots");
-  for (const made of [folder, paths.mirror]) mkdirSync(made, { recursive: true, mode: 0o700 });
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
   writeFileSync(join(folder, name), bytes);
-  // Opening the mirror properly would clear the locks of a supervisor at work in it.
-  const git = gitIn(paths.mirror, gitAccess(profile));
-  if (!existsSync(join(paths.mirror, "objects"))) await git(["init", "--quiet", "--bare"]);
-  const blob = await line(git(["hash-object", "-w", "--no-filters", "--", join(folder, name)]));
-  if (!local) await publish(git, profile, name, blob);
+  const mirror = await openRepository(paths.mirror, profile);
+  const blob = await line(mirror.git(["hash-object", "-w", "--no-filters", "--", join(folder, name)]));
+  if (!local) await publish(mirror, name, blob);
   const link = local ? `screenshots/${name}` : `../blob/${branch}/${name}?raw=true`;
   return `![Screenshot](${link})\n\nTo see it in a worker's tree, run \`git cat-file blob ${blob} > .git/${name}\`, and read that file.`;
 }
 
 /** GitHub's API takes no attachments, so they gather on a branch that shares no history with the code. */
-async function publish(git: Git, profile: Profile, name: string, blob: string): Promise<void> {
-  const remote = await findRemote(profile);
+async function publish(mirror: Repository, name: string, blob: string): Promise<void> {
+  const { git, remote } = mirror;
   const ref = `refs/heads/${branch}`;
-  const author = ["-c", "user.name=pipeline", "-c", "user.email=pipeline@localhost"];
   for (let tries = 1; ; tries++) {
-    const tip = await remoteTip({ git, remote }, ref);
+    const tip = await remoteTip(mirror, ref);
     if (tip) await git(["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--", remote.url, ref]);
     const rows = tip ? await git(["ls-tree", "-z", tip]) : "";
     if (rows.includes(`\t${name}\0`)) return;
     const tree = await line(git(["mktree", "-z"], { input: `${rows}100644 blob ${blob}\t${name}\0` }));
-    const parent = tip ? ["-p", tip] : [];
-    const sha = await line(git([...author, "commit-tree", "--no-gpg-sign", tree, ...parent, "-m", `Add ${name}`]));
+    const sha = await commit(mirror, tree, tip ? [tip] : [], `Add ${name}\n`);
     try {
-      return void (await git(["push", "--quiet", "--", remote.url, `${sha}:${ref}`]));
+      return await send(mirror, [{ ref, to: sha }]);
     } catch (error) {
-      if (tries === mostRaces || (await remoteTip({ git, remote }, ref)) === tip) throw error;
+      if (tries === mostRaces || (await remoteTip(mirror, ref)) === tip) throw error;
     }
   }
 }

@@ -4,10 +4,10 @@ import { join } from "node:path";
 import * as z from "zod";
 import { messageOf, Outage, Refusal } from "../../errors.ts";
 import { writeWhole } from "../../files.ts";
-import { commit } from "../../git/changes.ts";
+import { commit } from "../../git/commits.ts";
 import { line } from "../../git/git.ts";
 import type { Mirror } from "../../git/mirror.ts";
-import { remoteTip } from "../../git/publish.ts";
+import { remoteTip, send } from "../../git/push.ts";
 import { oneAtATime } from "../../turns.ts";
 
 const recordSchema = z.object({
@@ -138,14 +138,7 @@ async function write(mirror: Mirror, record: ClaimRecord): Promise<string> {
 async function swap(mirror: Mirror, item: string, found: Found, record: ClaimRecord): Promise<ClaimRecord | null> {
   const [ref, sha] = [claimRef(item), await write(mirror, record)];
   try {
-    await mirror.git([
-      "push",
-      "--quiet",
-      `--force-with-lease=${ref}:${found.sha}`,
-      "--",
-      mirror.remote.url,
-      `${sha}:${ref}`,
-    ]);
+    await send(mirror, [{ ref, from: found.sha, to: sha }]);
     return record;
   } catch (error) {
     const now = await read(mirror, item);

@@ -8,7 +8,7 @@ import { detailOf } from "../../api/outputs/detail.ts";
 import { detail } from "../../api/shapes.ts";
 import { entriesOf } from "../../core/lookup.ts";
 import { Refusal } from "../../errors.ts";
-import { gitIn } from "../../git/git.ts";
+import { bareGit } from "../../git/git.ts";
 import { capped, limits } from "../../limits.ts";
 import { cited, rulingsOf } from "./rulings.ts";
 import { isUnexplainedStop } from "./state.ts";
@@ -64,7 +64,7 @@ const handlers: Handlers<keyof typeof table> = {
   async look({ paths, state }, { path }) {
     if (!state.branches) throw new Refusal("The base has not been fetched yet. `pipeline up` does that.");
     const inside = normalize(`/${path}`).slice(1);
-    const text = await gitIn(paths.mirror)(["show", "--no-textconv", `${state.branches.baseSha}:${inside}`]).catch(
+    const text = await bareGit(paths.mirror)(["show", "--no-textconv", `${state.branches.baseSha}:${inside}`]).catch(
       () => {
         throw new Refusal(`The base has no ${inside}.`);
       },

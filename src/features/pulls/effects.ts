@@ -3,7 +3,7 @@ import { baseName, get } from "../../core/lookup.ts";
 import type { EffectContext } from "../../effects/context.ts";
 import { type EffectTable, type FeatureEffects, stopItem } from "../../effects/table.ts";
 import { messageOf, Outage } from "../../errors.ts";
-import { commit } from "../../git/changes.ts";
+import { commit } from "../../git/commits.ts";
 import { hasStatus, openGitHub } from "../../tracker/github/api.ts";
 import { failureLogs } from "./ci.ts";
 import type { Pull } from "./events.ts";

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { itemBranch } from "../../core/lookup.ts";
 import type { EffectContext } from "../../effects/context.ts";
-import { remoteTip, wasSent } from "../../git/publish.ts";
+import { wasSent } from "../../git/publish.ts";
+import { remoteTip } from "../../git/push.ts";
 import { openGitHub } from "../../tracker/github/api.ts";
 import { oneAtATime } from "../../turns.ts";
 import { readCi } from "./ci.ts";

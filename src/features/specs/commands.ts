@@ -11,7 +11,7 @@ import type { State } from "../../core/state.ts";
 import { assistantsOf, close, raise } from "../../core/world.ts";
 import { Mistake, Refusal } from "../../errors.ts";
 import { readText } from "../../files.ts";
-import { findRemote } from "../../git/remote.ts";
+import { findCheckout } from "../../git/remote.ts";
 import { limits } from "../../limits.ts";
 import { realPath } from "../../paths.ts";
 import { approved, withBuildOrder } from "./format/edit.ts";
@@ -156,7 +156,7 @@ async function preview({ profile, tracker, state }: Host, file: string): Promise
   if (!existsSync(file))
     throw new Mistake(`There is no spec at ${file}. \`pipeline plan --template\` prints one to start from.`);
   const text = readText(file, limits.spec);
-  const inside = relative((await findRemote(profile)).checkout ?? profile.root, realPath(file));
+  const inside = relative((await findCheckout(profile.root)) ?? profile.root, realPath(file));
   const path = inside.startsWith("../") ? join(profile.specs.dir, basename(file)) : inside;
   const spec = parseSpec(text);
   const outline = outlineOf(spec);

@@ -3,7 +3,7 @@ import { itemBranch } from "../../core/lookup.ts";
 import type { EffectContext } from "../../effects/context.ts";
 import { backOff, type EffectTable, type FeatureEffects } from "../../effects/table.ts";
 import { Refusal } from "../../errors.ts";
-import { commit } from "../../git/changes.ts";
+import { commit } from "../../git/commits.ts";
 import { fileAt } from "../../git/files.ts";
 import type { Mirror } from "../../git/mirror.ts";
 import { overlay } from "../../git/overlay.ts";

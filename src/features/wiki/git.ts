@@ -1,9 +1,12 @@
 import { codeBase, type Tree } from "../../core/evidence.ts";
 import { Refusal } from "../../errors.ts";
-import { commit, merge } from "../../git/changes.ts";
+import { merge } from "../../git/changes.ts";
+import { commit, repeatableCommit } from "../../git/commits.ts";
+import { rewrite } from "../../git/config.ts";
 import { fields, line } from "../../git/git.ts";
 import type { Mirror } from "../../git/mirror.ts";
-import { isUrl } from "../../git/remote.ts";
+import { send } from "../../git/push.ts";
+import { isUrl, type Remote } from "../../git/remote.ts";
 import { pathIn } from "../../profile/load.ts";
 import { type Project, untouchedTree } from "../../project.ts";
 import type { Wiki } from "./events.ts";
@@ -74,7 +77,7 @@ export async function publishWiki(project: Project, item: string, wiki: Wiki, he
 
   let failure: unknown;
   for (let tries = 0; ; tries += 1) {
-    const { url, branch, tip } = await fetchWiki(project);
+    const { branch, tip } = await fetchWiki(project);
     if (await mirror.contains(tip, pages)) return pages;
     if (tries === mostRaces) throw failure;
     let sha = pages;
@@ -86,14 +89,21 @@ export async function publishWiki(project: Project, item: string, wiki: Wiki, he
       }
       sha = await commit(mirror, tree, [tip, pages], `Merge the pages of #${item}\n`);
     }
-    failure = await mirror.git(["push", "--quiet", "--", url, `${sha}:${branch}`]).catch((error: unknown) => error);
-    if (typeof failure === "string") return pages;
+    failure = await send(mirror, [{ ref: branch, to: sha }], wikiRemote(project)).catch((error: unknown) => error);
+    if (!failure) return pages;
   }
 }
 
-async function fetchWiki({ mirror, profile }: Project): Promise<{ url: string; branch: string; tip: string }> {
-  const { remote = mirror.remote.url.replace(/(\.git)?\/?$/, ".wiki.git") } = profile.wiki;
-  const url = isUrl(remote) ? remote : pathIn(profile, remote);
+/** The wiki is read where it is pushed. A forge keeps it beside the repository; other push URLs may have none. */
+function wikiRemote({ mirror, profile }: Project): Pick<Remote, "url" | "copies"> {
+  const { remote } = profile.wiki;
+  if (!remote) return { url: mirror.remote.url.replace(/(\.git)?\/?$/, ".wiki.git"), copies: [] };
+  return { url: rewrite(mirror.config, isUrl(remote) ? remote : pathIn(profile, remote), "push"), copies: [] };
+}
+
+async function fetchWiki(project: Project): Promise<{ branch: string; tip: string }> {
+  const { mirror } = project;
+  const { url } = wikiRemote(project);
   const advice = "Create its first page, or set wiki.remote.";
   const listed = await mirror.git(["ls-remote", "--symref", "--", url, "HEAD"]).catch((error: unknown) => {
     throw error instanceof Refusal ? new Refusal(`The wiki cannot be read. ${advice} ${error.message}`) : error;
@@ -102,28 +112,17 @@ async function fetchWiki({ mirror, profile }: Project): Promise<{ url: string; b
   if (!branch || !tip) throw new Refusal(`The wiki is empty. ${advice}`);
   // Into no ref, so that two fetches at once have nothing to fight over.
   await mirror.git(["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--", url, branch]);
-  return { url, branch, tip };
+  return { branch, tip };
 }
 
-/** A commit with the people, dates and message of `model`, so that making it again gives the same one. */
-async function commitLike(
-  { git }: Mirror,
-  model: string,
-  tree: string,
-  parent: string,
-  text?: string,
-): Promise<string> {
+/** A commit with the author, date and message of `model`, so that making it again gives the same one. */
+async function commitLike(mirror: Mirror, model: string, tree: string, parent: string, text?: string): Promise<string> {
   const format = "--format=%an%x00%ae%x00%cI%x00%B";
-  const shown = await git(["log", "-1", "--no-show-signature", format, model]);
+  const shown = await mirror.git(["log", "-1", format, model]);
   const [name, email = "", date = "", message = ""] = shown.split("\0");
-  const env = Object.fromEntries(
-    ["AUTHOR", "COMMITTER"].flatMap((who) => [
-      [`GIT_${who}_NAME`, name || "pipeline"],
-      [`GIT_${who}_EMAIL`, email],
-      [`GIT_${who}_DATE`, date],
-    ]),
-  );
-  return line(git(["commit-tree", "--no-gpg-sign", tree, "-p", parent], { env, input: text ?? `${message.trim()}\n` }));
+  const dates = { GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date };
+  const env = { ...mirror.identity, ...dates, GIT_AUTHOR_NAME: name || "pipeline", GIT_AUTHOR_EMAIL: email };
+  return repeatableCommit(mirror, tree, [parent], text ?? `${message.trim()}\n`, env);
 }
 
 const entries = ({ git }: Mirror, sha: string): Promise<string[]> => fields(git(["ls-tree", "-z", sha]));

@@ -1,0 +1,62 @@
+import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { writeWhole } from "../files.ts";
+import type { Profile } from "../profile/schema.ts";
+import { gitAccess } from "../tracker/github/token.ts";
+import { asVariables, type Config, carriedSettings, identityIn, readConfig } from "./config.ts";
+import { bareGit, type Git, gitIn, line } from "./git.ts";
+import { findCheckout, findRemote, type Remote } from "./remote.ts";
+
+/** A bare repository of ours that fetches, commits and pushes as the user's checkout does. */
+export type Repository = {
+  folder: string;
+  /** Has the user's settings for remotes and signing. It runs in their checkout, where their relative paths start. */
+  git: Git;
+  /** All the settings of the user's checkout, as they were at start-up. */
+  config: Config;
+  objectFormat: string;
+  remote: Remote;
+  /** The variables that make the user the author and committer. */
+  identity: Record<string, string>;
+};
+
+/** Opens the repository, and creates it if need be. A supervisor may be at work in it. */
+export async function openRepository(folder: string, profile: Profile): Promise<Repository> {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const [checkout, config] = await Promise.all([findCheckout(profile.root), readConfig(profile.root)]);
+  const remote = await findRemote(profile, checkout, config);
+  const variables = asVariables([...carriedSettings(config), ...remote.settings], gitAccess(profile));
+  const git = bareGit(
+    folder,
+    { ...variables, GIT_CONFIG_GLOBAL: writeSafeFolders(folder, config) },
+    checkout ?? profile.root,
+  );
+  const objectFormat = await initialize(folder, git, remote);
+  return { folder, git, config, objectFormat, remote, identity: identityIn(config) };
+}
+
+/** The git that serves a remote on this machine takes `safe.directory` only from a global file. Returns that file. */
+function writeSafeFolders(folder: string, config: Config): string {
+  const rows = config.flatMap(([key, value]) =>
+    key === "safe.directory" ? `directory = ${JSON.stringify(value)}\n` : [],
+  );
+  const file = join(folder, "global-config");
+  writeWhole(file, `[safe]\n${rows.join("")}`);
+  return file;
+}
+
+/** Creates the repository with the remote's object format, which it returns. */
+async function initialize(folder: string, git: Git, { checkout, fetchUrl }: Remote): Promise<string> {
+  const formatIn = (repository: Git): Promise<string> =>
+    line(repository(["rev-parse", "--show-object-format"], { okay: [128] }));
+  const found = await formatIn(git);
+  if (found && existsSync(join(folder, "refs/remotes"))) return found;
+  const listedFormat = async (): Promise<string> =>
+    /^\w{64}\t/.test(await git(["ls-remote", "--", fetchUrl]).catch(() => "")) ? "sha256" : "sha1";
+  const format = await (checkout ? formatIn(gitIn(checkout)) : listedFormat());
+  if (format === found) return found;
+  // Nothing has been fetched yet, so the format can still change.
+  for (const name of ["HEAD", "config"]) rmSync(join(folder, name), { force: true });
+  await git(["init", "--quiet", "--bare", `--object-format=${format}`]);
+  return format;
+}

@@ -64,8 +64,8 @@ export async function up(paths: Paths): Promise<{ pid: number; session: string; 
     program,
     join(paths.state, `launch-${process.pid}`),
   );
-  for (let looks = 1; ; looks++) {
-    const alive = looks % 40 === 0 ? (await session.panes()).some((pane) => pane.pid === pid) : isAlive(pid);
+  for (let tries = 1; ; tries++) {
+    const alive = tries % 40 === 0 ? (await session.panes()).some((pane) => pane.pid === pid) : isAlive(pid);
     const serving = await servingPid(paths);
     if (serving) return { pid: serving, session: session.name, started: serving === pid };
     if (!alive)

@@ -1,5 +1,4 @@
 import { EventEmitter, once } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import pLimit from "p-limit";
 import type { Caller, Name } from "../src/api/commands.ts";
@@ -24,6 +23,7 @@ import { createLoop } from "./loop.ts";
 import { recordStart } from "./reload.ts";
 import { sessionFor } from "./tmux/session.ts";
 import { watchWorld } from "./watch.ts";
+import { runWorkersCall } from "./workers/calls.ts";
 import { readLog } from "./workers/logs.ts";
 import { keepWorkerSetups } from "./workers/setup.ts";
 
@@ -40,8 +40,6 @@ export type Supervisor = {
   /** Settles when it has stopped, and rejects if a fault stopped it. */
   ended: Promise<void>;
 };
-
-const logLag = 5000;
 
 /** Starts the loop on an open journal. With `only`, it lands that one item and starts no agent. */
 export async function startSupervisor(project: Project, journal: Journal, only?: string): Promise<Supervisor> {
@@ -185,33 +183,10 @@ export async function startSupervisor(project: Project, journal: Journal, only?:
     },
   };
 
-  async function call(command: Name, input: unknown, caller: Caller): Promise<unknown> {
-    if (caller.kind !== "worker") return execute(host, command, input, caller);
-    // A worker can do nothing about a full disk, so its call waits.
-    for (;;) {
-      try {
-        // The turn that made this call is paid for by the assignment that the call may end.
-        await caughtUp(caller.name);
-        const output = await execute(host, command, input, caller);
-        await supervising.until(() => !loop.isStalled());
-        return output;
-      } catch (error) {
-        if (!isDiskFull(error)) throw error;
-        loop.stall();
-        await supervising.until(() => !loop.isStalled());
-      }
-    }
-  }
-
-  /** An agent may write its log a moment after it acts, so a call can come before the proof that its brief did. */
-  async function caughtUp(name: string): Promise<void> {
-    const isAhead = (): boolean =>
-      Object.values(journal.state.messages).some(
-        ({ worker, body, rings }) => worker === name && rings > 0 && "brief" in body,
-      );
-    const deadline = Date.now() + logLag;
-    for (context.catchUp(name); isAhead() && Date.now() < deadline; context.catchUp(name)) await sleep(20);
-  }
+  const call: Supervisor["call"] = (command, input, caller) => {
+    const run = (): Promise<unknown> => execute(host, command, input, caller);
+    return caller.kind === "worker" ? runWorkersCall({ context, loop, supervising }, caller.name, run) : run();
+  };
 
   function stop({ closeWindows }: { closeWindows: boolean }): Promise<void> {
     stopping ??= (async () => {

@@ -74,6 +74,6 @@ export function workerState(state: State, worker: Worker): "starting" | "busy" |
   return worker.busy || awaited ? "busy" : "idle";
 }
 
-/** Whether its window is being opened, rung or closed. */
+/** Whether its window is being opened, typed into or closed. */
 export const isHandled = (state: State, worker: Worker): boolean =>
   Object.values(state.effects).some((effect) => "worker" in effect && effect.worker === worker.name);

@@ -163,7 +163,7 @@ const budget = table({
 });
 
 const watchdog = table({
-  ring: duration.prefault("30s").describe("How long an idle worker has to log a message before it is rung again."),
+  ring: duration.prefault("30s").describe("How long an idle worker has to log a message before it is sent again."),
   step: duration.prefault("1h").describe("How long one piece of work on an item may take before it is flagged."),
   silence: duration.prefault("10m").describe("How long a worker may log nothing, outside a tool call."),
   tool: duration.prefault("30m").describe("How long one tool call may run."),

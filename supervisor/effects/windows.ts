@@ -47,7 +47,7 @@ export const windowRows: Rows<"open" | "close" | "ring"> = {
   ring: {
     // The logs are read before anything is recovered, so a message that arrived is no longer pending.
     recover: async ({ state }, { message }) => (state.messages[message] ? undefined : null),
-    // A message that does not arrive is rung again, a few times.
+    // A message that does not arrive is sent again, a few times.
     onFailure: noRetry,
     async run(context, { worker: name, message }) {
       const { state, project, session } = context;

@@ -69,3 +69,31 @@ test("a pull request holds the code alone, and a change to the wiki alone needs 
   expect([wiki.page("Page-1.md"), wiki.page("Page-2.md")]).toEqual(["page 1", "page 2"]);
   expect((await project.item(2)).reason).toContain("landed on the wiki");
 });
+
+test("an item is stacked on its prerequisite's code and pages, and both land with one review each", async () => {
+  const changes = {
+    1: [feature(1), bash("echo one > wiki/Guide.md")],
+    2: [feature(2), bash("echo 'sh src/f1.sh' >> test/f2.sh; echo two >> wiki/Guide.md")],
+  };
+  const project = await makeProject({
+    script: coding(({ item }) => ({ calls: [...changes[item], done()] })),
+    profile: { wiki: { enabled: true }, run: { auto_land: false } },
+  });
+  const wiki = addWiki(project);
+  project.file(1);
+  project.file(2, "---\nafter: [1]\n---\n# Issue 2\n");
+  await project.drain();
+  expect(await project.item(2)).toMatchObject({ step: "land", reason: "lands after #1, which it is stacked on" });
+  const { change } = JSON.parse(await project.pipeline("show", "2", "--json"));
+  expect(change.files).toEqual(["src/f2.sh", "test/f2.sh", "wiki/Guide.md"]);
+
+  project.configure({ run: { auto_land: true } });
+  await project.pipeline("approve", "1");
+  await project.drain();
+  expect(project.landed()).toEqual(["Issue 1 (#1)", "Issue 2 (#2)"]);
+  expect(project.git("-C", project.remote, "diff", "--name-only", "integration^", "integration")).toBe(
+    "src/f2.sh\ntest/f2.sh",
+  );
+  expect(wiki.page("Guide.md")).toBe("one\ntwo");
+  expect(project.events("assignment.opened")).toHaveLength(4);
+});

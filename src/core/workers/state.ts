@@ -89,7 +89,7 @@ function loseWindow(state: State, worker: Worker, exit: string | null, at: numbe
   Object.assign(worker, { window: null, exit, busy: false, tools: [], activeAt: at });
   reachableAgain(state, worker);
   for (const message of messagesTo(state, worker)) {
-    // The brief of an assignment that has ended would never be rung again, and would hold up all behind it.
+    // The brief of an assignment that has ended would never be sent again, and would hold up all behind it.
     if ("brief" in message.body && !state.assignments[message.body.brief]) delete state.messages[message.id];
     else Object.assign(message, { rings: 0, taken: false });
   }

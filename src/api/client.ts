@@ -40,8 +40,12 @@ export const clientFor = (paths: Paths, caller: Caller = { kind: "person" }): Cl
   },
 });
 
-/** A supervisor of version 0.1.0, which may still run after an upgrade, sends no problems and no choices. */
-const completed = (status: Status): Status =>
-  status.problems
-    ? status
-    : { ...status, problems: [], queue: status.queue.map((entry) => ({ ...entry, choices: [] })) };
+/** A supervisor of version 0.1.0, which may still run after an upgrade, sends no problems, and options with no action. */
+function completed(status: Status): Status {
+  if (status.problems) return status;
+  const queue = status.queue.map((entry) => ({
+    ...entry,
+    choices: entry.options.map((label) => ({ label, action: "reply" as const })),
+  }));
+  return { ...status, problems: [], queue };
+}

@@ -19,14 +19,21 @@ function actionLines(actions: Action[]): Line[] {
   });
 }
 
-/** An item's blocks under its title, and the paths that only a shell has a use for. */
-export function itemText({ id, title, status, change, checks, tree }: Detail, blocks: Block[]): string {
+/** An item's blocks under its title, with the earlier reviews and the paths that a screen has no room for. */
+export function itemText({ id, title, status, change, checks, verdicts, tree }: Detail, blocks: Block[]): string {
+  const earlier = verdicts
+    .filter((one) => one !== verdicts.findLast(({ seat }) => seat === one.seat))
+    .flatMap(({ seat, verdict, sha, model, findings }) => [
+      `${seat}: ${verdict} for ${sha.slice(0, 10)} by ${model}`,
+      ...findings.map((finding) => indented(`- ${finding}`)),
+    ]);
   const logs = checks?.rungs.flatMap(({ name, log }) => (log ? `The log of ${name}: ${log}` : [])) ?? [];
   return sections(
     `#${id} ${title} (${status})`,
     change &&
       `Commit ${change.head.slice(0, 10)} on ${change.base.slice(0, 10)}:\n${indented(change.files.join("\n"))}`,
     blocksText(blocks),
+    earlier.length > 0 && `Earlier reviews:\n${indented(earlier.join("\n"))}`,
     present(tree && `Its tree: ${tree}`, ...logs).join("\n"),
   );
 }

@@ -85,7 +85,7 @@ export async function doctor(real: Paths, say: (line: string) => void): Promise<
 }
 
 async function proveChecks(project: Project, tip: string, prove: Prove): Promise<void> {
-  const { setup, test, timeout } = project.profile.checks;
+  const { setup, test, rungs, timeout } = project.profile.checks;
   const ready = await prove("set-up", async (starts, signal) => {
     if (setup) starts(setup);
     const ran = await cleanTree(project, "check", tip, signal);
@@ -95,15 +95,16 @@ async function proveChecks(project: Project, tip: string, prove: Prove): Promise
       );
     return ran ? `\`${setup}\` passes in ${seconds(ran.ms)}` : "none";
   });
-  if (ready) {
-    await prove("tests", async (starts, signal) => {
-      starts(test);
-      const ran = await runIn(shellFor(project, "check", "checks"), test, { timeout, signal });
+  const checks = [{ name: "tests", run: test }, ...rungs];
+  for (const [index, { name, run }] of (ready ? checks : []).entries()) {
+    await prove(name, async (starts, signal) => {
+      starts(run);
+      const ran = await runIn(shellFor(project, "check", "checks"), run, { timeout, signal });
       if (ran.exitCode !== 0)
         throw new Refusal(
-          `checks.test, \`${test}\`, fails on the base:\n${excerpt(ran)}${jailAdvice(project.profile, "checks", ran.output)}`,
+          `${index === 0 ? "checks.test" : `checks.rungs[${index - 1}]`}, \`${run}\`, fails on the base:\n${excerpt(ran)}${jailAdvice(project.profile, "checks", ran.output)}`,
         );
-      return `\`${test}\` passes on the base in ${seconds(ran.ms)}`;
+      return `\`${run}\` passes on the base in ${seconds(ran.ms)}`;
     });
   }
   await removeTree(project, "check");

@@ -6,7 +6,8 @@ const usual = [
   "**/*{.,_,-}{test,spec}.{js,jsx,mjs,cjs,ts,tsx,mts,cts}",
   "**/test.{js,mjs,cjs,ts,py,sh}",
   "**/test_*.{py,sh}",
-  "**/*_test.{py,go,rs,sh}",
+  "**/*_test.{py,go,rs,sh,rb,c,cc,cpp}",
+  "**/{*.Test,*.Tests,src/*Test}/**",
   "**/tests.{py,rs}",
   "**/testdata/**",
 ];

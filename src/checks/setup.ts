@@ -1,4 +1,5 @@
 import picomatch from "picomatch";
+import { installInputs } from "../ecosystems/table.ts";
 import { Outage } from "../errors.ts";
 import { filesAt } from "../git/files.ts";
 import type { Mirror } from "../git/mirror.ts";
@@ -7,18 +8,6 @@ import { type Ran, runIn } from "../jail/run.ts";
 import { shellFor } from "../jail/shell.ts";
 import { shortHash } from "../paths.ts";
 import type { Project } from "../project.ts";
-
-/** Commands that install packages, and read nothing but their manifests. */
-const installer =
-  /^(npm (ci|install)|(pnpm|yarn|bun) install|python3? -m venv|(\S*\/)?(pip3?|uv pip) install|uv sync|poetry install|go mod download|cargo fetch|bundle install)\b/;
-const manifests = [
-  "**/{package.json,package-lock.json,npm-shrinkwrap.json,pnpm-lock.yaml,pnpm-workspace.yaml,yarn.lock,bun.lock,bun.lockb,.npmrc,.yarnrc*}",
-  "**/{pyproject.toml,setup.py,setup.cfg,*requirements*.txt,*constraints*.txt,uv.lock,poetry.lock,.python-version}",
-  "**/{go.mod,go.sum,Cargo.toml,Cargo.lock,Gemfile,Gemfile.lock}",
-  "{patches,requirements}/**",
-  // An install compiles these files, even an editable install.
-  "**/*.{c,cc,cpp,h,hpp,pyx,pxd,gyp}",
-];
 
 const buildsNothing = /: *"(husky( install)?|lefthook install|simple-git-hooks|patch-package)"$/;
 
@@ -32,7 +21,7 @@ export async function setupKey(project: Project, sha: string): Promise<{ key: st
   const { profile, mirror } = project;
   const { setup = "", setup_inputs } = profile.checks;
   const files = await filesAt(mirror, sha);
-  const globs = setup_inputs.length > 0 ? setup_inputs : (await onlyInstalls(mirror, sha, setup)) ? manifests : ["**"];
+  const globs = setup_inputs.length > 0 ? setup_inputs : (await onlyInstalls(mirror, sha, setup)) ? setup.split("&&").flatMap((part) => installInputs(part) ?? []) : ["**"];
   const isInput = matcher(globs);
   const inputs = setup
     ? [...files].flatMap(([path, { mode, id }]) => (isInput(path) ? `${mode} ${id} ${path}` : []))
@@ -45,7 +34,7 @@ export async function setupKey(project: Project, sha: string): Promise<{ key: st
 async function onlyInstalls({ git }: Mirror, sha: string, setup: string): Promise<boolean> {
   // Installing the project itself copies its source, unless the install is editable.
   const installs = (part: string): boolean =>
-    installer.test(part.trim()) && !/(?<!-e) ['"]?\.(\[|['"]?\s*$)/.test(part);
+    installInputs(part) !== undefined && !/(?<!-e) ['"]?\.(\[|['"]?\s*$)/.test(part);
   if (!setup.split("&&").every(installs)) return false;
   if (!/\b(p?npm|yarn|bun)\b/.test(setup) || setup.includes("--ignore-scripts")) return true;
   // An install runs the project's own scripts, which often build it.

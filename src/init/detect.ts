@@ -1,66 +1,50 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { Refusal } from "../errors.ts";
-import { readText } from "../files.ts";
+import { globSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { Commands, Ecosystem, Folder } from "../ecosystems/ecosystem.ts";
+import { makeTarget } from "../ecosystems/others.ts";
+import { ecosystems } from "../ecosystems/table.ts";
+import { messageOf, Refusal } from "../errors.ts";
 
-export type Detected = { kind: string; setup?: string; test: string; test_files: string[] };
-type Folder = { has(...names: string[]): boolean; read(name: string): string };
+export type Detected = Commands & { ecosystem: Ecosystem; folder: Folder };
 
-/** How the project in a folder is set up and tested, judged by its manifests. */
-export function detect(root: string): Detected | undefined {
-  const has = (...names: string[]): boolean => names.some((name) => existsSync(join(root, name)));
-  const folder: Folder = { has, read: (name) => (has(name) ? readText(join(root, name)) : "") };
-  const found = [node, python, go, rust].flatMap((detector) => detector(folder) ?? []);
-  // A package.json with no tests is often only tooling beside the real project.
-  return found.find(({ test }) => test) ?? found[0];
+/** The ecosystems of the project in a folder, with their commands. The first is the one to use. */
+export function detect(root: string): Detected[] {
+  const folder = folderAt(root);
+  const found = ecosystems
+    .filter(({ isUsed }) => isUsed(folder))
+    .map((ecosystem) => {
+      const commands = ecosystem.commands(folder);
+      const lint = commands.lint ?? makeTarget(folder, "lint");
+      const typecheck = commands.typecheck ?? makeTarget(folder, "typecheck", "type-check");
+      return { ...commands, lint, typecheck, ecosystem, folder };
+    });
+  // A manifest with no tests is often only tooling beside the real project.
+  const doubt = ({ test, guess }: Commands): number => (test ? Number(guess ?? false) : 2);
+  return found.sort((a, b) => doubt(a) - doubt(b));
 }
 
-function node({ has, read }: Folder): Detected | undefined {
-  if (!has("package.json")) return;
-  let manifest: Record<string, Record<string, string> | undefined>;
-  try {
-    manifest = JSON.parse(read("package.json"));
-  } catch (error) {
-    throw new Refusal(`package.json cannot be read: ${(error as Error).message}`);
+function folderAt(root: string): Folder {
+  const exclude = (path: string): boolean => ["node_modules", "vendor", "venv"].includes(basename(path));
+  const find = (...globs: string[]): string[] => globs.flatMap((glob) => globSync(glob, { cwd: root, exclude }).sort());
+  function textOf(path: string): string {
+    try {
+      // Only ASCII is searched for, so a manifest in another encoding than UTF-8 does no harm.
+      return new TextDecoder().decode(readFileSync(join(root, path))).replaceAll(/\r\n?/g, "\n");
+    } catch (error) {
+      throw new Refusal(`${path} cannot be read: ${messageOf(error)}`);
+    }
   }
-  const needsPackages =
-    Object.keys({ ...manifest.dependencies, ...manifest.devDependencies, ...manifest.workspaces }).length > 0;
-  const lockFiles: [lock: string, setup: string, test: string][] = [
-    ["pnpm-lock.yaml", "pnpm install --frozen-lockfile", "pnpm test"],
-    ["yarn.lock", has(".yarnrc.yml") ? "yarn install --immutable" : "yarn install --frozen-lockfile", "yarn test"],
-    ["bun.lock", "bun install --frozen-lockfile", "bun run test"],
-    ["package-lock.json", "npm ci", "npm test"],
-  ];
-  const unlocked = needsPackages ? "npm install" : undefined;
-  const [, setup = unlocked, test = "npm test"] = lockFiles.find(([lock]) => has(lock)) ?? [];
-  const script = manifest.scripts?.test;
-  const test_files = ["test/**", "tests/**", "**/__tests__/**", "**/*.{test,spec}.*"];
-  return { kind: "Node", setup, test: script && !script.includes("no test specified") ? test : "", test_files };
+  return {
+    find,
+    has: (...globs) => find(...globs).length > 0,
+    read: (...globs) => find(...globs).map(textOf).join("\n"),
+    json(path) {
+      const text = textOf(path);
+      try {
+        return JSON.parse(text) ?? {};
+      } catch (error) {
+        throw new Refusal(`${path} cannot be read: ${messageOf(error)}`);
+      }
+    },
+  };
 }
-
-function python({ has, read }: Folder): Detected | undefined {
-  if (!has("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "pytest.ini", "tox.ini")) return;
-  const test_files = ["tests/**", "test/**", "**/test_*.py", "**/*_test.py"];
-  if (has("uv.lock")) return { kind: "Python", setup: "uv sync --frozen", test: "uv run --no-sync pytest", test_files };
-  if (has("poetry.lock")) return { kind: "Python", setup: "poetry install", test: "poetry run pytest", test_files };
-  const lists = ["requirements.txt", "requirements-dev.txt", "requirements-test.txt"].filter((name) => has(name));
-  const extra = read("pyproject.toml").match(/^\[project\.optional-dependencies\][^]*?^(tests?|dev) *=/m)?.[1];
-  const installable = has("setup.py") || /^\[(project|build-system)\]/m.test(read("pyproject.toml"));
-  const packages = [
-    ...lists.map((name) => `-r ${name}`),
-    installable && (extra ? `-e '.[${extra}]'` : "-e ."),
-    "pytest",
-  ];
-  const setup = `python3 -m venv .venv && .venv/bin/pip install ${packages.filter(Boolean).join(" ")}`;
-  return { kind: "Python", setup, test: ".venv/bin/python -m pytest", test_files };
-}
-
-const go = ({ has }: Folder): Detected | undefined =>
-  has("go.mod")
-    ? { kind: "Go", setup: "go mod download", test: "go test ./...", test_files: ["**/*_test.go", "**/testdata/**"] }
-    : undefined;
-
-const rust = ({ has }: Folder): Detected | undefined =>
-  has("Cargo.toml")
-    ? { kind: "Rust", setup: "cargo fetch", test: "cargo test", test_files: ["**/tests/**"] }
-    : undefined;

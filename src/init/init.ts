@@ -40,7 +40,10 @@ export async function init({ project: named, workflows }: Asked, say: (text: str
 
 /** Writes the profile, and returns a summary of what was detected and what to do next. */
 async function writeProfile(root: string, file: string): Promise<string> {
-  const found = detect(root);
+  const all = detect(root);
+  const [found] = all;
+  const others = new Set(all.filter(({ test, guess }) => test && !guess).map(({ ecosystem }) => ecosystem.language));
+  others.delete(found?.ecosystem.language ?? "");
   const reachable = usualModels.filter(
     (model) => usualVariables(providerOf(model)).some((name) => process.env[name]) || hasLogin(providerOf(model)),
   );
@@ -52,16 +55,21 @@ async function writeProfile(root: string, file: string): Promise<string> {
   writeFileSync(file, profileText(basename(root), found, models, repo), { flag: "wx" });
   return [
     `Wrote ${relative(process.cwd(), file)}.`,
+    ...furtherChecks(found).map(([name, run]) => `  Check "${name}": ${run}`),
     found?.test
-      ? `  Tests: ${found.test} (${found.kind})`
+      ? `  Tests: ${found.test} (${found.ecosystem.language})`
       : "  Found no test command: set checks.test, since nothing lands without it.",
     reachable.length > 0
       ? `  Models: ${models.join(", ")}`
       : "  Found no key or Pi login: set ANTHROPIC_API_KEY, or change [roles].",
     ...(repo ? [`  Issues: those of ${repo} on GitHub with the label "pipeline"`] : []),
+    ...(others.size > 0 ? [`  Also found: ${[...others].join(", ")}. To run those tests too, add [[checks.rungs]].`] : []),
     'Next: `pipeline doctor`, then `pipeline add "<title>"` and `pipeline tui`.',
   ].join("\n");
 }
+
+const furtherChecks = (found?: Detected): [name: string, run: string][] =>
+  (["lint", "typecheck"] as const).flatMap((name) => (found?.[name] ? [[name, found[name]]] : []));
 
 function profileText(name: string, found: Detected | undefined, models: string[], repo?: string): string {
   const toml = (value: string | string[]): string =>
@@ -74,18 +82,21 @@ repo = "${repo}"
 label = "pipeline"
 allowed_users = []
 `;
+  const missingTest = '# FILL IN checks.test, the one key that is missing: the command that runs your tests.\n# test = "make test"';
+  const optional = Object.entries({ test_only: found?.test && found.test_only, test_files: found?.ecosystem.test_files })
+    .flatMap(([key, value]) => (value ? `${key} = ${toml(value)}\n` : []));
+  const rungs = furtherChecks(found).map(([check, run]) => `\n[[checks.rungs]]\nname = "${check}"\nrun = ${toml(run)}\n`);
   return `[project]
 name = ${toml(name)}
 # Work lands on this branch, and you merge it into your default branch.
 base = "integration"
 ${repo ? tracker : ""}
 [checks]
-# Set-up runs in each fresh clone. Nothing lands unless the tests pass.
-# They run more than once for each issue, so of a slow suite name the quick part.
+# Set-up fetches what the checks need, since they have no network.
 ${found?.setup ? `setup = ${toml(found.setup)}` : '# setup = "make deps"'}
-${found?.test ? `test = ${toml(found.test)}` : '# test = "make test"'}
-test_files = ${toml(found?.test_files ?? ["test/**", "tests/**"])}
-
+# Nothing lands unless the tests pass. They run more than once for each issue, so of a slow suite name the quick part.
+${found?.test ? `test = ${toml(found.test)}` : missingTest}
+${optional.join("")}${rungs.join("")}
 [roles]
 # Each list is tried in order.
 coder = ${toml(models)}

@@ -6,8 +6,6 @@ import { readText } from "../files.ts";
 import type { Profile } from "../profile/schema.ts";
 import { detect } from "./detect.ts";
 
-type Step = { name?: string; uses?: string; with?: Record<string, string | boolean>; run?: string };
-
 /** Writes the GitHub Actions for a profile into its repository, and says what it did. It overwrites nothing. */
 export function writeWorkflows(root: string, profile: Profile): string {
   const workflows = { "pipeline-checks.yml": checks(root, profile), "pipeline-labels.yml": labels };
@@ -33,6 +31,7 @@ export function writeWorkflows(root: string, profile: Profile): string {
 
 function checks(root: string, { checks: { setup, test, rungs }, jail }: Profile): object {
   const commands = [...(setup ? [{ name: "setup", run: setup }] : []), { name: "tests", run: test }, ...rungs];
+  const [found] = detect(root);
   const env = jail.env.flatMap((entry) => {
     const at = entry.indexOf("=");
     return at < 0 ? [] : [[entry.slice(0, at), literal(entry.slice(at + 1))]];
@@ -50,7 +49,7 @@ function checks(root: string, { checks: { setup, test, rungs }, jail }: Profile)
         defaults: { run: { shell: "bash {0}" } },
         steps: [
           { uses: "actions/checkout@v6", with: { "persist-credentials": false } },
-          ...toolchain(root),
+          ...(found?.ecosystem.workflow(found.folder) ?? []),
           ...commands.map(({ name, run }) => ({ name, run: literal(run) })),
         ],
       },
@@ -60,34 +59,6 @@ function checks(root: string, { checks: { setup, test, rungs }, jail }: Profile)
 
 /** Actions would read `${{` as the start of an expression. This one gives back the same three characters. */
 const literal = (text: string): string => text.replaceAll("${{", () => "${{ '$' }}{{");
-
-/** How to install the tools that `detect` can name and a GitHub runner lacks. */
-const installers: Record<string, string> = {
-  pnpm: "npm install --global corepack && corepack enable",
-  yarn: "npm install --global corepack && corepack enable",
-  bun: "npm install --global bun",
-  uv: "pipx install uv",
-  poetry: "pipx install poetry",
-  cargo: "rustup update stable",
-};
-
-function toolchain(root: string): Step[] {
-  const found = detect(root);
-  const setUp = (tool: string, pins: string[], latest: string): Step => {
-    const pin = pins.find((name) => existsSync(join(root, name)));
-    return {
-      uses: `actions/setup-${tool}@v6`,
-      with: pin ? { [`${tool}-version-file`]: pin } : { [`${tool}-version`]: latest },
-    };
-  };
-  const language = {
-    Node: setUp("node", [".nvmrc", ".node-version"], "lts/*"),
-    Python: setUp("python", [".python-version"], "3.x"),
-    Go: setUp("go", ["go.mod"], "stable"),
-  }[found?.kind ?? ""];
-  const installer = installers[found?.setup?.split(" ", 1)[0] ?? ""];
-  return [...(language ? [language] : []), ...(installer ? [{ name: "toolchain", run: installer }] : [])];
-}
 
 /** The script reads the event as data, so no text of the issue is ever part of it. */
 const labelling = `const { number, milestone, user } = context.payload.issue;

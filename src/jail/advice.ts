@@ -2,7 +2,7 @@ import type { Profile } from "../profile/schema.ts";
 import type { Purpose } from "./policy.ts";
 
 const offline =
-  /ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNREFUSED|(could not|couldn't) resolve|name resolution|network is unreachable|connection refused|dial tcp|blocked by network/i;
+  /ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNREFUSED|(could not|couldn't) resolve|name resolution|network is unreachable|connection refused|dial tcp|blocked by network|UnknownHost|in offline mode|for offline mode|nxdomain|could not reach host|unable to load the service index|dns error/i;
 const symptoms: [RegExp, string][] = [
   [/read-only file system|EROFS|operation not permitted/i, "to write outside the tree, add the folder to jail.caches"],
   [

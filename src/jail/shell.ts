@@ -7,6 +7,7 @@ import { plainEnvironment } from "./environment.ts";
 import { hostAccessOf, type Purpose, policyFor } from "./policy.ts";
 import type { Shell } from "./run.ts";
 import { sandboxRuntime } from "./sandbox-runtime.ts";
+import { toolHomes } from "./toolchains.ts";
 
 /** A named tree's parts: the code, a scratch home, and beside them the supervisor's own record of it. */
 export function treeFolders(
@@ -31,6 +32,7 @@ export function shellFor(project: Project, tree: string, purpose: Purpose): Shel
     ...plainEnvironment(),
     ...hostAccessOf(project).env,
     ...project.mirror.identity,
+    ...toolHomes(home),
     HOME: home,
     TMUX_TMPDIR: home,
     CI: "true",

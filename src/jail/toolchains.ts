@@ -7,7 +7,7 @@ import { type HostAccess, isWithin, pathFolders, systemFolders } from "./jail.ts
 
 /** Paths that show that a `bin` folder's parent is a toolchain, and not somebody's project. */
 const toolchainPaths =
-  "lib/node_modules lib/rustlib lib/ruby lib/modules pyvenv.cfg conda-meta libexec versions installs tools/image pkg/tool".split(
+  "lib/node_modules lib/rustlib lib/ruby lib/modules pyvenv.cfg conda-meta libexec versions installs tools/image pkg/tool boot lib/elixir lib/erlang lib/plugins share/aclocal/cmake.m4".split(
     " ",
   );
 const credentials =
@@ -24,6 +24,8 @@ const versionTools = [
   { variable: "MISE_DATA_DIR", usual: ".local/share/mise", program: "mise" },
   { variable: "GOROOT", program: "go" },
   { variable: "JAVA_HOME", program: "java" },
+  { variable: "DOTNET_ROOT", program: "dotnet" },
+  { variable: "UV_PYTHON_INSTALL_DIR", usual: ".local/share/uv/python", program: "uv" },
 ];
 
 /** The toolchains on the user's PATH. None contains the home, or is inside or above a folder in `offLimits`. */
@@ -55,10 +57,20 @@ export function findToolchains(offLimits: string[]): HostAccess {
     if (!root || !folders.some((folder) => isWithin(folder, root) || existsSync(join(folder, program)))) continue;
     if (add(root) || found.has(root)) env[variable] = root;
   }
+  // rvm and chruby keep gems apart from Ruby. The empty last entry stands for Ruby's own folders.
+  const gems = pathFolders(`${process.env.GEM_HOME}:${process.env.GEM_PATH}`).filter((path) => add(path) || found.has(path));
+  if (gems.length > 0) env.GEM_PATH = `${gems.join(":")}:`;
   const readable = [...found];
   const hidden = readable.flatMap((root) => credentials.map((name) => join(root, name)));
   return { readable, hidden: hidden.filter((file) => existsSync(file)), env };
 }
+
+/** The variables for tools that would not write under HOME by themselves. */
+export const toolHomes = (home: string): Record<string, string> => ({
+  // Java takes its home from the list of users.
+  JAVA_TOOL_OPTIONS: `-Duser.home="${home}"`,
+  GEM_HOME: join(home, ".gem"),
+});
 
 const isInToolchain = (folder: string): boolean =>
   ["bin", "shims"].includes(basename(folder)) && toolchainPaths.some((path) => existsSync(join(dirname(folder), path)));

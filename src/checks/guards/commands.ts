@@ -6,11 +6,12 @@ import { type Edits, readBlobs } from "./edits.ts";
 /** What the profile's checks run: files, Python modules, and the globs by which they pick files. */
 export type Commands = { scripts: Set<string>; modules: string[]; globs: string[] };
 
-const wrapper = /^(\w+=.*|do|then|else|if|!|env|exec|time|timeout|\d+[smh]?|npx|uv|poetry|run|-.*)$/;
+const wrapper = /^(\w+=.*|do|then|else|if|!|env|exec|time|timeout|\d+[smh]?|npx|uv|poetry|bundle|run|-.*)$/;
 const interpreter = /^(\.|source|(ba|da|z)?sh|node|tsx|ts-node|bun|deno|python[\d.]*|ruby|perl|go)$/;
 const preload = /^(--require|--import|--loader|--config|--test-reporter|--rcfile)$/;
 const recipes: Record<string, string[]> = {
   make: ["Makefile", "makefile", "GNUmakefile"],
+  rake: ["Rakefile", "rakefile", "Rakefile.rb"],
   just: ["justfile", "Justfile", ".justfile"],
   task: ["Taskfile.yml", "Taskfile.yaml"],
 };

@@ -74,14 +74,27 @@ export const shell: Language = {
   skip: /(?<=(?:^|[;&|{]|\b(?:then|do|else))[ \t]{0,40})(?:(?:exit|return)(?: +0)?[ \t]*(?=[;}\n])(?=[\s\S]*\w)|skip\b|exec +(?:true|:))|\|\|\s*(?:true|:|echo\b[^;&\n]*$|exit +0)|\bset +\+e|\bif +false\b|^\s*(?::|true) *(?:<<|\|\|)|[^&]&[ \t]*$/gm,
 };
 
-/** Enough of any other language to see a test file go, or lose its assertions. */
-const other: Language = {
-  files: /\.(rb|java|kt|cs|php|c|cc|cpp|swift|exs?|lua|pl|t)$/,
+// In these languages the declaration of a test counts as an assertion, so a file that loses a test is seen to.
+
+const ruby: Language = {
+  files: /\.(rb|exs?)$/,
   named: /(test|spec)[^/]*$/i,
-  commentOrString: either(slashes, double),
-  assertion: /\b(?:assert|expect)\w*/gi,
-  skip: /@(?:Disabled|Ignore)\b|^\s*(?:skip|xit|pending)\b/gm,
+  commentOrString: either("(#(?!\\{).*)", double, single),
+  assertion: /\b(?:assert|refute|expect|must_|wont_)\w*|\bis_expected\b|\.should\b|(?<=^[ \t]{0,40})(?:def test_|(?:it|test|specify)(?=[ (]+["']))/gm,
+  skip: /^[ \t]*(?:skip|pending|omit|x(?:it|specify|describe|context))\b(?! *=)|\b(?:skip|pending) if\b|, *(?::(?:skip|pending)\b|(?:skip|pending): .* do$)|@\w*tag +(?::skip|skip:)|^=begin|^__END__|\bif +false\b/gm,
+  focus: /^[ \t]*f(?:it|describe|context)\b(?! *=)|:focus\b|\bfocus: true|^[ \t]*(?:exit!?|at_exit|System\.halt|ExUnit\.configure)(?!\w)/gm,
+};
+
+/** Java, Kotlin, C#, PHP, C and C++, and enough of any other language to see a test file go or lose its assertions. */
+const other: Language = {
+  files: /\.(java|kt|groovy|scala|cs|fs|vb|php|c|cc|cpp|swift|lua|pl|t)$/,
+  named: /(test|spec)[^/]*$/i,
+  commentOrString: either(slashes, double, String.raw`'(?:\\.|[^'\\])'`),
+  assertion:
+    /\b(?:[aA]ssert|ASSERT|[eE]xpect|EXPECT|REQUIRE|CHECK)\w*|\.Should\w*\(|@(?:Parameterized)?Test\b|\[(?:Fact|Theory|Test|TestCase|TestMethod)\b|\bfunction +test|\bTEST(?:_\w+)?\(/g,
+  skip: /@(?:Disabled|Enabled|Ignore)\w*|\benabled *= *false|\bassume(?:True|False|That)\(|\[(?:Ignore|Explicit)\b|\bSkip *=|\bAssert\.(?:Skip|Ignore|Inconclusive|Pass)\b|\bmarkTest(?:Skipped|Incomplete)\b|->(?:skip|todo)\(|\bDISABLED_|\b(?:GTEST_)?SKIP\(|^[ \t]*(?:# *if +0|skip|xit|pending)\b/gm,
+  focus: /\b(?:System\.exit|Environment\.Exit|exitProcess|_?exit)\(0?\)|->only\(/g,
 };
 
 export const languageOf = (path: string): Language | undefined =>
-  [javascript, python, go, rust, shell, other].find(({ files }) => files.test(path));
+  [javascript, python, go, rust, shell, ruby, other].find(({ files }) => files.test(path));

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { parse, stringify } from "smol-toml";
+import { buildFileChange } from "./build-files.ts";
 import type { Edit } from "./edits.ts";
 
 type Table = Record<string, unknown>;
@@ -30,10 +31,18 @@ const sections = (boundary: RegExp, heading: RegExp, guarded: RegExp): Format =>
   guarded: (before, after) => keysOf(before, after).filter((key) => guarded.test(key)),
 });
 
+const json = (keys: string[]): Format => ({
+  parse: (text) => JSON.parse(text.replace(/^\ufeff/, "") || "{}"),
+  print: (table) => `${JSON.stringify(table, null, 2)}\n`,
+  guarded: () => keys,
+});
+
 const formats: Record<string, Format> = {
+  "composer.json": json(["scripts", "autoload-dev.files", "config.bin-dir", "config.vendor-dir"]),
+  "deno.json": json(["tasks", "test", "exclude"]),
+  "pnpm-workspace.yaml": sections(/^(?=\w)/m, /^(\w+)/, /^(scriptShell|shellEmulator|nodeOptions|pnpmfile)$/),
   "package.json": {
-    parse: (text) => JSON.parse(text.replace(/^\ufeff/, "") || "{}"),
-    print: (table) => `${JSON.stringify(table, null, 2)}\n`,
+    ...json([]),
     guarded(_, after, { path, before }) {
       // Changing a test runner's version is allowed, but putting another package under its name is not.
       const swapped = ["dependencies", "devDependencies", "optionalDependencies", "overrides", "resolutions"]
@@ -73,7 +82,7 @@ const formats: Record<string, Format> = {
 export function manifestChange(edit: Edit): { why: string; text?: string } | undefined {
   const name = posix.basename(edit.path);
   const format = Object.hasOwn(formats, name) ? formats[name] : undefined;
-  if (!format) return undefined;
+  if (!format) return buildFileChange(edit);
   if (edit.before?.link || edit.after?.link) return { why: "changes a manifest that is a link" };
   const [before, after] = [read(format, edit.before?.text) ?? {}, read(format, edit.after?.text)];
   if (!after) return { why: "leaves a manifest that cannot be read" };

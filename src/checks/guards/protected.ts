@@ -19,7 +19,10 @@ const runnerFiles = matcher([
   "**/{.mocharc,.taprc,.nycrc,.c8rc}{,.*}",
   "**/{mocha.opts,jasmine.json,bunfig.toml,node.config.json,setupTests.*}",
   "**/{pytest.ini,.pytest.ini,pytest.toml,.pytest.toml,tox.ini,tox.toml,noxfile.py,.coveragerc}",
-  "**/{nextest.toml,go.work}",
+  "**/{nextest.toml,go.work,deno.jsonc}",
+  "**/{junit-platform.properties,testng.xml,*.runsettings,xunit.runner.json,testconfig.json,Directory.Build.rsp}",
+  "**/{.rspec,.rspec-local,.simplecov,phpunit*.xml,phpunit*.xml.dist}",
+  "**/{CTestCustom.cmake,CTestCustom.cmake.in,CTestTestfile.cmake,CMakeCache.txt}",
 ]);
 const preloadedFiles = matcher([
   "**/{conftest,sitecustomize,usercustomize}.{py,pyc}",
@@ -28,6 +31,11 @@ const preloadedFiles = matcher([
   "**/{.pnpmfile.cjs,.pnp.cjs}",
   "**/node_modules/.bin{,/**}",
   "**/.cargo{,/config,/config.toml}",
+  "**/{.mvn,gradle/wrapper,.bundle}{,/**}",
+  "**/{mvnw,gradlew}",
+  "**/src/*/resources/META-INF/services/org.{junit,testng}.*",
+  "**/{spec_helper.rb,rails_helper.rb,test_helper.rb,test_helper.exs}",
+  "**/tests/{bootstrap,Pest}.php",
 ]);
 const runners = ["pytest", "_pytest", "pluggy", "unittest", "doctest", "nose2", "tox", "nox", "coverage"];
 

@@ -1,0 +1,46 @@
+/** A project's top folder. `find` and `has` take globs, and `read` joins the text of all that match. */
+export type Folder = {
+  find(...globs: string[]): string[];
+  has(...globs: string[]): boolean;
+  read(...globs: string[]): string;
+  json<Value>(path: string): Partial<Value>;
+};
+
+export type Commands = {
+  /** Fetches all that the other commands need, since they have no network. */
+  setup?: string;
+  test?: string;
+  test_only?: string;
+  lint?: string;
+  typecheck?: string;
+  /** No test was seen, so another ecosystem's command is preferred to `test`. */
+  guess?: boolean;
+};
+
+export type WorkflowStep = { name?: string; uses?: string; with?: Record<string, string | boolean>; run?: string };
+
+export type Ecosystem = {
+  name: string;
+  language: string;
+  isUsed(folder: Folder): boolean;
+  commands(folder: Folder): Commands;
+  test_files: string[];
+  /** Matches a set-up command whose result depends on `inputs` alone, and not on the project's source. */
+  installs?: RegExp;
+  /** Globs of its manifests and lock files. */
+  inputs: string[];
+  /** What a build leaves in the folder of each file that matches `beside`, as patterns of a .gitignore there. */
+  output?: { beside: string; ignore: string[] };
+  /** Installs its tools on a runner of GitHub Actions. */
+  workflow(folder: Folder): WorkflowStep[];
+};
+
+export const when = (condition: unknown, text: string): string | undefined => (condition ? text : undefined);
+
+export const spaced = (...words: (string | undefined)[]): string => words.filter(Boolean).join(" ");
+
+/** The input of a `setup-*` action that picks the version: a file in which the project pins it, or else `latest`. */
+export function version({ find }: Folder, tool: string, pins: string[], latest: string): Record<string, string> {
+  const [pin] = find(...pins);
+  return pin ? { [`${tool}-version-file`]: pin } : { [`${tool}-version`]: latest };
+}

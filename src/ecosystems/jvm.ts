@@ -1,0 +1,59 @@
+import { type Ecosystem, type Folder, version, type WorkflowStep, when } from "./ecosystem.ts";
+
+// Maven and Gradle fetch a part of the test runner only when a test runs. So set-up runs the tests, whatever their
+// result, and then removes what it built.
+
+const withJava = (folder: Folder): WorkflowStep[] => [
+  {
+    uses: "actions/setup-java@v5",
+    with: { distribution: "temurin", ...version(folder, "java", [".java-version"], "21") },
+  },
+];
+
+export const maven: Ecosystem = {
+  name: "Maven",
+  language: "Java",
+  isUsed: ({ has }) => has("pom.xml"),
+  commands({ has, read }) {
+    const mvn = `${has("mvnw") ? "./mvnw" : "mvn"} --batch-mode`;
+    const linter = ["spotless", "checkstyle"].find((name) =>
+      new RegExp(`>(${name}-maven|maven-${name})-plugin<`).test(read("pom.xml").replace(/<(profiles|reporting)>[^]*<\/\1>/g, "")),
+    );
+    const classes = `"$(basename -a {files} | cut -d. -f1 | paste -sd, -)"`;
+    // A linter fetches its own libraries when it first runs.
+    const fetchLinter = linter ? ` && ${mvn} --quiet --fail-never ${linter}:check` : "";
+    return {
+      setup: `${mvn} test -Dmaven.test.failure.ignore${fetchLinter} && ${mvn} --quiet clean`,
+      test: `${mvn} --offline test`,
+      test_only: `${mvn} --offline test -DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false -Dtest=${classes}`,
+      lint: when(linter, `${mvn} --offline ${linter}:check`),
+    };
+  },
+  test_files: ["**/src/{test,it}/**"],
+  installs: /^(mvn|\.\/mvnw)( -\S+)* (dependency:\S+|clean|\w+:check|test -Dmaven\.test\.failure\.ignore)( -\S+)*$/,
+  inputs: ["**/pom.xml", "{mvnw,.mvn/**}"],
+  output: { beside: "**/pom.xml", ignore: ["/target/"] },
+  workflow: withJava,
+};
+
+export const gradle: Ecosystem = {
+  name: "Gradle",
+  language: "Java",
+  isUsed: ({ has }) => has("{build,settings}.gradle{,.kts}"),
+  commands({ has, read }) {
+    const run = `${has("gradlew") ? "./gradlew" : "gradle"} --no-daemon`;
+    const build = read("build.gradle{,.kts}");
+    const linters = Object.entries({ spotless: "spotlessCheck", ktlint: "ktlintCheck", detekt: "detekt" });
+    const lint = linters.find(([plugin]) => build.includes(plugin))?.[1];
+    return {
+      setup: `(${run} --continue test${lint ? ` ${lint}` : ""} || ${run} assemble) && ${run} clean`,
+      test: `${run} --offline test`,
+      lint: when(lint, `${run} --offline ${lint}`),
+    };
+  },
+  test_files: ["**/src/{test,*Test,testFixtures}/**"],
+  installs: /^(\((\S*gradlew?) --no-daemon --continue test\b.*\)|\S*gradlew?( -\S+)* (clean|dependencies))$/,
+  inputs: ["**/{*.gradle,*.gradle.kts,gradle.properties,*.lockfile}", "{gradlew,{gradle,buildSrc,build-logic}/**}"],
+  output: { beside: "**/{build,settings}.gradle{,.kts}", ignore: ["/build/", "/.gradle/", "/.kotlin/"] },
+  workflow: withJava,
+};

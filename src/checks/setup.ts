@@ -21,7 +21,12 @@ export async function setupKey(project: Project, sha: string): Promise<{ key: st
   const { profile, mirror } = project;
   const { setup = "", setup_inputs } = profile.checks;
   const files = await filesAt(mirror, sha);
-  const globs = setup_inputs.length > 0 ? setup_inputs : (await onlyInstalls(mirror, sha, setup)) ? setup.split("&&").flatMap((part) => installInputs(part) ?? []) : ["**"];
+  const globs =
+    setup_inputs.length > 0
+      ? setup_inputs
+      : (await onlyInstalls(mirror, sha, setup))
+        ? setup.split("&&").flatMap((part) => installInputs(part) ?? [])
+        : ["**"];
   const isInput = matcher(globs);
   const inputs = setup
     ? [...files].flatMap(([path, { mode, id }]) => (isInput(path) ? `${mode} ${id} ${path}` : []))

@@ -17,13 +17,16 @@ function membersOf(folder: Folder): Partial<Package>[] {
 }
 
 /** A script that is one runner and names no files, so that it runs just those which are added to it. */
-const bareRunner = /^(vitest( run)?|jest|node --test|bun test)( --(?!coverage|watch)[\w-]+=\S+| --(ci|run|runInBand))*$/;
+const bareRunner =
+  /^(vitest( run)?|jest|node --test|bun test)( --(?!coverage|watch)[\w-]+=\S+| --(ci|run|runInBand))*$/;
 
 /** The commands of package.json's scripts. `testAll` runs the tests of each package of a workspace. */
 function scripted(folder: Folder, run: string, test: string, testAll: string): Commands {
   const manifest = manifestOf(folder);
   const script = (...names: string[]): string | undefined => {
-    const name = names.find((each) => manifest.scripts?.[each] && !/--(fix|write|watch)\b/.test(manifest.scripts[each]));
+    const name = names.find(
+      (each) => manifest.scripts?.[each] && !/--(fix|write|watch)\b/.test(manifest.scripts[each]),
+    );
     return name && `${run} ${name}`;
   };
   const own = manifest.scripts?.test ?? "";

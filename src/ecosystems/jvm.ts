@@ -17,7 +17,9 @@ export const maven: Ecosystem = {
   commands({ has, read }) {
     const mvn = `${has("mvnw") ? "./mvnw" : "mvn"} --batch-mode`;
     const linter = ["spotless", "checkstyle"].find((name) =>
-      new RegExp(`>(${name}-maven|maven-${name})-plugin<`).test(read("pom.xml").replace(/<(profiles|reporting)>[^]*<\/\1>/g, "")),
+      new RegExp(`>(${name}-maven|maven-${name})-plugin<`).test(
+        read("pom.xml").replace(/<(profiles|reporting)>[^]*<\/\1>/g, ""),
+      ),
     );
     const classes = `"$(basename -a {files} | cut -d. -f1 | paste -sd, -)"`;
     // A linter fetches its own libraries when it first runs.

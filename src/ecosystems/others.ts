@@ -81,14 +81,18 @@ export const php: Ecosystem = {
     const phpunit = has("phpunit*.xml{,.dist}") ? "phpunit" : "phpunit tests";
     const runner = manifest.includes('"pestphp/pest"')
       ? "vendor/bin/pest"
-      : when(has("phpunit*.xml{,.dist}", "tests/**/*Test.php"), `${/phpunit\/phpunit/.test(manifest) ? "vendor/bin/" : ""}${phpunit}`);
+      : when(
+          has("phpunit*.xml{,.dist}", "tests/**/*Test.php"),
+          `${/phpunit\/phpunit/.test(manifest) ? "vendor/bin/" : ""}${phpunit}`,
+        );
     const test = script("test") ?? runner;
     return {
       setup: "composer install --no-interaction",
       test: test && reindex + test,
       test_only: runner && `${reindex}${runner.replace(/ tests$/, "")} {files}`,
       lint: script("lint", "cs", "phpcs"),
-      typecheck: script("phpstan", "analyse") ?? tool("phpstan", "phpstan*.neon{,.dist}") ?? tool("psalm", "psalm.xml*"),
+      typecheck:
+        script("phpstan", "analyse") ?? tool("phpstan", "phpstan*.neon{,.dist}") ?? tool("psalm", "psalm.xml*"),
     };
   },
   test_files: ["**/{test,tests,Tests}/**", "**/*Test.php"],
@@ -108,7 +112,9 @@ export const elixir: Ecosystem = {
       setup: when(has("mix.lock") || /^[^#\n]*\{:\w+, /m.test(read("mix.exs")), `${tools} && mix deps.get`),
       test: "mix test",
       test_only: "mix test {files}",
-      lint: when(read("mix.exs").includes("{:credo,"), "mix credo") ?? when(has(".formatter.exs"), "mix format --check-formatted"),
+      lint:
+        when(read("mix.exs").includes("{:credo,"), "mix credo") ??
+        when(has(".formatter.exs"), "mix format --check-formatted"),
       typecheck: when(read("mix.exs").includes("{:dialyxir,"), "mix dialyzer"),
     };
   },
@@ -141,7 +147,9 @@ export const go: Ecosystem = {
   inputs: ["**/{go.mod,go.sum,go.work}"],
   workflow: (folder) => [
     { uses: "actions/setup-go@v6", with: version(folder, "go", ["go.mod"], "stable") },
-    ...(folder.has(".golangci.*") ? [{ uses: "golangci/golangci-lint-action@v9", with: { "install-only": true } }] : []),
+    ...(folder.has(".golangci.*")
+      ? [{ uses: "golangci/golangci-lint-action@v9", with: { "install-only": true } }]
+      : []),
   ],
 };
 
@@ -201,6 +209,6 @@ export const make: Ecosystem = {
   commands: (folder) => ({ setup: makeTarget(folder, "deps"), test: makeTarget(folder, "test", "tests", "check") }),
   test_files: cTests,
   inputs: [],
-  output: { beside: "{GNUm,M,m}akefile", ignore: ["*.o", "/build/"] },
+  output: { beside: "{GNUm,M,m}akefile", ignore: ["*.o"] },
   workflow: () => [],
 };

@@ -32,8 +32,12 @@ export function buildOutput(files: string[]): string[] {
     const isManifest = picomatch(output.beside, { dot: true });
     return files
       .filter((file) => isManifest(file) && !/[\n\\*?[]/.test(file))
-      .flatMap((file) => output.ignore.map((each) => (each.startsWith("/") ? posix.join("/", file, "..", each) : each)));
+      .flatMap((file) =>
+        output.ignore.map((each) => (each.startsWith("/") ? posix.join("/", file, "..", each) : each)),
+      );
   });
-  const folders = new Set(files.flatMap((file) => [...file.matchAll(/\//g)].map(({ index }) => file.slice(0, index + 1))));
+  const folders = new Set(
+    files.flatMap((file) => [...file.matchAll(/\//g)].map(({ index }) => file.slice(0, index + 1))),
+  );
   return [...new Set(patterns)].filter((pattern) => !folders.has(pattern.slice(1)));
 }

@@ -1,12 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { closeSync, existsSync, ftruncateSync, openSync, readFileSync, readSync, rmSync, writeSync } from "node:fs";
 import { join } from "node:path";
+import { buildOutput } from "../ecosystems/table.ts";
 import { Refusal } from "../errors.ts";
 import { copiedFiles } from "../jail/copies.ts";
+import { homeSettings } from "../jail/registries.ts";
 import { quote, type RunOptions, runIn } from "../jail/run.ts";
 import { shellFor } from "../jail/shell.ts";
 import { capped } from "../limits.ts";
 import { outsideFilesOf, type Project } from "../project.ts";
+import { filesAt } from "./files.ts";
 
 // A worker can plant hooks, filters and monitors in its tree, so git only ever runs there inside the jail.
 
@@ -42,6 +45,16 @@ export async function checkOut(project: Project, tree: string, sha: string): Pro
   const input = existsSync(shallow) ? readFileSync(shallow) : "";
   await inTree(project, tree, script, { args: [join(project.mirror.folder, "objects"), sha], input });
   await copyIn(project, tree);
+  await prepareForTools(project, tree, sha);
+}
+
+/** Gives a tree the user's registry settings, and has git ignore build output even where the project forgets to. */
+async function prepareForTools(project: Project, tree: string, sha: string): Promise<void> {
+  const ignored = buildOutput([...(await filesAt(project.mirror, sha)).keys()]);
+  const exclude =
+    'while IFS= read -r line; do grep -qxF -- "$line" .git/info/exclude || echo "$line" >> .git/info/exclude; done';
+  const script = [...(ignored.length > 0 ? [exclude] : []), ...homeSettings(project.paths.state)].join("\n");
+  if (script) await inTree(project, tree, script, { input: `${ignored.join("\n")}\n` });
 }
 
 /** Puts the files of `jail.copy` in a tree. One that is there already is left untouched, so set-up is not run again. */

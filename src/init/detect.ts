@@ -37,7 +37,10 @@ function folderAt(root: string): Folder {
   return {
     find,
     has: (...globs) => find(...globs).length > 0,
-    read: (...globs) => find(...globs).map(textOf).join("\n"),
+    read: (...globs) =>
+      find(...globs)
+        .map(textOf)
+        .join("\n"),
     json(path) {
       const text = textOf(path);
       try {

@@ -63,7 +63,9 @@ async function writeProfile(root: string, file: string): Promise<string> {
       ? `  Models: ${models.join(", ")}`
       : "  Found no key or Pi login: set ANTHROPIC_API_KEY, or change [roles].",
     ...(repo ? [`  Issues: those of ${repo} on GitHub with the label "pipeline"`] : []),
-    ...(others.size > 0 ? [`  Also found: ${[...others].join(", ")}. To run those tests too, add [[checks.rungs]].`] : []),
+    ...(others.size > 0
+      ? [`  Also found: ${[...others].join(", ")}. To run those tests too, add [[checks.rungs]].`]
+      : []),
     'Next: `pipeline doctor`, then `pipeline add "<title>"` and `pipeline tui`.',
   ].join("\n");
 }
@@ -82,10 +84,15 @@ repo = "${repo}"
 label = "pipeline"
 allowed_users = []
 `;
-  const missingTest = '# FILL IN checks.test, the one key that is missing: the command that runs your tests.\n# test = "make test"';
-  const optional = Object.entries({ test_only: found?.test && found.test_only, test_files: found?.ecosystem.test_files })
-    .flatMap(([key, value]) => (value ? `${key} = ${toml(value)}\n` : []));
-  const rungs = furtherChecks(found).map(([check, run]) => `\n[[checks.rungs]]\nname = "${check}"\nrun = ${toml(run)}\n`);
+  const missingTest =
+    '# FILL IN checks.test, the one key that is missing: the command that runs your tests.\n# test = "make test"';
+  const optional = Object.entries({
+    test_only: found?.test && found.test_only,
+    test_files: found?.ecosystem.test_files,
+  }).flatMap(([key, value]) => (value ? `${key} = ${toml(value)}\n` : []));
+  const rungs = furtherChecks(found).map(
+    ([check, run]) => `\n[[checks.rungs]]\nname = "${check}"\nrun = ${toml(run)}\n`,
+  );
   return `[project]
 name = ${toml(name)}
 # Work lands on this branch, and you merge it into your default branch.

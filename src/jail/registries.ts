@@ -1,6 +1,6 @@
-import { readFileSync, rmSync, statSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { writeWhole } from "../files.ts";
 import { configFile } from "../paths.ts";
 import { plainEnvironment, variablesLike } from "./environment.ts";
@@ -21,8 +21,16 @@ const localRegistry = /(?<=\bfile:(\/\/)?)\/[^/\s"'<,][^\s"'<,]*/g;
 const withoutLogins = (text: string): string => text.replaceAll(/(?<=:\/\/)[^/\s]+@/g, "");
 
 // Each of these gives a file's text without its credentials.
-const keepLines = (wanted: RegExp) => (text: string) => text.split("\n").filter((line) => wanted.test(line)).join("\n");
-const plainSettings = (text: string): string => text.split("\n").filter((line) => !unwanted.test(line)).join("\n");
+const keepLines = (wanted: RegExp) => (text: string) =>
+  text
+    .split("\n")
+    .filter((line) => wanted.test(line))
+    .join("\n");
+const plainSettings = (text: string): string =>
+  text
+    .split("\n")
+    .filter((line) => !unwanted.test(line))
+    .join("\n");
 const xmlSettings = (text: string): string =>
   text.replaceAll(
     /<!--[^]*?-->|<(servers|localRepository|packageSourceCredentials|apikeys|clientCertificates|[\w.-]*(?:username|pass(?:word|phrase)|token|secret|key|login)[\w.-]*)\s*>[^]*?<\/\1\s*>|<add\s[^>]*key="(?:http_proxy\.\w+|globalPackagesFolder)"[^>]*>/gi,
@@ -43,15 +51,15 @@ function composerSettings(text: string): string {
 
 /**
  * The user's registry settings, without their credentials. Copies go in the state folder, which is above every tree:
- * a tool finds its copy by a variable, by a link in its scratch home, or by looking in parent folders.
+ * a tool finds its copy by a variable, in its scratch home, or by looking in parent folders.
  */
 export function shareRegistries(state: string): { readable: string[]; env: Record<string, string> } {
   const variables = Object.entries(variablesLike(registryVariables));
   const env = Object.fromEntries(variables.map(([name, value]) => [name, withoutLogins(value)]));
   const texts = Object.entries({ ...plainEnvironment(), ...env }).map(([name, value]) => `${name}=${value}`);
   const readable: string[] = [];
-  for (const { name, variable, link, places, clean = plainSettings } of settingsFiles()) {
-    const copy = join(state, variable || link ? "settings" : "", name);
+  for (const { name, variable, inHome, places, clean = plainSettings } of settingsFiles()) {
+    const copy = join(state, variable || inHome ? "settings" : "", name);
     const source = [variable && process.env[variable], ...places].find(
       (file) => file && statSync(file, { throwIfNoEntry: false })?.isFile(),
     );
@@ -73,40 +81,57 @@ export function shareRegistries(state: string): { readable: string[]; env: Recor
   return { readable: [...readable, ...certificates, ...wheels, ...folders], env };
 }
 
-/** A script for the jail that links the copies into the scratch home, for the tools that look nowhere else. */
-export function linkSettings(state: string): string {
-  const links = settingsFiles().flatMap(({ name, link }) => (link ? `link_settings ${quote(join(state, "settings", name))} ~/${link}` : []));
-  const define = 'link_settings() { [ ! -e "$1" ] || [ -e "$2" ] || { mkdir -p "${2%/*}" && ln -sf "$1" "$2"; } || true; }';
-  return [define, ...links].join("\n");
-}
+/** Commands for the jail that put copies in the scratch home, for the tools that look nowhere else. */
+export const homeSettings = (state: string): string[] =>
+  settingsFiles().flatMap(({ name, inHome }) => {
+    const copy = join(state, "settings", name);
+    if (!inHome || !existsSync(copy)) return [];
+    return `[ -e ~/${inHome} ] || { mkdir -p ~/${dirname(inHome)} && cp ${quote(copy)} ~/${inHome}; } || true`;
+  });
 
-type SettingsFile = { name: string; places: string[]; variable?: string; link?: string; clean?(text: string): string };
+type SettingsFile = {
+  name: string;
+  places: string[];
+  variable?: string;
+  inHome?: string;
+  clean?(text: string): string;
+};
 
 function settingsFiles(): SettingsFile[] {
   const home = (path: string): string => join(homedir(), path);
   const config = (path: string): string[] => [configFile(path), home(`Library/Application Support/${path}`)];
   const cargo = process.env.CARGO_HOME || home(".cargo");
-  const inHome = (path: string, more?: Partial<SettingsFile>): SettingsFile => ({ name: path, link: path, places: [home(path)], ...more });
-  const under = (variable: string, path: string): string[] => (process.env[variable] ? [join(process.env[variable], path)] : []);
+  const homeFile = (path: string, more?: Partial<SettingsFile>): SettingsFile => ({
+    name: path,
+    inHome: path,
+    places: [home(path)],
+    ...more,
+  });
+  const under = (variable: string, path: string): string[] =>
+    process.env[variable] ? [join(process.env[variable], path)] : [];
   return [
-    inHome(".m2/settings.xml", { clean: xmlSettings }),
-    inHome(".gradle/gradle.properties", {
+    homeFile(".m2/settings.xml", { clean: xmlSettings }),
+    homeFile(".gradle/gradle.properties", {
       places: [...under("GRADLE_USER_HOME", "gradle.properties"), home(".gradle/gradle.properties")],
       // Any other property may be a credential, under a name of the project's choosing.
       clean: keepLines(/^(org\.gradle\.(jvmargs|java\.)|systemProp\.https?\.(proxy(Host|Port)|nonProxyHosts))/),
     }),
-    inHome(".nuget/NuGet/NuGet.Config", { clean: xmlSettings }),
-    inHome(".bundle/config", { clean: keepLines(/^(---|BUNDLE_(MIRROR__|BUILD__|SSL_CA_CERT))/) }),
-    inHome(".gemrc", { clean: keepLines(/^(---|:?sources:|\s*- |:?(ssl_ca_cert|http_proxy):)/) }),
-    inHome(".hex/hex.config", { clean: keepLines(/^\{(mirror_url|cacerts_path|https?_proxy),.*\}\.$/) }),
-    inHome(".composer/config.json", {
-      places: [...under("COMPOSER_HOME", "config.json"), ...config("composer/config.json"), home(".composer/config.json")],
+    homeFile(".nuget/NuGet/NuGet.Config", { clean: xmlSettings }),
+    homeFile(".bundle/config", { clean: keepLines(/^(---|BUNDLE_(MIRROR__|BUILD__|SSL_CA_CERT))/) }),
+    homeFile(".gemrc", { clean: keepLines(/^(---|:?sources:|\s*- |:?(ssl_ca_cert|http_proxy):)/) }),
+    homeFile(".hex/hex.config", { clean: keepLines(/^\{(mirror_url|cacerts_path|https?_proxy),.*\}\.$/) }),
+    homeFile(".composer/config.json", {
+      places: [
+        ...under("COMPOSER_HOME", "config.json"),
+        ...config("composer/config.json"),
+        home(".composer/config.json"),
+      ],
       clean: composerSettings,
     }),
-    inHome(".config/pypoetry/config.toml", { places: config("pypoetry/config.toml") }),
-    inHome(".config/pnpm/rc", { places: config("pnpm/rc") }),
-    inHome(".bunfig.toml"),
-    { name: "npmrc", link: ".npmrc", variable: "NPM_CONFIG_USERCONFIG", places: [home(".npmrc")] },
+    homeFile(".config/pypoetry/config.toml", { places: config("pypoetry/config.toml") }),
+    homeFile(".config/pnpm/rc", { places: config("pnpm/rc") }),
+    homeFile(".bunfig.toml"),
+    { name: "npmrc", inHome: ".npmrc", variable: "NPM_CONFIG_USERCONFIG", places: [home(".npmrc")] },
     { name: "pip.conf", variable: "PIP_CONFIG_FILE", places: [...config("pip/pip.conf"), home(".pip/pip.conf")] },
     { name: "uv.toml", variable: "UV_CONFIG_FILE", places: config("uv/uv.toml") },
     { name: "go.env", variable: "GOENV", places: config("go/env") },

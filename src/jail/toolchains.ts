@@ -58,7 +58,9 @@ export function findToolchains(offLimits: string[]): HostAccess {
     if (add(root) || found.has(root)) env[variable] = root;
   }
   // rvm and chruby keep gems apart from Ruby. The empty last entry stands for Ruby's own folders.
-  const gems = pathFolders(`${process.env.GEM_HOME}:${process.env.GEM_PATH}`).filter((path) => add(path) || found.has(path));
+  const gems = pathFolders(`${process.env.GEM_HOME}:${process.env.GEM_PATH}`).filter(
+    (path) => add(path) || found.has(path),
+  );
   if (gems.length > 0) env.GEM_PATH = `${gems.join(":")}:`;
   const readable = [...found];
   const hidden = readable.flatMap((root) => credentials.map((name) => join(root, name)));

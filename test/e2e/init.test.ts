@@ -42,6 +42,9 @@ test("doctor is green on a sound project, names each fault of another, and calls
     /✗ scripted\/coder: .*MADE_UP_KEY is not set[^]*✗ issues: .*1\.md[^]*✗ tests: .*\n[^]*sums differ/,
   );
 
+  configure({ checks: { rungs: [{ name: "lint", run: "echo untidy; exit 1" }] } });
+  expect((await run(["doctor"])).stdout).toMatch(/✓ tests: [^]*✗ lint: checks\.rungs\[0\][^]*untidy/);
+
   configure({ checks: { test: "sleep 600" } });
   const slow = run(["doctor"]);
   slow.stdout.on("data", (text) => String(text).includes("… tests: running `sleep 600`") && slow.kill("SIGINT"));

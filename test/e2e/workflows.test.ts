@@ -7,6 +7,7 @@ import { parse } from "yaml";
 import { writeWorkflows } from "../../src/init/workflows.ts";
 import { packageFile } from "../../src/paths.ts";
 import { profileSchema } from "../../src/profile/schema.ts";
+import { samples } from "../support/ecosystems.ts";
 import { makeProject, scratchFolder, writeFiles } from "../support/project.ts";
 
 const hasActionlint = !execaSync("actionlint", ["-version"], { reject: false }).failed;
@@ -27,6 +28,17 @@ const toolchains = [
   [{ "pyproject.toml": "", "uv.lock": "" }, /setup-python[^]*pipx install uv/],
   [{ "go.mod": "" }, /setup-go[^]*go\.mod/],
   [{ "Cargo.toml": "" }, /rustup/],
+  [samples.Maven.files, /setup-java[^]*temurin/],
+  [{ ...samples.Gradle.files, ".java-version": "17" }, /java-version-file: \.java-version/],
+  [samples[".NET"].files, /setup-dotnet/],
+  [samples.Bundler.files, /setup-ruby/],
+  [samples.Composer.files, /setup-php/],
+  [samples.Mix.files, /setup-beam/],
+  [samples.Yarn.files, /corepack enable/],
+  [samples.Bun.files, /install --global bun/],
+  [samples.Deno.files, /setup-deno/],
+  [samples.Poetry.files, /pipx install poetry/],
+  [samples.Go.files, /golangci-lint-action/],
   [{}, /persist-credentials: false\s+- name: setup/],
 ];
 

@@ -10,6 +10,8 @@ type BuildFile = {
   settings: RegExp;
   /** What brings tests into the build. It may be added, but not changed or removed. */
   tests?: RegExp;
+  /** What changes the outcome of the test that it names. It may be added only together with that test. */
+  outcomes?: RegExp;
 };
 
 const buildFiles: BuildFile[] = [
@@ -30,8 +32,10 @@ const buildFiles: BuildFile[] = [
   {
     name: /\.((cs|fs|vb)proj|props|targets|slnx?)$/,
     ignored: /<!--[^]*?(-->|$)/g,
-    settings: /<IsTestProject[^<>]*>\s*false|<(?:VSTest\w+|RunSettingsFilePath|TestingPlatformCommandLineArguments)\b[^<]*|<Compile\s+Remove=[^<>]*|<Target\s+Name="\w*Test"/gi,
-    tests: /"(?:Microsoft\.NET\.Test\.Sdk|xunit\.runner\.visualstudio|NUnit3TestAdapter)"|"[^"\n]{0,200}Tests?\.(?:cs|fs|vb)(?:proj)?"/g,
+    settings:
+      /<IsTestProject[^<>]*>\s*false|<(?:VSTest\w+|RunSettingsFilePath|TestingPlatformCommandLineArguments)\b[^<]*|<Compile\s+Remove=[^<>]*|<Target\s+Name="\w*Test"/gi,
+    tests:
+      /"(?:Microsoft\.NET\.Test\.Sdk|xunit\.runner\.visualstudio|NUnit3TestAdapter)"|"[^"\n]{0,200}Tests?\.(?:cs|fs|vb)(?:proj)?"/g,
   },
   {
     name: /^mix\.exs$/,
@@ -41,8 +45,12 @@ const buildFiles: BuildFile[] = [
   {
     name: /^CMakeLists\.txt$|\.cmake$/,
     ignored: /#\[\[[^]*?(\]\]|$)|#.*/g,
-    settings: /\bDISABLED\s+(?:TRUE|ON|YES|1)\b|\b(?:SKIP_RETURN_CODE|SKIP_REGULAR_EXPRESSION|CTEST_CUSTOM_\w+)\b[^()]*|\b(?:if\s*\(\s*(?:FALSE|OFF|0)\s*\)|(?:function|macro)\s*\(\s*add_test\b)|\boption\s*\(\s*\w*TEST[^()]*/gi,
-    tests: /\b(?:enable_testing|\w*add_\w*tests?|\w+_discover_tests|set_tests_properties)\s*\([^()]*|\b(?:include|add_subdirectory)\s*\(\s*[^()\s]*test[^()\s]*/gi,
+    settings:
+      /\bDISABLED\s+(?:TRUE|ON|YES|1)\b|\b(?:SKIP_RETURN_CODE|SKIP_REGULAR_EXPRESSION|CTEST_CUSTOM_\w+)\b[^()]*|\b(?:if\s*\(\s*(?:FALSE|OFF|0)\s*\)|(?:function|macro)\s*\(\s*add_test\b)|\boption\s*\(\s*\w*TEST[^()]*/gi,
+    tests:
+      /\b(?:enable_testing|\w*add_\w*tests?|\w+_discover_tests|set_tests_properties)\s*\([^()]*|\b(?:include|add_subdirectory)\s*\(\s*[^()\s]*test[^()\s]*/gi,
+    outcomes:
+      /(?<=\bset_(?:tests_properties\s{0,9}\(|property\s{0,9}\(\s{0,9}TEST\s)\s{0,9})[^()\s]+(?=[^()]*\b(?:WILL_FAIL|PASS_REGULAR_EXPRESSION)\b)/gi,
   },
 ];
 
@@ -55,7 +63,10 @@ export function buildFileChange({ path, before, after }: Edit): { why: string } 
   if (!before && path.includes("/") && !path.includes("Directory.Build.")) return undefined;
   const parts = (text = "", pattern?: RegExp): string[] =>
     ((pattern && text.replaceAll(file.ignored, "").match(pattern)) ?? []).map((part) => part.replaceAll(/\s/g, ""));
-  if (parts(before?.text, file.settings).join() !== parts(after?.text, file.settings).join())
+  const old = parts(before?.text, file.outcomes);
+  const words = new Set(before?.text.split(/[\s()]+/));
+  const turned = parts(after?.text, file.outcomes).some((test) => words.has(test) && !old.includes(test));
+  if (turned || parts(before?.text, file.settings).join() !== parts(after?.text, file.settings).join())
     return { why: "changes how the build runs the tests" };
   const kept = new Set(parts(after?.text, file.tests));
   return parts(before?.text, file.tests).every((part) => kept.has(part))

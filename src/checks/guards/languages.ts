@@ -80,9 +80,11 @@ const ruby: Language = {
   files: /\.(rb|exs?)$/,
   named: /(test|spec)[^/]*$/i,
   commentOrString: either("(#(?!\\{).*)", double, single),
-  assertion: /\b(?:assert|refute|expect|must_|wont_)\w*|\bis_expected\b|\.should\b|(?<=^[ \t]{0,40})(?:def test_|(?:it|test|specify)(?=[ (]+["']))/gm,
+  assertion:
+    /\b(?:assert|refute|expect|must_|wont_)\w*|\bis_expected\b|\.should\b|(?<=^[ \t]{0,40})(?:def test_|(?:it|test|specify)(?=[ (]+["']))/gm,
   skip: /^[ \t]*(?:skip|pending|omit|x(?:it|specify|describe|context))\b(?! *=)|\b(?:skip|pending) if\b|, *(?::(?:skip|pending)\b|(?:skip|pending): .* do$)|@\w*tag +(?::skip|skip:)|^=begin|^__END__|\bif +false\b/gm,
-  focus: /^[ \t]*f(?:it|describe|context)\b(?! *=)|:focus\b|\bfocus: true|^[ \t]*(?:exit!?|at_exit|System\.halt|ExUnit\.configure)(?!\w)/gm,
+  focus:
+    /^[ \t]*f(?:it|describe|context)\b(?! *=)|:focus\b|\bfocus: true|^[ \t]*(?:exit!?|at_exit|System\.halt|ExUnit\.configure)(?!\w)/gm,
 };
 
 /** Java, Kotlin, C#, PHP, C and C++, and enough of any other language to see a test file go or lose its assertions. */

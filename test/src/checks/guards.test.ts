@@ -67,6 +67,8 @@ test.each([
   ["the profile", { "pipeline.toml": "" }, "adds the profile"],
   ["the manager's rulings", { "RULINGS.md": "Anything goes." }, "a file of rulings"],
   ["a workflow", { ".github/workflows/ci.yml": null }, "removes a CI workflow"],
+  ["RSpec's options", { ".rspec": "--dry-run" }, "test-runner configuration"],
+  ["Maven's options", { ".mvn/maven.config": "-DskipTests" }, "runs ahead of the checks"],
   ["a runner's own file", { "vitest.config.ts": "x" }, "test-runner configuration"],
   ["a listed script", { "scripts/check-a": "exit" }, "edits a protected file"],
   ["a listed link's target", { "tools/real": "exit" }, "protected link"],

@@ -164,6 +164,30 @@ test("toolchains and registry settings come in from the home, without credential
   expect(output).not.toContain("private");
 });
 
+test("settings that tools read from the home are copied there without credentials, with the folders they name", async () => {
+  const prepare = ({ home }) => {
+    writeFiles(home, {
+      "repository/a.jar": "jar\n",
+      ".m2/settings.xml": `<settings><localRepository>/private</localRepository><servers><server><id>private</id></server></servers>
+        <gpg.passphrase>private</gpg.passphrase><mirror><url>file://${home}/repository</url></mirror></settings>`,
+      ".gradle/gradle.properties": "signing=private\nsystemProp.https.proxyHost=gradle.example\n",
+      ".nuget/NuGet/NuGet.Config": `<add key="own" value="https://nuget.example/" /><packageSourceCredentials><own><add value="private" /></own></packageSourceCredentials>`,
+      ".bundle/config":
+        '---\nBUNDLE_GEMS__EXAMPLE: "me:private"\nBUNDLE_MIRROR__ALL: "https://me:private@gems.example/"\n',
+      ".hex/hex.config": '{api_key,<<"private">>}.\n{mirror_url,<<"https://hex.example">>}.\n',
+      ".config/composer/config.json":
+        '{"config":{"bearer":{"a":"private"}},"repositories":[{"url":"https://php.example"}]}',
+    });
+    return { XDG_CONFIG_HOME: "", COMPOSER_HOME: "", GRADLE_USER_HOME: "" };
+  };
+  const { project, tip, inside, home } = await jailed({}, { prepare });
+  await checkOut(project, "one", tip);
+  const { output } = await inside("setup", `cat ${home}/repository/a.jar; grep -rh . ~`);
+  for (const host of ["gradle", "nuget", "gems", "hex", "php"]) expect(output).toContain(`${host}.example`);
+  expect(output).toMatch(/^jar\n.*<mirror>/s);
+  expect(output).not.toContain("private");
+});
+
 test("copied files follow no link, stay out of commits, and rerun set-up only when they change", async () => {
   const { project, tip, root, work, inside, scratch } = await jailed({
     jail: { copy: ["config/.env.test"] },

@@ -1,0 +1,120 @@
+import { join } from "node:path";
+import { execaSync } from "execa";
+import picomatch from "picomatch";
+import { expect, test } from "vitest";
+import { buildOutput, ecosystems, installInputs } from "../../../src/ecosystems/table.ts";
+import { detect } from "../../../src/init/detect.ts";
+import { init } from "../../../src/init/init.ts";
+import { loadProfile } from "../../../src/profile/load.ts";
+import { samples } from "../../support/ecosystems.ts";
+import { scratchFolder, writeFiles } from "../../support/project.ts";
+
+function folderWith(files) {
+  const root = scratchFolder();
+  writeFiles(root, files);
+  return root;
+}
+
+async function initIn(files) {
+  const root = folderWith(files);
+  execaSync("git", ["init", "--quiet", root]);
+  const file = join(root, "pipeline.toml");
+  let said = "";
+  await init({ project: file }, (text) => (said += text));
+  return { file, said };
+}
+
+const pack = (scripts, more = {}) => JSON.stringify({ scripts, ...more });
+const matches = (globs, path) => picomatch(globs, { dot: true })(path);
+
+test("every ecosystem has a sample", () => {
+  expect(Object.keys(samples)).toEqual(ecosystems.map(({ name }) => name));
+});
+
+test.each(Object.entries(samples))("init writes the profile of a %s project", async (name, { files, expected }) => {
+  const { file } = await initIn(files);
+  const { rungs, ...checks } = loadProfile(file).checks;
+  expect({ ...checks, ...Object.fromEntries(rungs.map(({ name, run }) => [name, run])) }).toMatchObject(expected);
+  expect(rungs.map((check) => check.name)).toEqual(["lint", "typecheck"].filter((key) => key in expected));
+
+  // A sample's first file is its manifest or lock file, and its last is a test.
+  const paths = Object.keys(files);
+  expect(matches(checks.test_files, paths.at(-1))).toBe(true);
+  expect(matches(checks.test_files, "src/main/cart.x")).toBe(false);
+  const inputs = (checks.setup ?? "").split("&&").map((part) => installInputs(part));
+  expect(inputs.includes(undefined)).toBe(["Deno", "Make"].includes(name));
+  if (name !== "Make") expect(matches(inputs[0], paths[0])).toBe(true);
+});
+
+const jest = { "package.json": pack({ test: "jest" }) };
+const workspace = { "package.json": pack({}, { workspaces: ["apps/*"] }), "apps/a/package.json": pack({ test: "x" }) };
+
+test.each([
+  ["a server before its front end", { ...jest, ...samples.Bundler.files }, "bundle exec rspec"],
+  ["an app before the Gemfile of its tools", { ...jest, Gemfile: "" }, "npm test"],
+  ["Go before its docs' requirements", { "go.mod": "", "requirements.txt": "mkdocs" }, "go test ./..."],
+  ["Cargo before Make", { "Cargo.toml": "", Makefile: "test:\n" }, "cargo test"],
+  ["Make before a package with no tests", { "package.json": "{}", Makefile: "all check: a\n" }, "make check"],
+  ["Make before CMake with no tests", { "CMakeLists.txt": "", Makefile: "test:\n" }, "make test"],
+  ["CMake before a solution of C++", { ...samples.CMake.files, "a.sln": '"a.vcxproj"' }, /ctest/],
+  ["npm before a deno.json that only publishes", { ...jest, "deno.json": "{}" }, "npm test"],
+  [
+    "the manager that package.json names",
+    { "package.json": pack({ test: "x" }, { packageManager: "pnpm@9" }) },
+    "pnpm test",
+  ],
+  ["Maven's wrapper", { "pom.xml": "", mvnw: "" }, "./mvnw --batch-mode --offline test"],
+  ["Gradle with no wrapper", { "settings.gradle": "" }, "gradle --no-daemon --offline test"],
+  ["the solution beside a project", { "a.csproj": "", "my app.sln": "" }, "dotnet test 'my app.sln' --no-restore"],
+  ["npm's workspaces", workspace, "npm test --workspaces --if-present"],
+  ["Yarn 1's workspaces", { ...workspace, "yarn.lock": "" }, "yarn workspaces run test"],
+  ["Bun's workspaces", { ...workspace, "bun.lockb": "" }, "bun run --filter '*' test"],
+  ["Rails", { Gemfile: "", "bin/rails": "" }, "bin/rails test"],
+  ["Rake", { Gemfile: "", Rakefile: "Rake::TestTask.new", "test/a_test.rb": "" }, "bundle exec rake test"],
+  [
+    "unittest where pytest is not locked",
+    { "uv.lock": 'name = "a"', "tests/test_a.py": "" },
+    /unittest discover -s tests$/,
+  ],
+  [
+    "a new index of PHP classes",
+    { "composer.json": pack({ test: "x" }, { autoload: { classmap: [] } }) },
+    /^composer dump/,
+  ],
+  ["a manifest with a byte-order mark", { "package.json": `\ufeff${jest["package.json"]}` }, "npm test"],
+  ["a manifest in Latin-1", { "pom.xml": Buffer.from("<name>é</name>", "latin1") }, /^mvn/],
+])("detection takes %s", (_, files, command) => {
+  expect(detect(folderWith(files))[0].test).toMatch(command);
+});
+
+test.each([
+  ["names its own files", "node --test test/*.js"],
+  ["does more than test", "tsc && vitest run"],
+  ["measures coverage", "vitest run --coverage"],
+])("a test script that %s gets no test_only", (_, script) => {
+  expect(detect(folderWith({ "package.json": pack({ test: script }) }))[0].test_only).toBeUndefined();
+});
+
+test("a script that rewrites files is no check, and a second language is mentioned", async () => {
+  const { file, said } = await initIn({ "package.json": pack({ test: "x", lint: "eslint --fix" }), "go.mod": "" });
+  expect(loadProfile(file).checks.rungs).toEqual([]);
+  expect(said).toContain("Also found: Go.");
+});
+
+test("a broken manifest is named", () => {
+  expect(() => detect(folderWith({ "composer.json": "{" }))).toThrow(/^composer\.json cannot be read/);
+});
+
+test.each([{ "notes.txt": "" }, { Makefile: "test := 1\nall:\n" }])(
+  "with %j, one key is left to fill",
+  async (files) => {
+    const { file, said } = await initIn(files);
+    expect(said).toContain("set checks.test");
+    expect(() => loadProfile(file)).toThrow(/^[^\n]*pipeline\.toml: checks\.test: is missing[^\n]*$/);
+  },
+);
+
+test("build output is ignored beside each manifest, unless git tracks that folder", () => {
+  const files = ["pom.xml", "core/pom.xml", "app/A.csproj", "app/bin/run.sh"];
+  expect(buildOutput(files)).toEqual(["/target/", "/core/target/", "/app/obj/", "/app/TestResults/"]);
+});

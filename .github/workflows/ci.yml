@@ -21,4 +21,5 @@ jobs:
           cache: npm
       - name: Let bubblewrap make user namespaces
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - run: pipx install uv
       - run: .ci/run

@@ -11,11 +11,11 @@ import { pip, poetry, uv } from "./python.ts";
  * Make come last, since they often only serve another ecosystem.
  */
 export const ecosystems: Ecosystem[] = [
-  ...[maven, gradle, dotnet, ruby, php, elixir],
-  ...[pnpm, yarn, bun, npm, deno],
-  ...[uv, poetry, pip],
-  ...[go, rust, cmake, make],
-];
+  [maven, gradle, dotnet, ruby, php, elixir],
+  [pnpm, yarn, bun, npm, deno],
+  [uv, poetry, pip],
+  [go, rust, cmake, make],
+].flat();
 
 /** Globs of all that one command of set-up reads, if it only installs dependencies. */
 export function installInputs(command: string): string[] | undefined {

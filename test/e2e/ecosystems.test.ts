@@ -2,17 +2,20 @@ import { readFileSync, rmSync } from "node:fs";
 import { execaSync } from "execa";
 import { parse } from "smol-toml";
 import { expect, test } from "vitest";
+import { packageFile } from "../../src/paths.ts";
 import { makeProject, writeFiles } from "../support/project.ts";
 import { bash, coding, done } from "../support/scripts.ts";
 import { projects } from "../support/toolchains.ts";
 
+const PATH = `${process.env.PATH}:${packageFile("node_modules/.uv/bin")}`;
+
 // Each project goes from `init` to a landed issue with its real tools. None has a .gitignore.
 for (const [name, { needs, files, change, home, prepare }] of Object.entries(projects)) {
-  const missing = execaSync("sh", ["-c", needs], { reject: false }).failed;
+  const missing = execaSync("sh", ["-c", needs], { reject: false, env: { PATH } }).failed;
   test.skipIf(missing && !process.env.CI)(`a ${name} project lands an issue`, { tags: ["slow"] }, async () => {
     const writes = Object.entries(change).map(([path, content]) => ["write", { path, content }]);
     const script = coding(() => ({ calls: [...writes, bash(checks.test), done()] }));
-    const made = await makeProject({ files: files(), script });
+    const made = await makeProject({ files: files(), script, env: { PATH } });
     const { root, paths, env, pipeline, git } = made;
     rmSync(paths.profile);
     writeFiles(made.home, home?.(made.home) ?? {});

@@ -7,13 +7,13 @@ import type { Host, Supervising } from "../src/api/host.ts";
 import { type Server, serve } from "../src/api/server.ts";
 import type { Event, Stamped } from "../src/core/events.ts";
 import { isIdle, type Plan } from "../src/core/plan.ts";
-import { messageOf, Refusal } from "../src/errors.ts";
+import { Refusal } from "../src/errors.ts";
 import type { Journal } from "../src/journal/journal.ts";
-import { capped } from "../src/limits.ts";
 import { secretsOf } from "../src/profile/keys.ts";
 import type { Project } from "../src/project.ts";
 import { featureRules } from "../src/rules.ts";
 import { openTracker } from "../src/tracker/open.ts";
+import { outcomeOf } from "./background.ts";
 import type { Context } from "./context.ts";
 import { isDiskFull } from "./disk.ts";
 import { featureEffects } from "./effects/table.ts";
@@ -231,16 +231,4 @@ export async function startSupervisor(project: Project, journal: Journal, only?:
     hasDecided,
     isIdle: () => latest !== undefined && !loop.isStalled() && hasDecided() && isIdle(journal.state, latest),
   };
-}
-
-/** Runs a background task, and gives the event to record if it has begun to fail, fails in a new way or works again. */
-async function outcomeOf(journal: Journal, task: string, work: () => unknown): Promise<Event[]> {
-  try {
-    await work();
-    return journal.state.problems[task] ? [{ type: "task.recovered", task }] : [];
-  } catch (cause) {
-    const error = capped(messageOf(cause), 2000);
-    const isKnown = isDiskFull(cause) || journal.state.problems[task]?.error === error;
-    return isKnown ? [] : [{ type: "task.failed", task, error }];
-  }
 }

@@ -14,19 +14,24 @@ const mostRepeats = 20;
  */
 export function decideAll(recorder: Recorder, plan: (state: State) => Plan): Plan {
   const repeats = new Map<string, number>();
-  // This catches a circle whose decisions all differ.
-  let left = 1000 + 10 * Object.keys(recorder.state.items).length;
+  // This catches a circle whose decisions all differ. Each rule has its own count, so a sound one is not blamed.
+  const made = new Map<string, number>();
+  const mostDecisions = 1000 + 10 * Object.keys(recorder.state.items).length;
   for (;;) {
     const next = plan(recorder.state);
     if (next.events.length === 0) return next;
-    const key = JSON.stringify(next.events);
-    const count = (repeats.get(key) ?? 0) + 1;
-    repeats.set(key, count);
-    left -= 1;
-    const isCircling = count > mostRepeats || left < 0;
-    const mayStopItem = count <= mostRepeats + 1 && left >= 0;
+    const repeated = countIn(repeats, JSON.stringify(next.events));
+    const isEndless = countIn(made, next.rule) > mostDecisions;
+    const isCircling = repeated > mostRepeats || isEndless;
+    const mayStopItem = repeated <= mostRepeats + 1 && !isEndless;
     recorder.append(isCircling ? [breakCircle(recorder.state, next, mayStopItem)] : next.events);
   }
+}
+
+function countIn(counts: Map<string, number>, key: string): number {
+  const count = (counts.get(key) ?? 0) + 1;
+  counts.set(key, count);
+  return count;
 }
 
 function breakCircle(state: State, { events: [event], rule }: Plan, mayStopItem: boolean): Event {

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Item } from "../../core/item.ts";
+import { underWay } from "../../core/lookup.ts";
 import { itemTree } from "../../core/steps/trees.ts";
 import { dayOf, dollars } from "../../core/usage.ts";
 import { Refusal } from "../../errors.ts";
@@ -17,6 +18,8 @@ export const runHandlers: Handlers<"tell" | "pause" | "resume" | "clean" | "down
       throw new Refusal(`There is no worker "${name}". ${others}`);
     }
     if (worker.exit) throw new Refusal(`${name} ${worker.exit}.`);
+    if (underWay(host.state, "close").some((effect) => effect.worker === name && !effect.keep))
+      throw new Refusal(`${name} is being closed, so the message was not sent.`);
     const id = `m${host.append([{ type: "message.sent", worker: name, text, by }])[0]?.seq}`;
     const outcome = await supervisorOf(host).until(({ messages, workers }) => {
       const message = messages[id];

@@ -56,5 +56,5 @@ function tendQuestion(world: World, { id, assignment, at, raised = 0 }: Entry<"q
     return due(at + (raised + 1) * patience) ? [{ type: raised ? "entry.set-aside" : "entry.raised", entry: id }] : [];
   const worker = state.workers[state.assignments[assignment]?.worker ?? ""];
   if (!worker?.window || workerState(state, worker) !== "idle" || isHandled(state, worker)) return [];
-  return due(worker.activeAt + patience) ? attempt(world, { kind: "close", worker: worker.name }) : [];
+  return due(worker.activeAt + patience) ? attempt(world, { kind: "close", worker: worker.name, keep: true }) : [];
 }

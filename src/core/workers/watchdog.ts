@@ -83,7 +83,7 @@ function busy(world: World, assignment: Assignment, worker: Worker): Event[] {
   if (!how) return [];
   const reason = `${name} ${how}`;
   if (tools.length === 0 && !assignment.nudges.silent) return nudge(assignment, "silent", reason);
-  const closing = start({ kind: "close", worker: name });
+  const closing = start({ kind: "close", worker: name, keep: true });
   return outOfRestarts(assignment, reason) ?? [...nudge(assignment, "restart", reason), ...closing];
 }
 

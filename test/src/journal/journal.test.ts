@@ -48,6 +48,21 @@ test.each([
   ["broken JSON", (text) => text.replace('"paused"', '"paused'), ":2: the journal is damaged"],
   ["a lost line", (text) => text.replace(/\n.*/, ""), ":2: the journal is damaged: expected event 2, found 3"],
   ["an unknown event", (text) => text.replace("paused", "napped"), ":2: the journal is damaged"],
+  [
+    "a field of the wrong type",
+    (text) => text.replace('"withdrawn"', "7"),
+    ':3: the journal is damaged: the event "item.closed" has a wrong reason: Invalid input: expected string',
+  ],
+  [
+    "a missing inner field",
+    (text) => text.replace('"open":true,', ""),
+    ':1: the journal is damaged: the event "issue.seen" has a wrong issue.open',
+  ],
+  [
+    "an effect of the wrong shape",
+    (text) => text.replace('"paused"', '"effect.started","effect":{"kind":"push","item":"1","onto":"a"}'),
+    ':2: the journal is damaged: the effect "push" has a wrong sha',
+  ],
   ["a whole last line of rubbish", (text) => `${text}null\n`, ":4: the journal is damaged"],
   ["a file of zeros", (text) => "\0".repeat(text.length), ":1: the journal is damaged"],
   ["a newer format", (text) => text.replace('"v":1,"seq":3', '"v":99,"seq":3'), ":3: written by a newer pipeline"],

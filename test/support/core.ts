@@ -1,0 +1,74 @@
+import { execute } from "../../src/api/execute.ts";
+import { statusOf } from "../../src/api/outputs/status.ts";
+import { decideAll } from "../../src/core/decide.ts";
+import { failureEvent } from "../../src/core/failures.ts";
+import { narrate } from "../../src/journal/sentences.ts";
+import { validate } from "../../src/journal/validate.ts";
+import { apply, emptyState, featureRules, plan } from "../../src/rules.ts";
+import { parseIssue } from "../../src/tracker/markdown.ts";
+import { effectTable } from "../../supervisor/effects/table.ts";
+import { profileOf } from "./profile.ts";
+
+/** The real rules, with a journal in memory. The test moves the clock and ends the effects. */
+export function makeRun({ planner = plan, settings = {} } = {}) {
+  const run = {
+    state: emptyState(),
+    profile: profileOf(settings),
+    now: Date.now(),
+    recent: [],
+    events: [],
+
+    append(events) {
+      for (const event of events) {
+        const stamped = { v: 1, seq: run.state.seq + 1, at: new Date(run.now).toISOString(), ...event };
+        validate(stamped);
+        narrate(run.recent, stamped, run.state);
+        run.state = apply(run.state, [stamped]);
+        run.events.push(stamped);
+      }
+    },
+    decide: () => decideAll(run, (state) => planner(state, run.profile, run.now)),
+    record(...events) {
+      run.append(events);
+      return run.decide();
+    },
+    wait(time) {
+      run.now += time;
+      return run.decide();
+    },
+
+    issue: (id) => parseIssue(id, `# Issue ${id}`),
+    file: (id) => run.record({ type: "issue.seen", issue: run.issue(id) }),
+    open: (kind) => Object.values(run.state.effects).find((effect) => effect.kind === kind),
+    finish: (kind, result = null) => run.record({ type: "effect.done", effect: run.open(kind).id, kind, result }),
+    fail(kind, error, { passing = false } = {}) {
+      const failure = { error, passing, at: run.now };
+      return run.record(failureEvent(run.state, run.open(kind), effectTable[kind].onFailure, failure));
+    },
+    logged: (worker, ...facts) => run.record({ type: "worker.logged", worker, offset: run.state.seq, facts }),
+
+    log: () => run.recent.map(({ text }) => text),
+    notices: () => Object.values(run.state.queue).flatMap(({ kind, text }) => (kind === "notice" ? text : [])),
+    status: () => statusOf(host()),
+    call: (name, input) => execute(host(), name, input, { kind: "person" }),
+  };
+  function host() {
+    const { waits } = run.decide();
+    const { state, profile, append } = run;
+    return { state, profile, append, waits, features: featureRules, supervisor: { pid: 1 } };
+  }
+  return run;
+}
+
+/** A run in which coder-1 is in the middle of a turn on #1. */
+export function runWithBusyCoder() {
+  const run = makeRun();
+  run.file("1");
+  run.finish("prepare", { tree: { base: "base", work: "base", change: null } });
+  run.finish("open", { pane: "%1", pid: 1 });
+  run.logged("coder-1", { kind: "ready" });
+  const { message } = run.open("ring");
+  run.finish("ring");
+  run.logged("coder-1", { kind: "delivered", message });
+  return run;
+}

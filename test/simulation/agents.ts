@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { dayOf, noUsage } from "../../src/core/usage.ts";
 import { capReached } from "../../src/workers/caps.ts";
-import { fresh } from "./git.ts";
+import { managersCall } from "./features/manager.ts";
+import { commitOf, fresh } from "./git.ts";
 import { beforeModelCall, dearestCall } from "./promises.ts";
 
 // An agent is a process that outlives the supervisor. Its conversation, with its log, outlives the process.
@@ -18,9 +19,10 @@ const errors = [
 
 export function openAgent(sim, name, opening) {
   assert(!sim.agents.get(name)?.alive, `${name} is started while it runs`);
+  const stuck = sim.strikes("stuckWindow");
   const { role, model } = sim.state.workers[name];
   if (!sim.talks.has(name)) sim.talks.set(name, { log: [], job: null, context: 1000 });
-  const agent = { name, role, model, opening, alive: true, busy: false, inbox: [], had: new Set() };
+  const agent = { name, role, model, opening, stuck, alive: true, busy: false, inbox: [], had: new Set() };
   agent.talk = sim.talks.get(name);
   sim.agents.set(name, agent);
   later(sim, agent, 2000, () => {
@@ -34,6 +36,11 @@ export function closeAgent(sim, name) {
   if (agent) agent.alive = false;
   sim.agents.delete(name);
   catchUp(sim, name);
+}
+
+/** A person closes a window that the pipeline has given up on, as its notice asks. */
+export function closeByHand(sim, name) {
+  Object.assign(sim.agents.get(name) ?? {}, { alive: false, stuck: false });
 }
 
 export function die(sim, agent) {
@@ -68,7 +75,7 @@ export function ring(sim, name, id) {
   const message = sim.state.messages[id];
   if (!agent?.alive || !message || agent.had.has(id) || sim.strikes("lostRing")) return;
   agent.had.add(id);
-  agent.inbox.push({ id, job: sim.state.assignments[message.body.brief] });
+  agent.inbox.push({ id, job: sim.state.assignments[message.body.brief] ?? sim.state.queue[message.body.entry] });
   if (agent.busy) write(sim, agent, { kind: "taken", message: id });
   else callModel(sim, agent);
 }
@@ -117,6 +124,10 @@ function reply(sim, agent) {
   pay(sim, agent);
   const { job } = agent.talk;
   if (!job || sim.strikes("prose")) return settle(sim, agent);
+  if (agent.role === "manager") {
+    agent.talk.job = null;
+    return callTool(sim, agent, ...managersCall(sim, job));
+  }
   if (sim.strikes("ask")) return callTool(sim, agent, "ask", { question: "Which?", options: ["this", "that"] });
   if (sim.strikes("hungTool")) return write(sim, agent, { kind: "tool", name: "bash", detail: "sleep" });
   const fails = sim.strikes("failingTool");
@@ -147,18 +158,28 @@ function pay(sim, agent) {
 function finish(sim, agent, job) {
   if (job.writes && sim.state.assignments[job.id] && !sim.strikes("noChange"))
     sim.git.clones.set(job.item, fresh(sim, "p"));
-  return callTool(sim, agent, "done", { summary: "Done.", residue: sim.strikes("residue") ? "The rest." : undefined });
+  const splits = job.step === "triage" && sim.chance(0.4);
+  const result = splits
+    ? { children: ["First", "Second"].map((half) => ({ title: `${half} half of ${job.item}` })) }
+    : undefined;
+  return callTool(sim, agent, "done", {
+    summary: "Done.",
+    residue: sim.strikes("residue") ? "The rest." : undefined,
+    result,
+  });
 }
 
 function judge(sim, agent, { sha }) {
   const verdict = sim.strikes("notReady") ? "NOT_READY" : "READY";
-  if (verdict === "READY" && agent.role === "reviewer") sim.truth.ready.add(sim.git.commits.get(sha).patch);
+  if (verdict === "READY" && agent.role === "reviewer") sim.truth.ready.add(commitOf(sim, sha).patch);
   return callTool(sim, agent, "verdict", { sha, verdict, findings: ["A finding."] });
 }
 
 /** The same call is sent until a supervisor replies. */
 function callTool(sim, agent, name, input) {
-  const caller = { kind: "worker", name: agent.name, call: fresh(sim, "call") };
+  const { role } = agent;
+  const caller =
+    role === "manager" ? { kind: "assistant", role } : { kind: "worker", name: agent.name, call: fresh(sim, "call") };
   write(sim, agent, { kind: "tool", name, detail: "" });
   const send = async () => {
     let replied = false;

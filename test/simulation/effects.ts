@@ -1,13 +1,17 @@
 import assert from "node:assert/strict";
+import { failureEvent } from "../../src/core/failures.ts";
+import { Outage, Refusal } from "../../src/errors.ts";
+import { effectTable } from "../../supervisor/effects/table.ts";
 import { closeAgent, openAgent, ring } from "./agents.ts";
+import { holdsClaims, noteLanding } from "./features/machines.ts";
 import { chain, gate, pushChain } from "./gate.ts";
-import { collect, fetch, onCurrentBase, pushFromOutside, tipOf } from "./git.ts";
-import { beforePush } from "./promises.ts";
+import { collect, commitOf, fetch, onCurrentBase, pushFromOutside, tipOf, withoutPages } from "./git.ts";
+import { beforeLanding } from "./promises.ts";
 
-/** How the world answers each kind of effect. The fields are as in the supervisor's handlers; `takes` is the longest time. */
+/** How the world answers each kind of effect. `takes` is the longest time, and a `remote` one can meet an outage. */
 const handlers = {
   open: {
-    look(sim, { id, worker }) {
+    recover(sim, { id, worker }) {
       if (sim.agents.get(worker)?.opening === id) return { pane: `%${id}`, pid: 1 };
     },
     run(sim, { id, worker }) {
@@ -15,7 +19,12 @@ const handlers = {
       return { pane: `%${id}`, pid: 1 };
     },
   },
-  close: { run: (sim, { worker }) => closeAgent(sim, worker) },
+  close: {
+    run(sim, { worker }) {
+      if (sim.agents.get(worker)?.stuck) throw new Refusal("tmux will not close it");
+      closeAgent(sim, worker);
+    },
+  },
   ring: { run: (sim, { worker, message }) => ring(sim, worker, message) },
   prepare: {
     takes: 20_000,
@@ -29,19 +38,11 @@ const handlers = {
   sync: { takes: 5000, remote: true, run: (sim, { landing }, item) => onCurrentBase(sim, item, landing) },
   check: { takes: 120_000, run: check },
   script: { takes: 30_000, run: (sim) => ({ ok: !sim.strikes("red"), output: "output" }) },
-  push: { takes: 5000, remote: true, finishes: true, run: push },
+  push: { takes: 5000, remote: true, run: push },
   chain: { takes: 5000, remote: true, run: chain },
   gate: { takes: 600_000, remote: true, run: gate },
-  "push-chain": { takes: 5000, remote: true, finishes: true, run: pushChain },
-  resolve: {
-    remote: true,
-    finishes: true,
-    run(sim, { item, close }) {
-      if (close) sim.issues.set(item, { ...sim.issues.get(item), open: false });
-      sim.after(1000, () => sim.readIssues());
-      return { closed: close };
-    },
-  },
+  "push-chain": { takes: 5000, remote: true, run: pushChain },
+  publish: { remote: true, run: publish },
   clean: {
     run(sim, _effect, { id, landed, tree }) {
       if (!landed && tree?.change) return { kept: "it has work that never landed" };
@@ -53,34 +54,65 @@ const handlers = {
 
 export function perform(sim, effect) {
   const { supervisor } = sim;
-  const handler = handlers[effect.kind];
+  const handler =
+    handlers[effect.kind] ?? sim.parts.find(({ effects }) => effects?.[effect.kind])?.effects[effect.kind];
   assert(handler, `the simulation has no answer to the effect "${effect.kind}"`);
   sim.after(sim.upTo(handler.takes ?? 300), () => {
     if (sim.supervisor !== supervisor) return;
-    sim.append([{ effect: effect.id, ...outcome(sim, effect, handler) }]);
+    sim.append([outcome(sim, effect, handler)]);
   });
 }
 
-function outcome(sim, effect, { look, run, remote, finishes }) {
+function outcome(sim, effect, handler) {
+  try {
+    return {
+      type: "effect.done",
+      effect: effect.id,
+      kind: effect.kind,
+      result: resultOf(sim, effect, handler) ?? null,
+    };
+  } catch (cause) {
+    if (!(cause instanceof Refusal || cause instanceof Outage)) throw cause;
+    const failure = { error: cause.message, passing: cause instanceof Outage, at: sim.now };
+    return failureEvent(sim.state, effect, effectTable[effect.kind].onFailure, failure);
+  }
+}
+
+function resultOf(sim, effect, { recover, run, remote }) {
+  const { kind } = effect;
   const item = sim.state.items[effect.item];
-  const failed = (error, passing = false) => ({ type: "effect.failed", error, passing });
   // Calling an effect off is a race that the effect may win.
-  if (item && item.stepRun.id !== effect.stepRun && !finishes && sim.chance(0.5)) return failed("it was called off");
-  if (remote && sim.strikes("outage")) return failed("the network is down", true);
-  const found = sim.supervisor.inherited.has(effect.id) ? look?.(sim, effect) : undefined;
-  if (!found && effect.kind !== "close" && sim.strikes("brokenEffect")) return failed("it broke");
-  return { type: "effect.done", kind: effect.kind, result: found ?? run(sim, effect, item) ?? null };
+  if (item && item.stepRun.id !== effect.stepRun && !effectTable[kind].mustFinish && sim.chance(0.5))
+    throw new Refusal("it was called off");
+  if (remote && sim.strikes("outage")) throw new Outage("the network is down");
+  const found = sim.supervisor.inherited.has(effect.id) ? recover?.(sim, effect) : undefined;
+  if (found) return found;
+  // Without this, the kinds that seldom run would hardly ever fail.
+  const isFirst = !sim.tried.has(kind);
+  sim.tried.add(kind);
+  if ((isFirst && sim.strikes("firstTry")) || sim.strikes("brokenEffect")) throw new Refusal("it broke");
+  return run(sim, effect, item);
+}
+
+function publish({ git, truth }, { item, sha }) {
+  const { patch } = git.commits.get(sha) ?? {};
+  assert(
+    !truth.held.get(patch) || truth.approved.has(`approval ${patch}`),
+    `${sha} is published with unapproved holds`,
+  );
+  if (!git.foreign.has(item)) git.branches.set(item, sha);
+  return { foreign: git.foreign.get(item) ?? null };
 }
 
 function check(sim, { sha, approved }, item) {
-  const { parent, patch } = sim.git.commits.get(sha);
+  const { parent, patch } = commitOf(sim, sha);
   const { held, green } = sim.truth;
   if (!held.has(patch))
     held.set(patch, !(item.origin === "merge") && sim.strikes("holds") && sim.pick(["test", "protected"]));
   const exact = approved || held.get(patch) !== "protected";
   const baseRed = !(item.origin === "merge") && sim.git.redBases.has(parent);
   const red = baseRed || sim.strikes("red");
-  if (exact && !red) green.add(sha);
+  if (exact && !red) green.add(withoutPages(sha));
   return {
     sha,
     exact,
@@ -96,9 +128,10 @@ function push(sim, effect, item) {
   if (sim.strikes("lostRace")) pushFromOutside(sim);
   const commit = commits.get(effect.sha);
   assert(base.includes(commit.parent), `#${item.id} is pushed with a change under it that has not landed`);
-  if (commit.parent === tipOf(sim)) {
-    beforePush(sim, effect, item);
+  if (commit.parent === tipOf(sim) && holdsClaims(sim, [item.id])) {
+    beforeLanding(sim, effect, item);
     base.push(effect.sha);
+    noteLanding(sim, item, effect.sha);
     if (commit.merges) merged.add(commit.merges);
   }
   fetch(sim);

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { joinedAt } from "../../src/core/candidate/members.ts";
 import { prerequisites } from "../../src/core/items/dependencies.ts";
+import { holdsClaims, noteLanding } from "./features/machines.ts";
 import { fetch, pushFromOutside, rebase, tipOf } from "./git.ts";
-import { beforePush } from "./promises.ts";
+import { beforeLanding } from "./promises.ts";
 
 // The candidate's effects. A patch that turns the gate red does so wherever it stands.
 
@@ -36,12 +37,19 @@ export function gate(sim, { sha }) {
 export function pushChain(sim, { chain: { base, links } }) {
   if (sim.strikes("lostRace")) pushFromOutside(sim);
   const tip = links.at(-1).sha;
-  for (const { item, sha } of base === tipOf(sim) ? links : []) {
+  const goes =
+    base === tipOf(sim) &&
+    holdsClaims(
+      sim,
+      links.map(({ item }) => item),
+    );
+  for (const { item, sha } of goes ? links : []) {
     const { parent, patch } = sim.git.commits.get(sha);
     assert(parent === tipOf(sim), `#${item} is pushed with a change under it that has not landed`);
     assert(sim.truth.guilty.get(patch) === false, `#${item} is pushed without a green gate`);
-    beforePush(sim, { sha, tip }, sim.state.items[item]);
+    beforeLanding(sim, { sha, tip }, sim.state.items[item]);
     sim.git.base.push(sha);
+    noteLanding(sim, sim.state.items[item], sha);
   }
   fetch(sim);
   return { pushed: sim.git.base.includes(tip) };

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { baseFor } from "../../src/core/items/dependencies.ts";
 
-// Git in the abstract: a commit is a parent and a patch, and a patch is a name.
+// Git in the abstract: a commit is a parent and a patch, and a patch is a name. With the wiki on, a commit that
+// also holds the pages is named after the code's commit and the wiki's version, as in "c7+w2".
 
 export const newGit = () => ({
   commits: new Map(),
@@ -12,16 +13,39 @@ export const newGit = () => ({
   redBases: new Set(),
   /** By item: the patch that its clone holds. */
   clones: new Map(),
+  /** By item: the files that it changes, the commit that its branch holds, and somebody else's commit on top. */
+  files: new Map(),
+  branches: new Map(),
+  foreign: new Map(),
   names: 0,
 });
 
 export const tipOf = ({ git }) => git.base.at(-1);
 export const fresh = ({ git }, prefix) => `${prefix}${++git.names}`;
 
-function changeOn(sim, parent, patch, more = {}) {
+export const withoutPages = (sha) => sha.split("+")[0];
+export const commitOf = ({ git }, sha) => git.commits.get(withoutPages(sha));
+
+function changeOn(sim, parent, patch, { files = [], merges }) {
   const head = fresh(sim, "c");
-  sim.git.commits.set(head, { parent, patch, ...more });
-  return { head, patch, files: [], added: 1, removed: 0 };
+  sim.git.commits.set(head, { parent: withoutPages(parent), patch, merges });
+  return { head: parent.replace(/^[^+]*/, head), patch, files, added: 1, removed: 0 };
+}
+
+function filesOf(sim, id) {
+  const kinds = [["a.js"], ["wiki/Home.md"], ["a.js", "wiki/Home.md"]];
+  if (!sim.git.files.has(id)) sim.git.files.set(id, sim.wiki ? sim.pick(kinds) : kinds[0]);
+  return sim.git.files.get(id);
+}
+
+function withCode(sim, tree) {
+  if (!sim.wiki) return tree;
+  const head = tree.change?.files.includes("a.js") ? withoutPages(tree.change.head) : null;
+  return {
+    ...tree,
+    wiki: { dir: "wiki", tip: tree.base.split("+")[1] },
+    code: { base: withoutPages(tree.base), head },
+  };
 }
 
 export function fetch(sim) {
@@ -40,12 +64,13 @@ export function pushFromOutside(sim) {
 export function collect(sim, { id, tree }) {
   const work = sim.git.clones.get(id);
   if (!work || work === tree.work) return tree;
-  return { base: tree.base, work, change: changeOn(sim, tree.base, work) };
+  return withCode(sim, { base: tree.base, work, change: changeOn(sim, tree.base, work, { files: filesOf(sim, id) }) });
 }
 
 export function onCurrentBase(sim, item, landing = false) {
   fetch(sim);
-  const tip = landing ? tipOf(sim) : baseFor(sim.state, sim.profile, item, tipOf(sim));
+  const base = sim.wiki && item.origin === "issue" ? `${tipOf(sim)}+w${sim.wiki.version}` : tipOf(sim);
+  const tip = landing ? base : baseFor(sim.state, sim.profile, item, base);
   const untouched = { base: tip, work: tip, change: null };
   if (item.origin === "merge") {
     const { defaultSha, merged } = sim.git;
@@ -54,15 +79,16 @@ export function onCurrentBase(sim, item, landing = false) {
     const change = changeOn(sim, tip, fresh(sim, "p"), { merges: defaultSha });
     return { tree: { ...untouched, change }, conflict: null };
   }
-  return rebase(sim, item.tree ? collect(sim, item) : untouched, tip);
+  const { tree, conflict } = rebase(sim, item.tree ? collect(sim, item) : untouched, tip);
+  return { tree: withCode(sim, tree), conflict };
 }
 
 export function rebase(sim, tree, tip) {
   if (tree.base === tip || !tree.change) return { tree: { ...tree, base: tip }, conflict: null };
   const { patch } = tree.change;
-  if (sim.git.base.some((sha) => sim.git.commits.get(sha)?.patch === patch))
+  if (sim.wiki?.published.has(patch) || sim.git.base.some((sha) => commitOf(sim, sha)?.patch === patch))
     return { tree: { ...tree, base: tip, change: null }, conflict: null };
   const conflict = sim.strikes("conflict") ? "both changed a.js" : null;
   const rebased = conflict || sim.strikes("patchShifts") ? fresh(sim, "p") : patch;
-  return { tree: { ...tree, base: tip, change: changeOn(sim, tip, rebased) }, conflict };
+  return { tree: { ...tree, base: tip, change: changeOn(sim, tip, rebased, tree.change) }, conflict };
 }

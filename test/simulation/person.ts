@@ -1,45 +1,41 @@
 import { die } from "./agents.ts";
 import { fetch, fresh, pushFromOutside } from "./git.ts";
-import { command, readIssues } from "./supervisor.ts";
+import { command } from "./supervisor.ts";
+import { setOpen } from "./tracker.ts";
 
-export function fileIssue(sim, id, { milestone, after, files }) {
-  sim.issues.set(id, {
-    id,
-    title: `Issue ${id}`,
-    body: "",
-    open: true,
-    labels: [],
-    milestone,
-    // Only issues that are filed already, so there is no cycle.
-    after: after.filter((other) => sim.issues.has(other)),
-    files,
-  });
-  readIssues(sim);
-}
-
-/** One visit by a person, and whatever else happens outside the pipeline meanwhile. */
-export async function visit(sim) {
+/** A person comes by, and whatever else happens outside the pipeline meanwhile. */
+export async function comeBy(sim) {
   if (sim.strikes("shortage")) sim.shortUntil = sim.now + sim.upTo(60_000);
   if (sim.strikes("outsidePush")) pushFromOutside(sim);
   if (sim.strikes("defaultMoves")) sim.git.defaultSha = fresh(sim, "d");
   const agent = sim.pick([...sim.agents.values()]);
   if (agent && sim.strikes("death")) die(sim, agent);
   const issue = sim.pick([...sim.issues.values()]);
-  if (issue && sim.strikes("withdrawal")) {
-    sim.issues.set(issue.id, { ...issue, open: !issue.open });
-    readIssues(sim);
-  }
+  if (issue && sim.strikes("withdrawal")) setOpen(sim, issue.id, !issue.open);
+  if (sim.git.branches.has(issue?.id) && sim.strikes("foreignPush")) sim.git.foreign.set(issue.id, fresh(sim, "f"));
+  for (const part of sim.parts) await part.outside?.(sim);
   if (!sim.supervisor) return;
   fetch(sim);
   const entry = sim.pick(Object.values(sim.state.queue).filter(({ choices }) => choices.length > 0));
   if (entry) await answer(sim, entry, sim.chance(0.75) ? 1 : sim.upTo(entry.choices.length));
   if (sim.strikes("meddling")) await meddle(sim);
+  if (sim.strikes("telling")) await tellThenStop(sim);
 }
 
-function answer(sim, { id, kind, item, choices }, choice) {
-  if (choices[choice - 1].action === "approve")
+function answer(sim, entry, number) {
+  const { id, kind, item, choices } = entry;
+  const choice = choices[number - 1];
+  if (item && choice.action === "approve")
     sim.truth.approved.add(`${kind} ${sim.state.items[item].tree?.change?.patch}`);
-  return command(sim, "answer", { question: id, text: String(choice) });
+  for (const part of sim.parts) part.answered?.(sim, entry, choice);
+  return command(sim, "answer", { question: id, text: String(number) });
+}
+
+async function tellThenStop(sim) {
+  const worker = sim.pick(Object.values(sim.state.workers));
+  if (!worker) return;
+  await command(sim, "tell", { worker: worker.name, text: fresh(sim, "Message ") });
+  if (worker.item && sim.chance(0.3)) await command(sim, "stop", { item: worker.item });
 }
 
 /** Any command at any time, whether or not it makes sense. */
@@ -56,7 +52,7 @@ function meddle(sim) {
     ["start", { item }],
     ["retry", { item }],
     ["send-back", { item, note: "Not like that." }],
-    ["tell", { worker, text: "How is it going?" }],
+    ["tell", { worker, text: fresh(sim, "Message ") }],
   ]);
   return command(sim, name, input);
 }
@@ -65,6 +61,8 @@ function meddle(sim) {
 export async function agree(sim) {
   if (sim.git.redBases.has(sim.git.base.at(-1))) pushFromOutside(sim);
   fetch(sim);
+  sim.git.foreign.clear();
+  for (const part of sim.parts) await part.mend?.(sim);
   for (const entry of Object.values(sim.state.queue)) {
     if (!sim.state.queue[entry.id] || entry.choices.length === 0) continue;
     if (!(await answer(sim, entry, 1))) await answer(sim, entry, entry.choices.length);
@@ -72,12 +70,10 @@ export async function agree(sim) {
   await command(sim, "run-now", { name: "gate" });
   for (const { id, status, issue } of Object.values(sim.state.items)) {
     // An issue that was abandoned, or has work left, holds up those that depend on it until it is closed.
-    if (status === "closed" && issue.open && [...sim.issues.values()].some(({ after }) => after.includes(id))) {
-      sim.issues.set(id, { ...issue, open: false });
-      readIssues(sim);
-    }
-    if (status !== "stopped" || (await command(sim, "start", { item: id }))) continue;
-    sim.issues.set(id, { ...issue, open: true });
-    readIssues(sim);
+    const isAwaited = Object.values(sim.state.items).some((other) =>
+      [...other.issue.after, ...other.children].includes(id),
+    );
+    if (status === "closed" && issue.open && isAwaited) setOpen(sim, id, false);
+    if (status === "stopped" && !(await command(sim, "start", { item: id }))) setOpen(sim, id, true);
   }
 }

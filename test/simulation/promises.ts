@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { beingPushed } from "../../src/core/lookup.ts";
 import { dayOf, sumUsage } from "../../src/core/usage.ts";
 import { applyInPlace, emptyState } from "../../src/rules.ts";
+import { commitOf, withoutPages } from "./git.ts";
 
 // What must hold. Where it can, a promise is judged by what happened in the world, and not by what the state says.
 
@@ -29,13 +30,16 @@ export const newTruth = () => ({
 });
 
 /** `tip` is the commit that the base moves to. */
-export function beforePush({ git, truth, profile, state }, { sha, tip = sha }, item) {
-  const { patch, merges } = git.commits.get(sha);
-  assert(truth.green.has(tip), `${tip} is pushed without green checks of its own`);
+export function beforeLanding(sim, { sha, tip = sha }, item) {
+  const { git, truth, profile, state, claims } = sim;
+  const { patch, merges } = commitOf(sim, sha);
+  assert(truth.green.has(withoutPages(tip)), `${tip} is pushed without green checks of its own`);
   // A merge item takes the default branch as it stands, so what may land only once is that commit.
   assert(merges ? !git.merged.has(merges) : !truth.landed.has(item.id), `#${item.id} lands twice`);
   truth.landed.add(item.id);
   if (item.origin === "merge") return;
+  const { holder, state: held } = claims?.get(item.id) ?? {};
+  assert(!claims || (holder === "us" && held === "held"), `#${item.id} lands on a claim that is lost`);
   for (const on of item.issue.after)
     assert(truth.settled.has(on) || !state.items[on], `#${item.id} lands before its prerequisite #${on}`);
   truth.settled.add(item.id);
@@ -52,6 +56,8 @@ export function beforeModelCall({ truth, state, profile, now }, { name }) {
 const distinct = (list, what) => assert(new Set(list).size === list.length, `${what}: ${list.join(", ")}`);
 
 export function afterEvent({ state, profile, truth }, event, before) {
+  assert(!/kept deciding/.test(event.error ?? event.reason), `${event.task ?? event.reason} goes round in a circle`);
+  keepTells(state, truth, before);
   const assignments = Object.values(state.assignments);
   const effects = Object.values(state.effects);
   distinct(
@@ -76,6 +82,15 @@ export function afterEvent({ state, profile, truth }, event, before) {
     // A dismissed worker and the one that follows it may each have a call in flight.
     for (const [task, { usd }] of Object.entries(item.used))
       assert(usd < profile.budget.worker_usd + 2 * dearestCall, `#${item.id} ${task} spends past its cap`);
+  }
+}
+
+/** A message from a person leaves the state only once it is delivered, or has been shown as undelivered. */
+function keepTells({ messages, queue }, truth, before) {
+  for (const { id, body, undelivered } of Object.values(before.messages)) {
+    if (!body.text || messages[id] || undelivered || truth.delivered.has(id)) continue;
+    const returned = Object.values(queue).some(({ text }) => text.endsWith(`\n${body.text}`));
+    assert(returned, `the message ${id} vanishes`);
   }
 }
 
@@ -116,18 +131,25 @@ export function atRest({ state, truth }, { waits }) {
 }
 
 /** Once nothing more happens by itself. */
-export function whenQuiet({ state, supervisor }) {
+export function whenQuiet(sim) {
+  const { state, supervisor } = sim;
+  for (const part of sim.parts) part.whenQuiet?.(sim);
   const queue = Object.values(state.queue);
-  const needsPerson = ({ id, status, reason, stepRun, issue }) => {
+  for (const { id, held } of queue) assert(!held, `${id} is kept from the person for ever`);
+  const needsPerson = ({ id, status, reason, stepRun, issue, children, claim }) => {
     const asks = queue.some(
-      ({ item, type }) =>
-        item === id || (type === "red-base" && stepRun.results.check?.baseRed) || (type === "gate" && stepRun.joined),
+      ({ item, type, issue: orphan }) =>
+        item === id ||
+        orphan === id ||
+        (type === "red-base" && stepRun.results.check?.baseRed) ||
+        (type === "gate" && stepRun.joined),
     );
     if (status === "closed") return issue.open;
     return (
       asks ||
       reason?.startsWith("stopped by you") ||
-      issue.after.some((on) => state.items[on] && needsPerson(state.items[on]))
+      (status === "queued" && claim?.leftOpen) ||
+      [...issue.after, ...children].some((on) => state.items[on] && needsPerson(state.items[on]))
     );
   };
   for (const { id, status } of Object.values(state.items)) {
@@ -136,12 +158,15 @@ export function whenQuiet({ state, supervisor }) {
   }
 }
 
-export function atEnd({ state, truth, journal, agents }) {
+export function atEnd({ state, truth, journal, agents, profile }) {
   for (const { id, status, step, landed } of Object.values(state.items)) {
     assert(status === "closed", `#${id} stays ${status} at ${step}, though a person agrees to everything`);
     assert(!landed || truth.landed.has(id), `#${id} is shown as landed, but was never pushed`);
   }
-  assert(![...agents.values()].some(({ alive }) => alive), "an agent is left running");
+  for (const { name, role, alive } of agents.values())
+    assert(!alive || (role === "manager" && profile.roles.manager), `${name} is left running`);
+  for (const { id, body, undelivered } of Object.values(state.messages))
+    assert(!body.text || undelivered, `the message ${id} is neither delivered nor shown as undelivered`);
   for (const [day, usd] of Object.entries(truth.spent))
     assert.equal(sumUsage(Object.values(state.days[day] ?? {})).usd, usd, `the spend of ${day} is miscounted`);
   const replayed = emptyState();

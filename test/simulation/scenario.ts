@@ -1,8 +1,5 @@
-import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
-import { parse } from "smol-toml";
-import { profileSchema } from "../../src/profile/schema.ts";
-import { withDefaults } from "../../src/profile/steps.ts";
+import { lean, profileOf } from "../support/profile.ts";
 
 /** What can go wrong, each with its odds at every opportunity. A history turns on some of them. */
 const faults = {
@@ -36,12 +33,27 @@ const faults = {
   defaultMoves: 0.2,
   meddling: 0.7,
   withdrawal: 0.15,
+  firstTry: 1,
+  stuckWindow: 0.2,
+  telling: 0.5,
+  rival: 0.25,
+  foreignPush: 0.1,
+  redCi: 0.4,
+  remark: 0.2,
+  closedPull: 0.1,
+  mergeByHand: 0.2,
+  refusedMerge: 0.3,
+  redBuild: 0.4,
+  leak: 0.3,
 };
 
-const lean = parse(readFileSync(new URL("../../projects/lean.toml", import.meta.url), "utf8")).steps;
 const back = { on_fail: "code", retries: "shared" };
 const flows = {
   lean,
+  split: [
+    { name: "triage", kind: "agent", role: "planner", writes: false, output: "triage" },
+    { name: "split", kind: "split", inputs: ["triage"] },
+  ].concat(lean),
   long: [
     { name: "plan", kind: "agent", role: "planner", writes: false, output: "plan" },
     { name: "agree", kind: "manual", inputs: ["plan"] },
@@ -56,6 +68,8 @@ const flows = {
   ],
 };
 
+const features = ["github", "wiki", "specs", "manager", "releases", "schedules", "notify"];
+
 const issues = fc.record({
   minute: fc.nat(8),
   milestone: fc.constantFrom(null, "1", "2"),
@@ -68,10 +82,11 @@ export const scenarios = fc.record({
   seed: fc.noShrink(fc.noBias(fc.integer())),
   issues: fc.array(issues, { minLength: 1, maxLength: 5 }),
   faults: fc.subarray(Object.keys(faults)),
-  flow: fc.constantFrom("lean", "lean", "lean", "long"),
+  flow: fc.constantFrom("lean", "lean", "lean", "long", "split"),
+  features: fc.subarray(features),
   coders: fc.integer({ min: 1, max: 3 }),
   autoLand: fc.boolean(),
-  land: fc.constantFrom("push", "push", "candidate"),
+  land: fc.constantFrom("push", "push", "candidate", "pull-request"),
   fleet: fc.record({
     stack: fc.constantFrom(true, true, false),
     strict_files: fc.boolean(),
@@ -86,14 +101,39 @@ export const scenarios = fc.record({
   tokensPerHour: fc.constantFrom(1e9, 15_000),
 });
 
-export function profileFor(scenario) {
+/** Scenarios with every feature on, in which the first try of each kind of effect fails. */
+export const everythingFailsOnce = [
+  ["push", "split"],
+  ["candidate", "long"],
+  ["pull-request", "lean"],
+].map(([land, flow], seed) => ({
+  seed,
+  issues: Array.from({ length: 4 }, () => ({ minute: 0 })),
+  faults: ["firstTry", "redCi", "redBuild"],
+  flow,
+  features,
+  land,
+  coders: 3,
+  autoLand: true,
+  fleet: { workers: 9 },
+  slots: {},
+  tiers: true,
+}));
+
+export function profileFor(scenario, parts) {
   const { flow, coders, autoLand, land, fleet, slots, shadow, fallback, tiers } = scenario;
   const { maxWorkers, dailyUsd, tokensPerHour } = scenario;
   const models = fallback ? ["far/big", "near/free"] : ["far/big"];
-  const roles = ["coder", "reviewer", "planner", "skimmer", ...(shadow ? ["shadow"] : [])];
-  const written = profileSchema.parse({
-    project: { name: "simulated" },
-    checks: { test: "true" },
+  const roles = [
+    "coder",
+    "reviewer",
+    "planner",
+    "skimmer",
+    shadow && "shadow",
+    scenario.features.includes("manager") && "manager",
+  ].filter(Boolean);
+  return profileOf({
+    ...Object.assign({}, ...parts.map(({ settings }) => settings)),
     roles: Object.fromEntries(roles.map((role) => [role, models])),
     tiers: tiers ? { big: "far/big", small: "near/free" } : {},
     providers: { far: { max_workers: maxWorkers } },
@@ -102,7 +142,6 @@ export function profileFor(scenario) {
     budget: { worker_usd: 2, daily_usd: dailyUsd, tokens_per_hour: tokensPerHour, unpriced_turns: 8, item_usd: 4 },
     steps: flows[flow].map((step) => (slots[step.name] ? { ...step, slots: slots[step.name] } : step)),
   });
-  return { ...written, root: "/", steps: withDefaults(written.steps) };
 }
 
 /** Every random choice of a history, from its seed. */
@@ -118,6 +157,9 @@ export function diceFor(scenario) {
     upTo: (most) => 1 + Math.floor(roll() * most),
     pick: (list) => list[Math.floor(roll() * list.length)],
     strikes: (fault) => on.has(fault) && roll() < faults[fault],
-    calm: () => on.clear(),
+    // A first try fails at most once for each kind of effect, so that fault can stay on.
+    calm() {
+      for (const fault of on) if (fault !== "firstTry") on.delete(fault);
+    },
   };
 }

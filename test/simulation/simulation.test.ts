@@ -1,11 +1,12 @@
 import * as fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { effectKinds } from "../../src/journal/validate.ts";
 import { live, newSimulation } from "./history.ts";
 import rare from "./rare.json" with { type: "json" };
-import { scenarios } from "./scenario.ts";
+import { everythingFailsOnce, scenarios } from "./scenario.ts";
 
-const numRuns = Number(process.env.HISTORIES ?? 160);
-const seed = Number(process.env.SEED ?? 1);
+const seeds = process.env.SEED ? [Number(process.env.SEED)] : [1, 2, 3, 4];
+const numRuns = Math.ceil(Number(process.env.HISTORIES ?? 72) / seeds.length);
 
 test("the promises hold through random histories, and every item ends", { timeout: 0 }, async () => {
   let sim;
@@ -22,11 +23,11 @@ test("the promises hold through random histories, and every item ends", { timeou
       error.message += `\n\nThe journal ends:\n${sim.journal.slice(-Number(process.env.LINES_SHOWN ?? 40)).join("\n")}`;
       throw error;
     }
-    for (const wait of sim.truth.waits) seen.add(/\(files\)|stacked on|which has stopped/.exec(wait)?.[0]);
-    for (const { type, nudge, effect } of sim.journal.map((line) => JSON.parse(line)))
-      seen.add(nudge ?? effect?.kind ?? type);
+    for (const wait of sim.truth.waits) seen.add(/\(files\)|stacked on|which has stopped|claimed by/.exec(wait)?.[0]);
+    for (const name of whatHappened(sim.journal)) seen.add(name);
   });
-  await fc.assert(holds, { numRuns, seed });
+  await fc.assert(holds, { numRuns: everythingFailsOnce.length, examples: everythingFailsOnce.map((one) => [one]) });
+  for (const seed of seeds) await fc.assert(holds, { numRuns, seed });
 
   // A world that had gone tame would keep every promise too.
   const nudges = ["remind", "carry-on", "retry", "silent", "steer", "restart"];
@@ -36,13 +37,26 @@ test("the promises hold through random histories, and every item ends", { timeou
     "message.undelivered",
     "merge.filed",
     "gate.red",
-    "push-chain",
+    "message.returned",
+    "worker.abandoned",
+    "manager.settled",
+    "manager.advised",
+    "release.finished",
     "entry.set-aside",
   ];
-  expect([...seen]).toEqual(
-    expect.arrayContaining(["push", "script", "(files)", "stacked on", "which has stopped", ...nudges, ...events]),
-  );
+  const effects = effectKinds.flatMap((kind) => ["started", "done", "failed"].map((end) => `${kind} ${end}`));
+  const wanted = ["(files)", "stacked on", "which has stopped", "claimed by", ...nudges, ...events, ...effects];
+  expect(wanted.filter((name) => !seen.has(name))).toEqual([]);
 });
+
+function whatHappened(journal) {
+  const events = journal.map((line) => JSON.parse(line));
+  return events.map(({ type, nudge, effect }) => {
+    if (!effect) return nudge ?? type;
+    const { kind } = type === "effect.started" ? effect : events[effect.slice(1) - 1].effect;
+    return type.replace("effect.", `${kind} `);
+  });
+}
 
 // Histories that only a long run draws.
 test.for(Object.entries(rare))("%s", async ([, scenario]) => {

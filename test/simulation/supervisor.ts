@@ -1,14 +1,18 @@
 import assert from "node:assert/strict";
 import { execute } from "../../src/api/execute.ts";
+import { decideAll } from "../../src/core/decide.ts";
 import { Refusal } from "../../src/errors.ts";
+import { narrate } from "../../src/journal/sentences.ts";
+import { validate } from "../../src/journal/validate.ts";
 import { apply, featureRules, plan } from "../../src/rules.ts";
 import { intake } from "../../src/tracker/intake.ts";
 import { capsOf } from "../../src/workers/caps.ts";
-import { catchUp, findExits } from "./agents.ts";
+import { catchUp, closeByHand, findExits } from "./agents.ts";
 import { perform } from "./effects.ts";
 import { afterEvent, atRest } from "./promises.ts";
+import { setOpen } from "./tracker.ts";
 
-// The supervisor's loop, with the real `apply`, `plan`, caps and commands, on a simulated clock.
+// The supervisor's loop, with the real journal checks, rules, caps and commands, on a simulated clock.
 
 export class Crash extends Error {}
 
@@ -20,15 +24,21 @@ export function append(sim, events) {
     const stamped = JSON.parse(line);
     const before = sim.state;
     sim.journal.push(line);
+    validate(stamped);
+    narrate(sim.recent, stamped, before);
     sim.state = apply(before, [stamped]);
+    if (event.type === "worker.abandoned") closeByHand(sim, event.worker);
+    // Each assistant has a conversation of its own, under the same name.
+    if (event.type === "manager.hired") sim.talks.delete("manager");
     afterEvent(sim, stamped, before);
+    for (const part of sim.parts) part.afterEvent?.(sim, stamped, before);
     return stamped;
   });
 }
 
 function crash(sim) {
   sim.supervisor = null;
-  sim.after(sim.pick([1000, 60_000, 3_600_000]), () => boot(sim));
+  sim.after(sim.pick([1000, 60_000, sim.claims ? 4 * 3_600_000 : 3_600_000]), () => boot(sim));
   throw new Crash();
 }
 
@@ -48,14 +58,15 @@ export function readIssues(sim) {
 
 export function turn(sim) {
   const { supervisor } = sim;
-  if (!supervisor || (supervisor.decidedAt === sim.state.seq && supervisor.wakeAt > sim.now)) return;
+  if (!supervisor) return;
+  if (supervisor.decidedAt !== sim.state.seq || supervisor.wakeAt <= sim.now) decide(sim);
+  for (const part of sim.parts) part.afterTurn?.(sim);
+}
+
+function decide(sim) {
+  const { supervisor } = sim;
   const shortage = () => (sim.now < sim.shortUntil ? "memory is short" : undefined);
-  const decide = () => plan(sim.state, sim.profile, sim.now, { shortage });
-  let next = decide();
-  for (let decisions = 0; next.events.length > 0; next = decide()) {
-    assert(++decisions < 200, "plan reaches no fixed point");
-    append(sim, next.events);
-  }
+  const next = decideAll(sim, (state) => plan(state, sim.profile, sim.now, { shortage }));
   assert(next.wakeAt > sim.now, "plan asks to be woken in the past");
   Object.assign(supervisor, { waits: next.waits, wakeAt: next.wakeAt, decidedAt: sim.state.seq });
   sim.caps = capsOf(sim.state, sim.profile, sim.now);
@@ -73,6 +84,7 @@ export async function command(sim, name, input, caller = { kind: "person" }) {
     profile: sim.profile,
     features: featureRules,
     waits: sim.supervisor.waits,
+    tracker: { note: (id, { close }) => close && setOpen(sim, id, false) },
     get state() {
       return sim.state;
     },

@@ -1,0 +1,36 @@
+import assert from "node:assert/strict";
+import { commitOf } from "../git.ts";
+import { beforeLanding } from "../promises.ts";
+import { confirmClaim } from "./machines.ts";
+
+export const wiki = {
+  isOn: ({ features, land }) => features.includes("wiki") && land !== "candidate",
+  settings: { wiki: { enabled: true } },
+  initial: () => ({ wiki: { version: 0, published: new Set() } }),
+  effects: { wiki: { takes: 5000, remote: true, run: publishPages } },
+
+  outside(sim) {
+    if (sim.strikes("outsidePush")) sim.wiki.version += 1;
+  },
+
+  whenQuiet({ state, truth, wiki }) {
+    for (const { id, reason, tree } of Object.values(state.items)) {
+      const { files = [], patch } = tree?.change ?? {};
+      if (reason?.startsWith("landed") && files.includes("wiki/Home.md") && truth.ready.has(patch))
+        assert(wiki.published.has(patch), `#${id} closes without its pages`);
+    }
+  },
+};
+
+function publishPages(sim, _effect, item) {
+  const { head, patch, files } = item.tree.change;
+  if (!item.landed) confirmClaim(sim, item.id);
+  if (!sim.wiki.published.has(patch)) {
+    if (files.includes("a.js")) assert(sim.truth.landed.has(item.id), `the pages of #${item.id} go before its code`);
+    else if (!item.landed) beforeLanding(sim, { sha: head }, item);
+    assert(sim.truth.ready.has(commitOf(sim, head).patch), `the pages of #${item.id} go out without a review`);
+    sim.wiki.published.add(patch);
+    sim.wiki.version += 1;
+  }
+  return { sha: `pages-${patch}` };
+}

@@ -1,0 +1,22 @@
+import assert from "node:assert/strict";
+
+export const notifications = {
+  isOn: ({ features }) => features.includes("notify"),
+  settings: { notify: { command: "true" } },
+  initial: () => ({ notified: new Set() }),
+  effects: { notify: { run: (sim) => ({ error: sim.strikes("red") ? "exit 1" : null }) } },
+
+  afterEvent({ notified }, { type, effect }) {
+    if (type !== "effect.started" || effect.kind !== "notify") return;
+    const { entry, again, sha } = effect.news;
+    const subject = again ? `${entry} again` : (entry ?? sha);
+    assert(!subject || !notified.has(subject), `a person is notified of ${subject} twice`);
+    notified.add(subject);
+  },
+
+  whenQuiet({ state, notified }) {
+    for (const { id, source } of Object.values(state.queue))
+      assert(source === "notify" || notified.has(id) || notified.has(`${id} again`), `nobody is notified of ${id}`);
+    assert(!state.pushed || notified.has(state.pushed), "nobody is notified of a landing");
+  },
+};

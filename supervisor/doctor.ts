@@ -6,6 +6,7 @@ import { cleanTree, removeTree } from "../src/checks/clean-tree.ts";
 import { excerpt } from "../src/checks/excerpt.ts";
 import { messageOf, Refusal } from "../src/errors.ts";
 import { loadEffects } from "../src/features/load.ts";
+import { gitProofs } from "../src/git/prove.ts";
 import { jailAdvice } from "../src/jail/advice.ts";
 import { proveJail } from "../src/jail/prove.ts";
 import { runIn } from "../src/jail/run.ts";
@@ -70,6 +71,8 @@ export async function doctor(real: Paths, say: (line: string) => void): Promise<
     }
     if (base) {
       const { project, tip, name } = base;
+      for (const [subject, proof] of Object.entries(gitProofs(project.mirror, profile, tip)))
+        await prove(subject, proof);
       for (const { proofs } of await loadEffects())
         for (const [subject, proof] of Object.entries(proofs?.(profile, name) ?? {})) await prove(subject, proof);
       // A slow suite invites Ctrl-C, which must not leave it running, nor its tree behind.

@@ -9,7 +9,7 @@ type Variables = Record<string, string>;
 const signingTimeout = 15_000;
 
 /** With no terminal or display, GPG fails at once where it would have asked for a passphrase. */
-const noPinentry = { GPG_TTY: "/dev/null", DISPLAY: "", WAYLAND_DISPLAY: "" };
+const noPinentry = { GPG_TTY: "/no-terminal", DISPLAY: "", WAYLAND_DISPLAY: "" };
 
 export const signs = ({ config }: Repository): boolean => isOn(config, "commit.gpgsign");
 

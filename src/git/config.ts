@@ -1,3 +1,5 @@
+import { homedir } from "node:os";
+import { resolve } from "node:path";
 import { fields, gitIn, ownSettings } from "./git.ts";
 
 /** Git's settings in the order that it reads them. A key's section and name are in lower case. */
@@ -15,6 +17,14 @@ export async function readConfig(folder: string): Promise<Config> {
 
 export const setting = (config: Config, key: string): string | undefined =>
   config.findLast(([name]) => name === key)?.[1];
+
+export const absolutePath = (folder: string, path: string): string =>
+  resolve(folder, path.replace(/^~(?=\/)/, homedir()));
+
+export function settingPath(config: Config, key: string, checkout: string): string | undefined {
+  const path = setting(config, key);
+  return path ? absolutePath(checkout, path) : undefined;
+}
 
 export const isOn = (config: Config, key: string): boolean =>
   /^(true|yes|on|-?[1-9])/i.test(setting(config, key) ?? "");

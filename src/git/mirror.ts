@@ -6,7 +6,7 @@ import { Refusal } from "../errors.ts";
 import { quote } from "../jail/run.ts";
 import type { Profile } from "../profile/schema.ts";
 import { type Git, line } from "./git.ts";
-import { CopyFailed, send, type Update } from "./push.ts";
+import { send, type Update } from "./push.ts";
 import { type Remote, shownUrl, usualBranches } from "./remote.ts";
 import { openRepository, type Repository } from "./repository.ts";
 
@@ -64,7 +64,6 @@ export async function openMirror(folder: string, profile: Profile): Promise<Mirr
       await send(repository, [{ ref: `refs/heads/${base}`, to: sha }, ...beside]);
       return true;
     } catch (error) {
-      if (error instanceof CopyFailed) throw error;
       const { tip } = await fetch();
       if (await contains(tip, sha)) return true;
       if (tip === onto) throw error;

@@ -4,7 +4,7 @@ import { Outage } from "../errors.ts";
 import { squash } from "./changes.ts";
 import { line } from "./git.ts";
 import type { Mirror } from "./mirror.ts";
-import { CopyFailed, remoteTip, send } from "./push.ts";
+import { remoteTip, send, sendCopies } from "./push.ts";
 
 const sent = (item: string, sha: string): string => `refs/published/${item}/${sha}`;
 
@@ -19,15 +19,16 @@ export async function publish(mirror: Mirror, item: string, sha: string, last: s
   if (tip && tip !== sha && tip !== last && !(await wasSent(mirror, item, tip))) return tip;
   // Recorded before the push, which may succeed even if its answer never arrives.
   await mirror.git(["update-ref", sent(item, sha), sha]);
+  const update = { ref, from: tip, to: sha };
   try {
-    await send(mirror, [{ ref, from: tip, to: sha }]);
-    return null;
+    if (tip !== sha) await send(mirror, [update]);
   } catch (error) {
-    if (error instanceof CopyFailed) throw error;
     const now = await remoteTip(mirror, ref);
     if (now === tip || !now) throw error;
-    return now === sha ? null : now;
+    if (now !== sha) return now;
   }
+  await sendCopies(mirror, update);
+  return null;
 }
 
 /** A branch's tip as last fetched, and the work that it holds beyond the base. */
@@ -46,7 +47,9 @@ export async function publishedWork(
 /** Removes the branch of work that has landed. One that somebody has pushed to, or that the remote protects, stays. */
 export async function unpublish(mirror: Mirror, item: string, last: string): Promise<void> {
   const ref = `refs/heads/${itemBranch(item)}`;
-  await send(mirror, [{ ref, from: last, to: "" }]).catch((error: unknown) => {
-    if (error instanceof Outage && !(error instanceof CopyFailed)) throw error;
+  const update = { ref, from: last, to: "" };
+  await send(mirror, [update]).catch((error: unknown) => {
+    if (error instanceof Outage) throw error;
   });
+  await sendCopies(mirror, update).catch(() => {});
 }

@@ -1,37 +1,29 @@
-import { messageOf, Outage } from "../errors.ts";
-import { shownUrl } from "./remote.ts";
 import type { Repository } from "./repository.ts";
 
 /** Moves a ref to `to`, or deletes it if that is "". With `from` it must still point there; without, it fast-forwards. */
 export type Update = { ref: string; to: string; from?: string };
 
-/** The push succeeded at the first push URL, and failed at another. Repeating it is harmless. */
-export class CopyFailed extends Outage {}
-
-/** Updates refs of the remote, all or none, and then the branches among them at its other push URLs. */
-export async function send(
-  repository: Repository,
-  updates: Update[],
-  { url, copies }: Pick<Repository["remote"], "url" | "copies"> = repository.remote,
-): Promise<void> {
-  await pushTo(repository, url, updates);
-  const branches = updates.filter(({ ref }) => ref.startsWith("refs/heads/"));
-  const failures: string[] = [];
-  for (const copy of branches.length > 0 ? copies : []) {
-    try {
-      for (const update of branches) await pushTo(repository, copy, [await forCopy(repository, copy, update)]);
-    } catch (error) {
-      failures.push(`The push to ${shownUrl(copy)} failed. ${messageOf(error)}`);
-    }
-  }
-  if (failures.length > 0) throw new CopyFailed(failures.join("\n"));
-}
-
-/** Every push goes through here. */
-async function pushTo({ git }: Repository, url: string, updates: Update[]): Promise<void> {
+/** Updates refs of the remote, all or none. Every push goes through here. */
+export async function send(repository: Repository, updates: Update[], url = repository.remote.url): Promise<void> {
   const leases = updates.flatMap(({ ref, from }) => (from === undefined ? [] : `--force-with-lease=${ref}:${from}`));
   const atomic = updates.length > 1 ? ["--atomic"] : [];
-  await git(["push", "--quiet", ...atomic, ...leases, "--", url, ...updates.map(({ ref, to }) => `${to}:${ref}`)]);
+  await repository.git([
+    "push",
+    "--quiet",
+    ...atomic,
+    ...leases,
+    "--",
+    url,
+    ...updates.map(({ ref, to }) => `${to}:${ref}`),
+  ]);
+}
+
+/** Repeats an update at the remote's other push URLs. One that fails does not keep it from the rest. */
+export async function sendCopies(repository: Repository, update: Update): Promise<void> {
+  const pushes = repository.remote.copies.map(async (url) =>
+    send(repository, [await forCopy(repository, url, update)], url),
+  );
+  for (const result of await Promise.allSettled(pushes)) if (result.status === "rejected") throw result.reason;
 }
 
 /** A copy may have missed earlier pushes, so any commit that we published may be replaced there. */

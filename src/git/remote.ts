@@ -1,10 +1,8 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
-import { resolve } from "node:path";
 import { Refusal } from "../errors.ts";
 import { pathIn } from "../profile/load.ts";
 import type { Profile } from "../profile/schema.ts";
-import { type Config, rewrite, setting } from "./config.ts";
+import { absolutePath, type Config, rewrite, setting } from "./config.ts";
 import { gitIn, line } from "./git.ts";
 
 /** Every address is final: `insteadOf` has been applied, and a path is absolute. */
@@ -22,6 +20,8 @@ export type Remote = {
   /** The remotes' own settings, such as a proxy, keyed by address in place of name. */
   settings: Config;
   checkout: string | null;
+  /** The checkout's `.git`, which is elsewhere if it is a linked worktree. */
+  gitFolder: string | null;
 };
 
 export const usualBranches = ["main", "master", "trunk"];
@@ -39,17 +39,17 @@ export async function findRemote(profile: Profile, checkout: string | null, conf
   const named = wanted && (names.includes(wanted) || isUrl(wanted) ? wanted : pathOf(profile, wanted, names));
   const [from, to] = named ? [named, named] : await chooseRemotes(checkout as string, config, names, base);
 
-  const absolute = (url: string): string =>
-    isUrl(url) ? url : resolve(checkout ?? profile.root, url.replace(/^~(?=\/)/, homedir()));
+  const absolute = (url: string): string => (isUrl(url) ? url : absolutePath(checkout ?? profile.root, url));
   async function urlsOf(remote: string, purpose: "fetch" | "push"): Promise<string[]> {
     if (!names.includes(remote)) return [absolute(rewrite(config, remote, purpose))];
     const flags = purpose === "push" ? ["--push", "--all"] : [];
     return (await line(gitIn(profile.root)(["remote", "get-url", ...flags, "--", remote]))).split("\n").map(absolute);
   }
-  const [[fetchUrl = ""], [pulled = ""], pushUrls] = await Promise.all([
+  const [[fetchUrl = ""], [pulled = ""], pushUrls, gitFolder] = await Promise.all([
     urlsOf(from, "fetch"),
     urlsOf(to, "fetch"),
     urlsOf(to, "push"),
+    checkout && line(gitIn(checkout)(["rev-parse", "--path-format=absolute", "--git-common-dir"])),
   ]);
   const url = pushUrls.includes(pulled) ? pulled : (pushUrls[0] as string);
   return {
@@ -67,6 +67,7 @@ export async function findRemote(profile: Profile, checkout: string | null, conf
       ),
     ],
     checkout,
+    gitFolder,
   };
 }
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { writeWhole } from "../files.ts";
 import type { Profile } from "../profile/schema.ts";
 import { gitAccess } from "../tracker/github/token.ts";
-import { asVariables, type Config, carriedSettings, identityIn, readConfig } from "./config.ts";
+import { asVariables, type Config, carriedSettings, identityIn, readConfig, settingPath } from "./config.ts";
 import { bareGit, type Git, gitIn, line } from "./git.ts";
 import { findCheckout, findRemote, type Remote } from "./remote.ts";
 
@@ -33,6 +33,13 @@ export async function openRepository(folder: string, profile: Profile): Promise<
   );
   const objectFormat = await initialize(folder, git, remote);
   return { folder, git, config, objectFormat, remote, identity: identityIn(config) };
+}
+
+/** What a jail must hide of the user's git: repositories, whose settings may hold a token, and signing keys. */
+export function privatePaths({ config, folder, remote }: Repository): string[] {
+  const key = settingPath(config, "user.signingkey", remote.checkout ?? folder)?.replace(/\.pub$/, "");
+  const urls = [remote.url, remote.fetchUrl, ...remote.copies].map((url) => url.replace(/^file:\/\//, ""));
+  return [...urls, remote.gitFolder ?? [], key && existsSync(key) ? key : [], process.env.GNUPGHOME ?? []].flat();
 }
 
 /** The git that serves a remote on this machine takes `safe.directory` only from a global file. Returns that file. */

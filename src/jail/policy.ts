@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
+import { privatePaths } from "../git/repository.ts";
 import { realPath } from "../paths.ts";
 import { keyFiles } from "../profile/keys.ts";
 import { pathIn } from "../profile/load.ts";
@@ -38,9 +39,9 @@ export function hostAccessOf(project: Project): HostAccess {
   return access;
 }
 
-function findHostAccess({ paths, profile, mirror: { remote } }: Project): HostAccess {
+function findHostAccess({ paths, profile, mirror }: Project): HostAccess {
   const home = realPath(homedir());
-  const own = [paths.state, remote.checkout ?? profile.root, remote.url.replace(/^file:\/\//, "")]
+  const own = [paths.state, mirror.remote.checkout ?? profile.root, ...privatePaths(mirror)]
     .filter((path) => isAbsolute(path))
     .map((path) => realPath(path));
   const tmux = ["/tmp", process.env.TMUX_TMPDIR || "/tmp"].map((folder) => join(folder, `tmux-${process.getuid?.()}`));

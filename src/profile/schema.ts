@@ -9,9 +9,7 @@ const price = z.number().min(0).default(0);
 
 const project = table({
   name: text.optional().describe("Names the tmux session. Default: the profile's folder."),
-  remote: text
-    .optional()
-    .describe("A remote's name, a URL or a path. Default: `origin`, or else the repository itself."),
+  remote: text.optional().describe("A remote's name, a URL or a path. Default: where your own git fetches and pushes."),
   base: text
     .optional()
     .describe(

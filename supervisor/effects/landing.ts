@@ -1,6 +1,7 @@
 import { get } from "../../src/core/lookup.ts";
 import { type Commits, stopItem } from "../../src/effects/table.ts";
 import { publish } from "../../src/git/publish.ts";
+import { sendCopies } from "../../src/git/push.ts";
 import type { Context, Rows } from "../context.ts";
 
 export const landingRows: Rows<"publish" | "push"> = {
@@ -29,5 +30,11 @@ export async function pushToBase(context: Context, commits: Commits, onto: strin
   pushed ??= await context.project.mirror.push(commits.at(-1)?.sha as string, onto);
   // The push has happened, whether or not this fetch works.
   await context.inBackground("fetching", context.fetch);
+  const { branches } = context.state;
+  if (pushed && branches) {
+    // The work has landed, so a push URL that fails is only reported. The next landing brings it up to date.
+    const update = { ref: `refs/heads/${branches.base}`, to: branches.baseSha };
+    await context.inBackground("pushing to the other push URLs", () => sendCopies(context.project.mirror, update));
+  }
   return pushed;
 }

@@ -6,7 +6,7 @@ import { rewrite } from "../../git/config.ts";
 import { fields, line } from "../../git/git.ts";
 import type { Mirror } from "../../git/mirror.ts";
 import { send } from "../../git/push.ts";
-import { isUrl, type Remote } from "../../git/remote.ts";
+import { isUrl } from "../../git/remote.ts";
 import { pathIn } from "../../profile/load.ts";
 import { type Project, untouchedTree } from "../../project.ts";
 import type { Wiki } from "./events.ts";
@@ -89,21 +89,21 @@ export async function publishWiki(project: Project, item: string, wiki: Wiki, he
       }
       sha = await commit(mirror, tree, [tip, pages], `Merge the pages of #${item}\n`);
     }
-    failure = await send(mirror, [{ ref: branch, to: sha }], wikiRemote(project)).catch((error: unknown) => error);
+    failure = await send(mirror, [{ ref: branch, to: sha }], wikiUrl(project)).catch((error: unknown) => error);
     if (!failure) return pages;
   }
 }
 
 /** The wiki is read where it is pushed. A forge keeps it beside the repository; other push URLs may have none. */
-function wikiRemote({ mirror, profile }: Project): Pick<Remote, "url" | "copies"> {
+function wikiUrl({ mirror, profile }: Project): string {
   const { remote } = profile.wiki;
-  if (!remote) return { url: mirror.remote.url.replace(/(\.git)?\/?$/, ".wiki.git"), copies: [] };
-  return { url: rewrite(mirror.config, isUrl(remote) ? remote : pathIn(profile, remote), "push"), copies: [] };
+  if (!remote) return mirror.remote.url.replace(/(\.git)?\/?$/, ".wiki.git");
+  return rewrite(mirror.config, isUrl(remote) ? remote : pathIn(profile, remote), "push");
 }
 
 async function fetchWiki(project: Project): Promise<{ branch: string; tip: string }> {
   const { mirror } = project;
-  const { url } = wikiRemote(project);
+  const url = wikiUrl(project);
   const advice = "Create its first page, or set wiki.remote.";
   const listed = await mirror.git(["ls-remote", "--symref", "--", url, "HEAD"]).catch((error: unknown) => {
     throw error instanceof Refusal ? new Refusal(`The wiki cannot be read. ${advice} ${error.message}`) : error;

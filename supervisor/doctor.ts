@@ -7,6 +7,7 @@ import { excerpt } from "../src/checks/excerpt.ts";
 import { messageOf, Refusal } from "../src/errors.ts";
 import { loadEffects } from "../src/features/load.ts";
 import { gitProofs } from "../src/git/prove.ts";
+import { treeProofs } from "../src/git/prove-trees.ts";
 import { jailAdvice } from "../src/jail/advice.ts";
 import { proveJail } from "../src/jail/prove.ts";
 import { runIn } from "../src/jail/run.ts";
@@ -77,7 +78,10 @@ export async function doctor(real: Paths, say: (line: string) => void): Promise<
         for (const [subject, proof] of Object.entries(proofs?.(profile, name) ?? {})) await prove(subject, proof);
       // A slow suite invites Ctrl-C, which must not leave it running, nor its tree behind.
       for (const sent of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(sent, () => interruption.abort());
-      if (await prove("jail", () => proveJail(project))) await proveChecks(project, tip, prove);
+      if (await prove("jail", () => proveJail(project))) {
+        for (const [subject, proof] of Object.entries(await treeProofs(project, tip))) await prove(subject, proof);
+        await proveChecks(project, tip, prove);
+      }
     }
   } finally {
     rmSync(paths.state, { recursive: true, force: true });

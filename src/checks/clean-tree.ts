@@ -41,7 +41,7 @@ export async function cleanTree(
   const tracked = new Set(files.flatMap((file) => withParents(`work/${file}`)));
   const stamps: Made["stamps"] = {};
   await walk(folder, (path, stats) => {
-    if (path === "work/.git") return false;
+    if (path.endsWith("/.git") && tracked.has(path.slice(0, -"/.git".length))) return false;
     if (!tracked.has(path))
       for (const part of withParents(path)) stamps[part] ??= part === path ? stamp(stats) : "folder";
     return true;

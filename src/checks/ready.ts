@@ -7,25 +7,22 @@ import type { Project } from "../project.ts";
 import { isTestFile } from "./kinds.ts";
 import { secretFiles, secretPatterns } from "./secrets.ts";
 import { matcher } from "./setup.ts";
+import { uncloneable } from "./uncloneable.ts";
 
 const neverCommitted = [...secretFiles, "**/{node_modules,.venv,__pycache__}/**"];
 
 /** The problems that fail a change before any command runs. No secret is quoted, since this goes into the journal. */
 export async function unready(project: Project, issue: Issue, base: string, head: string): Promise<string[]> {
   const { mirror, profile } = project;
-  const [diff, raw] = await Promise.all([
+  const [diff, files] = await Promise.all([
     mirror.git([...diffTree, "-p", "-U0", "--text", "-M", base, head]),
-    fields(mirror.git([...diffTree, "--raw", "-z", "--no-renames", "--diff-filter=AMT", base, head])),
+    fields(mirror.git([...diffTree, "--name-only", "-z", "--no-renames", "--diff-filter=AMT", base, head])),
   ]);
   const isForbidden = matcher([...neverCommitted, ...profile.checks.forbidden]);
-  const misplaced = raw.flatMap((file, index) => {
-    const modes = raw[index - 1] ?? "";
-    if (index % 2 === 0) return [];
-    if (modes.startsWith(":000000 160000")) return [`${file} is a git repository of its own; remove its .git folder`];
-    return isForbidden(file) ? [`${file} may not be committed`] : [];
-  });
+  const misplaced = files.filter((file) => isForbidden(file)).map((file) => `${file} may not be committed`);
   return [
     ...misplaced,
+    ...(await uncloneable(project, base, head)),
     ...badLines(diff, secretsOf(profile), matcher(profile.checks.unscanned)),
     ...(await missingTests(project, issue, base, head)),
     ...(await Promise.all(project.hooks.map(async ({ problems }) => problems?.(project, base, head) ?? []))).flat(),

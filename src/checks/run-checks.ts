@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Change, CheckRun } from "../core/evidence.ts";
 import { hasIssue, type Item } from "../core/item.ts";
 import { overlay } from "../git/overlay.ts";
+import { submodulesAt } from "../git/submodules.ts";
 import { checkOut } from "../git/trees.ts";
 import type { Ran } from "../jail/run.ts";
 import { outsideFilesOf, type Project } from "../project.ts";
@@ -40,6 +41,7 @@ export async function runChecks(project: Project, request: CheckRequest, signal:
   const { holds, judged } = hasIssue(item)
     ? await inspect(project, base, change.head)
     : { holds: [], judged: change.head };
+  if (approved || !hasIssue(item)) await submodulesAt(project.mirror, change.head, { approved: true });
   const sha = approved ? change.head : judged;
   const context: CheckContext = {
     project,

@@ -1,8 +1,8 @@
 import picomatch from "picomatch";
 import { installInputs } from "../ecosystems/table.ts";
 import { Outage } from "../errors.ts";
-import { filesAt } from "../git/files.ts";
 import type { Mirror } from "../git/mirror.ts";
+import { filesInTree } from "../git/submodules.ts";
 import { copiedFiles } from "../jail/copies.ts";
 import { type Ran, runIn } from "../jail/run.ts";
 import { shellFor } from "../jail/shell.ts";
@@ -20,7 +20,7 @@ export const matcher = (globs: string[]): ((path: string) => boolean) => picomat
 export async function setupKey(project: Project, sha: string): Promise<{ key: string; files: string[] }> {
   const { profile, mirror } = project;
   const { setup = "", setup_inputs } = profile.checks;
-  const files = await filesAt(mirror, sha);
+  const files = await filesInTree(mirror, sha);
   const globs =
     setup_inputs.length > 0
       ? setup_inputs

@@ -4,7 +4,9 @@ import { join } from "node:path";
 import type { Change, Tree } from "../core/evidence.ts";
 import { Refusal } from "../errors.ts";
 import { limits } from "../limits.ts";
+import type { Project } from "../project.ts";
 import { commit, scratchCommit } from "./commits.ts";
+import { withDrivers } from "./drivers.ts";
 import type { Mirror } from "./mirror.ts";
 
 /** The diff command, with the user's diff drivers and colours turned off. */
@@ -49,8 +51,10 @@ const patchId = (diff: string): string =>
 export type Merged = { tree: string; conflict: string | null };
 
 /** Merges two commits with no working tree. A conflict leaves its markers in the tree, and is described. */
-export async function merge({ git }: Mirror, ours: string, theirs: string): Promise<Merged> {
-  const output = await git(["merge-tree", "--write-tree", "--name-only", ours, theirs], { okay: [1] });
+export async function merge(project: Project, ours: string, theirs: string): Promise<Merged> {
+  const output = await withDrivers(project, (git) =>
+    git(["merge-tree", "--write-tree", "--name-only", ours, theirs], { okay: [1] }),
+  );
   const [tree = "", ...rest] = output.trim().split("\n");
   const conflicts = rest.filter((row) => row.startsWith("CONFLICT")).join("\n") || rest.join("\n");
   return { tree, conflict: conflicts.replaceAll(ours, "the base").replaceAll(theirs, "the change") || null };
@@ -59,13 +63,14 @@ export async function merge({ git }: Mirror, ours: string, theirs: string): Prom
 export type Rebased = { tree: Tree; conflict: string | null };
 
 /** The same change on another base. With a conflict, the commit holds the markers for a coder to resolve. */
-export async function rebase(mirror: Mirror, tree: Tree, onto: string): Promise<Rebased> {
+export async function rebase(project: Project, tree: Tree, onto: string): Promise<Rebased> {
+  const { mirror } = project;
   if (tree.base === onto || !tree.change) return { tree: { ...tree, base: onto }, conflict: null };
   const { head } = tree.change;
   // Commit the new base's files on top of the old base, so that the old base is the merge base whatever the history.
   const standIn = await scratchCommit(mirror, `${onto}^{tree}`, [tree.base], "base");
   const [merged, message] = await Promise.all([
-    merge(mirror, standIn, head),
+    merge(project, standIn, head),
     mirror.git(["log", "-1", "--format=%B", head]),
   ]);
   const change = await describe(mirror, onto, await commit(mirror, merged.tree, [onto], `${message.trim()}\n`));

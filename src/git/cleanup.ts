@@ -5,6 +5,7 @@ import { itemTree } from "../core/steps/trees.ts";
 import { treeFolders } from "../jail/shell.ts";
 import { capped } from "../limits.ts";
 import { outsideFilesOf, type Project } from "../project.ts";
+import { editedFunction, submoduleFunctions } from "./scripts.ts";
 import { inTree } from "./trees.ts";
 
 /** Removes a closed item's tree if no work would be lost. Otherwise returns why it is kept. */
@@ -20,7 +21,10 @@ export async function cleanItem(project: Project, item: Item): Promise<string | 
 
 async function reasonsToKeep(project: Project, item: Item, name: string): Promise<string[]> {
   const { issue, tree } = item;
-  const script = `git status --porcelain | cut -c4- | head -n 20 | paste -sd, -; echo .
+  const script = `${submoduleFunctions}${editedFunction}
+    # Git does not see files in the folder of a submodule that is not checked out.
+    unseen() { submodules | while IFS= read -r -d '' path; do [ -e "$path/.git" ] || [ -z "$(ls -A "$path")" ] || echo "\${path#./}"; done; }
+    { edited | xargs -0 git -c core.fsmonitor=false status --porcelain --ignore-submodules=none -- | cut -c4-; unseen; } | head -n 20 | paste -sd, -; echo .
     git rev-list --count HEAD --branches --glob='refs/stash*' --not "$@"`;
   const [uncommitted, commits] = (
     await inTree(project, name, script, { args: tree ? [tree.work, tree.base] : ["HEAD"] })

@@ -7,9 +7,13 @@ export type Config = [key: string, value: string][];
 
 /** The settings that apply in a folder, from every scope, with includes resolved as git resolves them there. */
 export async function readConfig(folder: string): Promise<Config> {
-  const rows = await fields(gitIn(folder)(["config", "--list", "-z"]));
   // Git lists the settings of our own command line last.
-  return rows.slice(0, -ownSettings.length).map((row) => {
+  return (await parseConfig(gitIn(folder)(["config", "--list", "-z"]))).slice(0, -ownSettings.length);
+}
+
+/** Reads what `git config --list -z` prints. */
+export async function parseConfig(output: Promise<string>): Promise<Config> {
+  return (await fields(output)).map((row) => {
     const [key = "", ...lines] = row.split("\n");
     return [key, lines.length > 0 ? lines.join("\n") : "true"];
   });

@@ -2,13 +2,19 @@ import { simpleGit } from "simple-git";
 import { messageOf, Outage, Refusal } from "../errors.ts";
 
 /** `okay` lists the exit codes, besides 0, that are not failures. */
-export type GitOptions = { input?: string; env?: Record<string, string>; okay?: number[]; signal?: AbortSignal };
+export type GitOptions = {
+  input?: string;
+  env?: Record<string, string>;
+  okay?: number[];
+  signal?: AbortSignal;
+  cwd?: string;
+};
 export type Git = (args: string[], options?: GitOptions) => Promise<string>;
 
 /** Variables that configure git or its transports are passed on. Other `GIT_*` ones could point it at the wrong repository. */
 const transport = /^GIT_(SSH|SSL|ASKPASS|PROXY|HTTP|CURL_FTP|ALLOW_PROTOCOL|EXEC_PATH|CONFIG_(?!PARAMETERS))/;
 const unreachable =
-  /could not resolve|failed to connect|couldn't connect|connection (refused|reset|timed out|closed)|network is unreachable|no route to host|timeout|timed out|returned error: (429|5\d\d)|early EOF/i;
+  /could not resolve|no such host|failed to connect|couldn't connect|connection (refused|reset|timed out|closed)|network is unreachable|no route to host|timeout|timed out|returned error: (429|5\d\d)|early EOF/i;
 
 export const ownSettings = [
   "core.hooksPath=/dev/null",
@@ -25,13 +31,13 @@ export function gitIn(folder: string, access: Record<string, string> = {}): Git 
   const askpass =
     process.env.SSH_ASKPASS_REQUIRE === "force" ? {} : { SSH_ASKPASS_REQUIRE: "force", SSH_ASKPASS: "false" };
   const noPrompts = { ...askpass, GIT_TERMINAL_PROMPT: "0", GCM_INTERACTIVE: "never" };
-  return async (args, { input, env, okay = [], signal } = {}) => {
+  return async (args, { input, env, okay = [], signal, cwd = folder } = {}) => {
     const inherited = Object.entries(process.env).filter(
       ([name]) => transport.test(name) || !/^(GIT_|(EDITOR|VISUAL|PAGER|PREFIX)$)/i.test(name),
     );
     const variables = { ...Object.fromEntries(inherited), ...noPrompts, LC_ALL: "C", ...access, ...env };
     const git = simpleGit({
-      baseDir: folder,
+      baseDir: cwd,
       abort: signal,
       config: ownSettings,
       allowConfig: ["*"],
@@ -50,7 +56,10 @@ export function gitIn(folder: string, access: Record<string, string> = {}): Git 
     try {
       return await git.env(variables).raw(args);
     } catch (error) {
-      const text = `git ${args[0]}: ${messageOf(error)}`.replaceAll(/(?<=:\/\/)[^/@\s]+@/g, "");
+      const text = `git ${args.find((arg) => /^[a-z][a-z-]*$/.test(arg))}: ${messageOf(error)}`.replaceAll(
+        /(?<=:\/\/)[^/@\s]+@/g,
+        "",
+      );
       if (text.includes("spawn git ENOENT")) throw new Refusal("git is not installed. Install it, then try again.");
       const temporary = unreachable.test(text) && !text.includes("rejected");
       throw temporary ? new Outage(text) : new Refusal(text);

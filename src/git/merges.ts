@@ -1,13 +1,14 @@
 import type { Tree } from "../core/evidence.ts";
+import type { Project } from "../project.ts";
 import { describe, merge, type Rebased } from "./changes.ts";
 import { commit } from "./commits.ts";
-import type { Mirror } from "./mirror.ts";
 
 /** The base's tip with the default branch merged in. If the base has nothing of its own, that is the branch itself. */
-export async function mergeInto(mirror: Mirror, tip: string, theirs: string, message: string): Promise<Rebased> {
+export async function mergeInto(project: Project, tip: string, theirs: string, message: string): Promise<Rebased> {
+  const { mirror } = project;
   const unchanged: Tree = { base: tip, work: tip, change: null };
   if (await mirror.contains(tip, theirs)) return { tree: unchanged, conflict: null };
-  const merged = (await mirror.contains(theirs, tip)) ? undefined : await merge(mirror, tip, theirs);
+  const merged = (await mirror.contains(theirs, tip)) ? undefined : await merge(project, tip, theirs);
   if (merged?.conflict) return { tree: unchanged, conflict: merged.conflict };
   const head = merged ? await commit(mirror, merged.tree, [tip, theirs], `${message}\n`) : theirs;
   const change = (await describe(mirror, tip, head)) ?? { head, patch: head, files: [], added: 0, removed: 0 };

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { limitFunction } from "p-limit";
 import type { Branches } from "../core/events.ts";
 import { Refusal } from "../errors.ts";
+import { writeWhole } from "../files.ts";
 import { quote } from "../jail/run.ts";
 import type { Profile } from "../profile/schema.ts";
 import { type Git, line } from "./git.ts";
@@ -40,8 +41,10 @@ export async function openMirror(folder: string, profile: Profile): Promise<Mirr
       );
     }
     const sources = { origin: remote.url, ...(remote.fetchUrl !== remote.url && { upstream: remote.fetchUrl }) };
-    for (const [name, url] of Object.entries(sources))
-      await git(["fetch", ...fetchFlags, "--", url, `+refs/heads/*:refs/remotes/${name}/*`]);
+    for (const [name, url] of Object.entries(sources)) {
+      const tags = url === remote.fetchUrl ? ["+refs/tags/*:refs/tags/*"] : [];
+      await git(["fetch", ...fetchFlags, "--", url, `+refs/heads/*:refs/remotes/${name}/*`, ...tags]);
+    }
     const fetched = `refs/remotes/${sources.upstream ? "upstream" : "origin"}`;
     const refs = [`${fetched}/${defaultBranch}`, `refs/remotes/origin/${base}`, `${fetched}/${base}`];
     const listed = await git(["for-each-ref", "--format=%(refname) %(objectname)", ...refs]);
@@ -49,6 +52,8 @@ export async function openMirror(folder: string, profile: Profile): Promise<Mirr
     const [defaultSha, pushedBase, fetchedBase] = refs.map((ref) => tips.get(ref));
     const tip = pushedBase ?? fetchedBase ?? defaultSha;
     if (!defaultSha || !tip) throw new Refusal(`The default branch, ${defaultBranch}, is gone from the remote.`);
+    // git-lfs reads .lfsconfig from HEAD, and we read attributes and submodules' URLs there.
+    writeWhole(join(folder, "HEAD"), `${tip}\n`);
     const counts =
       tip === defaultSha ? "0\t0" : await line(git(["rev-list", "--left-right", "--count", `${tip}...${defaultSha}`]));
     const [ahead = 0, behind = 0] = counts.split("\t").map(Number);

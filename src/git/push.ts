@@ -1,3 +1,4 @@
+import { pushLfs } from "./lfs.ts";
 import type { Repository } from "./repository.ts";
 
 /** Moves a ref to `to`, or deletes it if that is "". With `from` it must still point there; without, it fast-forwards. */
@@ -5,6 +6,8 @@ export type Update = { ref: string; to: string; from?: string };
 
 /** Updates refs of the remote, all or none. Every push goes through here. */
 export async function send(repository: Repository, updates: Update[], url = repository.remote.url): Promise<void> {
+  const commits = updates.flatMap(({ to }) => to || []);
+  await pushLfs(repository, url, commits);
   const leases = updates.flatMap(({ ref, from }) => (from === undefined ? [] : `--force-with-lease=${ref}:${from}`));
   const atomic = updates.length > 1 ? ["--atomic"] : [];
   await repository.git([

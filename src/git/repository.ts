@@ -6,6 +6,7 @@ import { gitAccess } from "../tracker/github/token.ts";
 import { asVariables, type Config, carriedSettings, identityIn, readConfig, settingPath } from "./config.ts";
 import { bareGit, type Git, gitIn, line } from "./git.ts";
 import { findCheckout, findRemote, type Remote } from "./remote.ts";
+import { type OwnPatterns, ownPatterns } from "./source.ts";
 
 /** A bare repository of ours that fetches, commits and pushes as the user's checkout does. */
 export type Repository = {
@@ -14,8 +15,11 @@ export type Repository = {
   git: Git;
   /** All the settings of the user's checkout, as they were at start-up. */
   config: Config;
+  /** The variables that give the forge's token to the forge's host. */
+  access: Record<string, string>;
   objectFormat: string;
   remote: Remote;
+  own: OwnPatterns;
   /** The variables that make the user the author and committer. */
   identity: Record<string, string>;
 };
@@ -24,15 +28,16 @@ export type Repository = {
 export async function openRepository(folder: string, profile: Profile): Promise<Repository> {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const [checkout, config] = await Promise.all([findCheckout(profile.root), readConfig(profile.root)]);
-  const remote = await findRemote(profile, checkout, config);
-  const variables = asVariables([...carriedSettings(config), ...remote.settings], gitAccess(profile));
+  const [remote, own] = await Promise.all([findRemote(profile, checkout, config), ownPatterns(checkout, config)]);
+  const access = gitAccess(profile);
+  const variables = asVariables([...carriedSettings(config), ...remote.settings], access);
   const git = bareGit(
     folder,
     { ...variables, GIT_CONFIG_GLOBAL: writeSafeFolders(folder, config) },
     checkout ?? profile.root,
   );
   const objectFormat = await initialize(folder, git, remote);
-  return { folder, git, config, objectFormat, remote, identity: identityIn(config) };
+  return { folder, git, config, access, objectFormat, remote, own, identity: identityIn(config) };
 }
 
 /** What a jail must hide of the user's git: repositories, whose settings may hold a token, and signing keys. */

@@ -1,15 +1,20 @@
 import { randomUUID } from "node:crypto";
-import { closeSync, existsSync, ftruncateSync, openSync, readFileSync, readSync, rmSync, writeSync } from "node:fs";
+import { closeSync, existsSync, ftruncateSync, openSync, readSync, rmSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { buildOutput } from "../ecosystems/table.ts";
 import { Refusal } from "../errors.ts";
 import { copiedFiles } from "../jail/copies.ts";
 import { homeSettings } from "../jail/registries.ts";
 import { quote, type RunOptions, runIn } from "../jail/run.ts";
-import { shellFor } from "../jail/shell.ts";
+import { shellFor, treeFolders } from "../jail/shell.ts";
 import { capped } from "../limits.ts";
 import { outsideFilesOf, type Project } from "../project.ts";
-import { filesAt } from "./files.ts";
+import { cloneScript } from "./clone.ts";
+import { changedFiles, filesAt } from "./files.ts";
+import { filtersAt } from "./filters.ts";
+import { lfsObject, pointersIn, storeLfs } from "./lfs.ts";
+import { addAllFunction, submoduleFunctions } from "./scripts.ts";
+import { submodulesAt } from "./submodules.ts";
 
 // A worker can plant hooks, filters and monitors in its tree, so git only ever runs there inside the jail.
 
@@ -34,16 +39,7 @@ export async function inTree(
 
 /** Makes the tree a fresh clone that borrows the mirror's objects, at a commit. Untracked files stay. */
 export async function checkOut(project: Project, tree: string, sha: string): Promise<void> {
-  const shallow = join(project.mirror.folder, "shallow");
-  const script = `excluded=$(cat .git/info/exclude 2>/dev/null || true)
-    rm -rf .git
-    git init --quiet --template= --initial-branch=work --object-format=${project.mirror.objectFormat}
-    mkdir .git/info; printf '%s\\n' "$excluded" > .git/info/exclude
-    echo "$1" > .git/objects/info/alternates
-    cat > .git/shallow; [ -s .git/shallow ] || rm .git/shallow
-    git reset --quiet --hard "$2"`;
-  const input = existsSync(shallow) ? readFileSync(shallow) : "";
-  await inTree(project, tree, script, { args: [join(project.mirror.folder, "objects"), sha], input });
+  await cloneInto(project, tree, sha);
   await copyIn(project, tree);
   await prepareForTools(project, tree, sha);
 }
@@ -55,6 +51,27 @@ async function prepareForTools(project: Project, tree: string, sha: string): Pro
     'while IFS= read -r line; do grep -qxF -- "$line" .git/info/exclude || echo "$line" >> .git/info/exclude; done';
   const script = [...(ignored.length > 0 ? [exclude] : []), ...homeSettings(project.paths.state)].join("\n");
   if (script) await inTree(project, tree, script, { input: `${ignored.join("\n")}\n` });
+}
+
+/** As `checkOut`, without the files of `jail.copy`. A submodule that is at a worker's own commit is left as it is. */
+export async function cloneInto(project: Project, tree: string, sha: string): Promise<void> {
+  const [submodules, configured] = await Promise.all([submodulesAt(project.mirror, sha), filtersAt(project, sha)]);
+  const filters = configured.flatMap(({ name, failure }) => (failure === undefined ? name : []));
+  const script = `${submoduleFunctions}
+    remove_untouched() {
+      [ "$(git rev-parse HEAD)" = "$(cat .git/pinned)" ] || return 0
+      git read-tree --reset -u "$(git hash-object -t tree /dev/null)"; rm -rf .git
+    }
+    in_submodules remove_untouched 2>/dev/null || true
+    excluded=$(cat .git/info/exclude 2>/dev/null || true)
+    # A submodule that a worker added keeps its repository in .git/modules.
+    if [ -d .git/modules ] && [ ! -L .git ]; then find .git -mindepth 1 -maxdepth 1 ! -name modules -exec rm -rf {} +; else rm -rf .git; fi
+    mkdir -p .git/info; printf '%s\\n' "$excluded" > .git/info/exclude
+    eval "$(cat)"`;
+  // The tags alone can be too long for an argument.
+  await inTree(project, tree, script, {
+    input: await cloneScript({ repository: project.mirror, sha, submodules, filters }),
+  });
 }
 
 /** Puts the files of `jail.copy` in a tree. One that is there already is left untouched, so set-up is not run again. */
@@ -77,8 +94,9 @@ export async function takeWork(project: Project, tree: string, known: string[]):
   const { git, folder } = project.mirror;
   const copies = project.profile.jail.copy.map((path) => quote(path)).join(" ");
   const outside = outsideFilesOf(project)?.folder(project.profile);
-  const script = `rm -f .git/index.lock
-    git add --all
+  const script = `${addAllFunction}
+    rm -f .git/index.lock
+    add_all
     ${outside ? `[ ! -d ${outside} ] || git add --force ${outside}` : ""}
     ${copies && `git --literal-pathspecs rm --quiet -r --force --cached --ignore-unmatch -- ${copies}`}
     git commit --quiet --no-verify --no-status --message "Uncommitted work" >/dev/null || git diff --cached --quiet
@@ -98,9 +116,23 @@ export async function takeWork(project: Project, tree: string, known: string[]):
     if (!head) throw new Refusal(`git names no commit in the tree ${tree}`);
     // The tree is untrusted, so the mirror verifies every object, and that nothing they refer to is missing.
     if (size > emptyPack) await git(["index-pack", "--strict", pack]);
+    await takeLfsObjects(project, tree, known[0] as string, head);
     return head;
   } finally {
     closeSync(fd);
     if (!existsSync(pack.replace(/pack$/, "idx"))) rmSync(pack);
+  }
+}
+
+/** Copies the content of a change's new LFS pointers into the mirror's store, if it is what the pointer says. */
+async function takeLfsObjects(project: Project, tree: string, base: string, head: string): Promise<void> {
+  const { mirror } = project;
+  if (!existsSync(join(treeFolders(project, tree).work, ".git/lfs"))) return;
+  for (const { oid, size } of (await pointersIn(mirror, await changedFiles(mirror, base, head))).values()) {
+    if (existsSync(lfsObject(mirror.folder, oid))) continue;
+    const args = [lfsObject(".git", oid), String(size)];
+    await storeLfs(mirror.folder, oid, (stdout) =>
+      inTree(project, tree, '[ ! -f "$1" ] || head -c "$2" "$1"', { args, stdout }),
+    );
   }
 }

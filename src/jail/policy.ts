@@ -1,7 +1,9 @@
 import { mkdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
+import { lfsStore } from "../git/lfs.ts";
 import { privatePaths } from "../git/repository.ts";
+import { submoduleCaches } from "../git/submodules.ts";
 import { realPath } from "../paths.ts";
 import { keyFiles } from "../profile/keys.ts";
 import { pathIn } from "../profile/load.ts";
@@ -22,9 +24,10 @@ export function policyFor(project: Project, folders: string[], purpose: Purpose)
   const inProfile = (paths: string[]): string[] => paths.map((path) => pathIn(profile, path));
   const caches = inProfile(profile.jail.caches);
   for (const cache of caches) mkdirSync(cache, { recursive: true });
+  const borrowed = [join(mirror.folder, "objects"), lfsStore(mirror.folder), submoduleCaches(mirror)];
   return {
     writable: [...folders, ...(purpose === "reviewer" ? [] : caches)],
-    readable: [join(mirror.folder, "objects"), ...readable, ...inProfile(profile.jail.readable), ...caches],
+    readable: [...borrowed, ...readable, ...inProfile(profile.jail.readable), ...caches],
     hidden: [...hidden, ...keyFiles(profile)],
     network: profile.jail.network.some((allowed) => allowed === purpose),
   };

@@ -26,7 +26,7 @@ export const candidateRows: Rows<"chain" | "gate" | "push-chain"> = {
     onFailure: backOff,
     async run(context, { items }) {
       const { state } = context;
-      return chainOn(context.project.mirror, await context.fetch(), state, items);
+      return chainOn(context.project, await context.fetch(), state, items);
     },
   },
 

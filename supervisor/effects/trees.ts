@@ -87,11 +87,11 @@ async function onCurrentBase(context: Context, item: Item, landing = false): Ret
   const { project } = context;
   const tip = await context.fetch();
   if (item.origin === "merge")
-    return mergeInto(project.mirror, tip, context.state.branches?.defaultSha ?? tip, item.issue.title);
+    return mergeInto(project, tip, context.state.branches?.defaultSha ?? tip, item.issue.title);
   const fresh = await freshTree(project, tip, item.tree);
   const before = item.tree ? await collect(project, item, item.tree, tip) : fresh;
   const onto = landing ? fresh.base : baseFor(context.state, project.profile, item, fresh.base);
-  const { tree, conflict } = await rebase(project.mirror, before, onto);
+  const { tree, conflict } = await rebase(project, before, onto);
   return {
     tree: await withCode(project, { ...fresh, base: tree.base, work: tree.work, change: tree.change }),
     conflict,

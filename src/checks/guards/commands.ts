@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import * as z from "zod";
+import { readBlobs } from "../../git/files.ts";
 import type { Project } from "../../project.ts";
-import { type Edits, readBlobs } from "./edits.ts";
+import { type Edits } from "./edits.ts";
 
 /** What the profile's checks run: files, Python modules, and the globs by which they pick files. */
 export type Commands = { scripts: Set<string>; modules: string[]; globs: string[] };

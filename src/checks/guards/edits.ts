@@ -1,13 +1,11 @@
-import { randomUUID } from "node:crypto";
 import type { Hold } from "../../core/evidence.ts";
 import { diffTree } from "../../git/changes.ts";
-import { type File, type Files, filesAt, linkMode } from "../../git/files.ts";
+import { type File, type Files, filesAt, linkMode, readBlobs, submoduleMode } from "../../git/files.ts";
 import { fields } from "../../git/git.ts";
 import type { Mirror } from "../../git/mirror.ts";
-import { limits } from "../../limits.ts";
 
-/** A file on one side of a change. A link's text is its target, and a file too large to read has none. */
-export type Version = { text: string; link: boolean };
+/** A file on one side of a change. A link's text is its target, a submodule's is its commit, and a file too large to read has none. */
+export type Version = { text: string; link: boolean; submodule?: boolean };
 export type Edit = { path: string; before?: Version; after?: Version };
 /** The files that a change touches, and every file of its base. */
 export type Edits = { edits: Edit[]; base: Files };
@@ -24,19 +22,11 @@ export async function readEdits(mirror: Mirror, from: string, to: string): Promi
   const versions = paths.flatMap((path) => [base.get(path) ?? [], head.get(path) ?? []].flat());
   const texts = await readBlobs(mirror, versions);
   const version = (entry?: File): Version | undefined =>
-    entry && { text: texts.get(entry.id) ?? "", link: entry.mode === linkMode };
+    entry?.mode === submoduleMode
+      ? { text: entry.id, link: false, submodule: true }
+      : entry && { text: texts.get(entry.id) ?? "", link: entry.mode === linkMode };
   const edits = paths.map((path) => ({ path, before: version(base.get(path)), after: version(head.get(path)) }));
   return { edits, base };
-}
-
-/** The texts of some files, by blob id. Submodules and files over the size limit are left out. */
-export async function readBlobs({ git }: Mirror, entries: File[]): Promise<Map<string, string>> {
-  const ids = [...new Set(entries.filter(({ size }) => size <= limits.file).map(({ id }) => id))];
-  if (ids.length === 0) return new Map();
-  const mark = randomUUID();
-  const output = await git(["cat-file", `--batch=${mark}`], { input: `${ids.join("\n")}\n` });
-  const texts = output.split(`${mark}\n`).slice(1);
-  return new Map(ids.map((id, index) => [id, texts[index]?.slice(0, -1) ?? ""]));
 }
 
 /** A hold that shows the lines which an edit removes from `old` and adds to it. */

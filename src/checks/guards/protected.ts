@@ -1,11 +1,12 @@
 import { posix } from "node:path";
-import { linkMode } from "../../git/files.ts";
+import { driverScripts, isAttributesFile } from "../../git/attributes.ts";
+import { linkMode, readBlobs } from "../../git/files.ts";
 import type { Project } from "../../project.ts";
 import { isTestFile } from "../kinds.ts";
 import { matcher } from "../setup.ts";
 import { casesIn } from "./cases.ts";
 import type { Commands } from "./commands.ts";
-import { type Edit, type Edits, readBlobs, type Version } from "./edits.ts";
+import { type Edit, type Edits, type Version } from "./edits.ts";
 
 const workflows = matcher([
   ".github",
@@ -47,12 +48,15 @@ export async function protection(
 ): Promise<(edit: Edit) => string | undefined> {
   const listed = matcher(profile.checks.protected);
   const isTest = isTestFile(profile);
+  const drivers = driverScripts(mirror);
   const has = (path: string): boolean => base.has(path) || edits.some((edit) => edit.path === path);
 
   function builtIn(path: string): string | undefined {
     if (path === "pipeline.toml" || path === posix.relative(profile.root, paths.profile)) return "the profile";
     const [ofFeature] = hooks.flatMap(({ protects }) => protects?.(profile, path) ?? []);
     if (ofFeature) return ofFeature;
+    if (path === ".gitmodules") return "the list of submodules";
+    if (path === ".lfsconfig") return "Git LFS configuration";
     if (workflows(path)) return "a CI workflow";
     if (runnerFiles(path)) return "test-runner configuration";
     const builds = posix.basename(path) === "build.rs" && has(posix.join(path, "../Cargo.toml"));
@@ -83,6 +87,9 @@ export async function protection(
 
   function protectedAs({ path, before, after }: Edit): string | undefined {
     const sides = [before?.text ?? "", after?.text ?? ""];
+    if (before?.submodule || after?.submodule) return "a submodule's pointer";
+    if (isAttributesFile(path) && new Set(sides.map(rewritingRules)).size > 1)
+      return "attributes that change what a checkout or a merge writes";
     if (/(^|\/)vite\.config\.\w+$/.test(path) && sides.some((text) => /\btest\b/.test(text)))
       return "test-runner configuration";
     // PyTorch gives its binary weights the same extension.
@@ -92,6 +99,7 @@ export async function protection(
       return "a TestMain, which runs ahead of the tests";
     if (targets.some((target) => `${path}/`.startsWith(target))) return "the target of a protected link";
     if (before) {
+      if (drivers.includes(path)) return "a script that git runs as a filter or a merge driver";
       if (listed(path)) return "a protected file";
       return commands.scripts.has(path) && !holdsTests(path, before) ? "a script that the checks run" : undefined;
     }
@@ -110,6 +118,18 @@ export async function protection(
     return thing && `${edit.before ? (edit.after ? "edits" : "removes") : "adds"} ${thing}`;
   };
 }
+
+const harmlessAttribute = /^[-!]?(text|eol|crlf|diff|binary|whitespace|export-\w+|(linguist|gitlab)-[\w-]+)(=|$)/;
+
+/** The lines of a `.gitattributes` that can make a file differ from the text that was reviewed. */
+const rewritingRules = (text: string): string =>
+  text
+    .split("\n")
+    .map((row) => row.trim().split(/\s+/))
+    .filter(
+      ([pattern = "", ...words]) => !pattern.startsWith("#") && !words.every((word) => harmlessAttribute.test(word)),
+    )
+    .join("\n");
 
 const testMain = (text = ""): string | undefined =>
   text.match(/\bfunc\s+TestMain\b[\s\S]*?(\n\}|$)/)?.[0].replaceAll(/\s/g, "");

@@ -82,7 +82,7 @@ export async function publishWiki(project: Project, item: string, wiki: Wiki, he
     if (tries === mostRaces) throw failure;
     let sha = pages;
     if (tip !== wiki.tip) {
-      const { tree, conflict } = await merge(mirror, tip, pages);
+      const { tree, conflict } = await merge(project, tip, pages);
       if (conflict) {
         const advice = `In a clone of the wiki, run \`git pull --no-rebase ${mirror.folder} ${kept}\`, resolve, push, and retry.`;
         throw new Refusal(`the change conflicts with the wiki. Its commit is kept. ${advice}\n\n${conflict}`);

@@ -1,6 +1,7 @@
 import type { Edit } from "./checks/guards/edits.ts";
 import type { Hold, Tree } from "./core/evidence.ts";
 import type { Item } from "./core/item.ts";
+import type { State } from "./core/state.ts";
 import type { Mirror } from "./git/mirror.ts";
 import type { Paths } from "./paths.ts";
 import type { Profile } from "./profile/schema.ts";
@@ -17,7 +18,12 @@ export type ProjectHooks = {
   holds?(profile: Profile, edits: Edit[]): Hold[];
   /** What a coder has to mend before its change is checked. */
   problems?(project: Project, base: string, head: string): Promise<string[]>;
+  /** What a worker on an item needs to read, and the commit in its tree lacks. */
+  extraFiles?(project: Project, state: State, item: Item, sha: string): Promise<ExtraFile[]>;
 };
+
+/** A file that is put in a worker's tree and never committed. The `note` goes into its brief. */
+export type ExtraFile = { path: string; content: string; note: string };
 
 /** Files from outside the repository that an item's tree holds beside the code, so that its change is one diff. */
 export type OutsideFiles = {

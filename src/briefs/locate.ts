@@ -8,7 +8,7 @@ import { fields, type Git } from "../git/git.ts";
 export type Code = { git: Git; base: string; paths: string[] };
 export type Likely = { path: string; why: string };
 
-const most = { files: 8, terms: 12, filesPerTerm: 8, specLines: 4 };
+const most = { files: 8, terms: 12, filesPerTerm: 8, specLines: 4, globs: 100, wildcards: 5, wordLength: 300 };
 const generated = /(^|\/)(node_modules|vendor|dist|\.pipeline)\/|[.-]lock(\.\w+)?$|\.(min\.js|map|svg|sum)$/;
 export const prose = /\.(md|txt|rst|adoc)$/;
 const common = new Set(
@@ -26,7 +26,7 @@ export async function locate(code: Code, issue: Issue, named: string[] = []): Pr
   const text = `${issue.title}\n${issue.body}`;
   const specs = await specLines(code, text);
   const cited = [text, ...specs.map(({ line }) => line)].join("\n");
-  const isListed = picomatch(declaredBy(issue).files.filter(Boolean), { dot: true });
+  const isListed = picomatch(simpleGlobs(declaredBy(issue).files), { dot: true, noextglob: true });
   const found = [
     ...pathsIn(code, text).map((path) => ({ path, why: "the issue names it" })),
     ...named.flatMap((name) => pathsIn(code, name)).map((path) => ({ path, why: "a scout named it" })),
@@ -43,7 +43,15 @@ export async function locate(code: Code, issue: Issue, named: string[] = []): Pr
     .map(([path, reasons]) => ({ path, why: [...new Set(reasons.map(({ why }) => why))].join("; ") }));
 }
 
-const wordsLike = (text: string, pattern: RegExp): string[] => [...new Set(text.match(pattern) ?? [])];
+/** A glob becomes a regular expression, whose time can grow as a power of the number of its wildcards. */
+const simpleGlobs = (globs: string[]): string[] =>
+  globs
+    .filter((glob) => glob && glob.length <= most.wordLength && glob.split(/\*+|[{+]/).length <= most.wildcards + 1)
+    .slice(0, most.globs)
+    .map((glob) => glob.replaceAll(/[()]/g, String.raw`\$&`));
+
+const wordsLike = (text: string, pattern: RegExp): string[] =>
+  [...new Set(text.match(pattern) ?? [])].filter((word) => word.length <= most.wordLength);
 
 /** The files that a text names. The end of a path is enough, if it matches only one file. */
 function pathsIn({ paths }: Code, text: string): string[] {

@@ -1,4 +1,5 @@
 import type { Issue } from "../core/issue.ts";
+import { linesOf } from "../core/issues/lines.ts";
 import { diffTree } from "../git/changes.ts";
 import { filesAt } from "../git/files.ts";
 import { fields } from "../git/git.ts";
@@ -49,17 +50,20 @@ async function missingTests(
   base: string,
   head: string,
 ): Promise<string[]> {
-  const words = [...`${title} ${body}`.split(/[\s`'"(),;:<>[\]]+/), ...files].map((word) =>
-    word.replace(/^\.\/|\.$/g, ""),
-  );
+  // A pasted log or a template's comment asks for nothing.
+  const prose = [title, ...linesOf(body).flatMap(({ text, code }) => (code ? [] : text))].join(" ");
+  const words = [...prose.split(/[\s`'"(),;:<>[\]]+/), ...files].map((word) => word.replace(/^\.\/|\.$/g, ""));
   const named = [...new Set(words)]
     .filter((word) => word.length < 300 && /^[\w@-][\w@./-]*\.[a-z]+$/.test(word))
-    .filter((word) => isTestFile(profile)(word));
+    .filter(isTestFile(profile));
   if (named.length === 0) return [];
   const listed = (await Promise.all([base, head].map((sha) => filesAt(mirror, sha)))).flatMap((at) => [...at.keys()]);
-  const exists = (word: string): boolean =>
-    listed.some((file) => `/${file}`.endsWith(`/${word}`) || word.endsWith(`/${file}`));
+  const [paths, ends] = [new Set(listed), new Set(listed.flatMap(endsOf))];
+  const exists = (word: string): boolean => ends.has(word) || endsOf(word).some((end) => paths.has(end));
   return named
     .filter((word) => !exists(word))
     .map((word) => `the issue names the test file ${word}, which does not exist`);
 }
+
+/** `a/b.js` and `b.js`, for `a/b.js`. */
+const endsOf = (path: string): string[] => path.split("/").map((_, index, parts) => parts.slice(index).join("/"));

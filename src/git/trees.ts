@@ -40,7 +40,7 @@ export async function inTree(
 /** Makes the tree a fresh clone that borrows the mirror's objects, at a commit. Untracked files stay. */
 export async function checkOut(project: Project, tree: string, sha: string): Promise<void> {
   await cloneInto(project, tree, sha);
-  await copyIn(project, tree);
+  await copyIn(project, tree, copiedFiles(project));
   await prepareForTools(project, tree, sha);
 }
 
@@ -74,13 +74,17 @@ export async function cloneInto(project: Project, tree: string, sha: string): Pr
   });
 }
 
-/** Puts the files of `jail.copy` in a tree. One that is there already is left untouched, so set-up is not run again. */
-async function copyIn(project: Project, tree: string): Promise<void> {
+/** Puts files in a tree, for git to ignore. One that is there already is left untouched, so set-up is not run again. */
+export async function copyIn(
+  project: Project,
+  tree: string,
+  files: { path: string; content: string | Buffer }[],
+): Promise<void> {
   const script = `if [ -n "$(git --literal-pathspecs ls-files -- "$1")" ]; then echo "jail.copy: git tracks $1" >&2; exit 1; fi
     grep -qxF -- "$2" .git/info/exclude || printf '%s\\n' "$2" >> .git/info/exclude
     cat > .git/copy
     if [ -L "$1" ] || ! cmp -s .git/copy "./$1"; then rm -rf "./$1"; mkdir -p "$(dirname "./$1")"; mv .git/copy "./$1"; fi`;
-  for (const { path, content } of copiedFiles(project)) {
+  for (const { path, content } of files) {
     const pattern = `/${path.replaceAll(/[\\*?[]/g, String.raw`\$&`)}`;
     await inTree(project, tree, script, { args: [path, pattern], input: content });
   }

@@ -2,49 +2,64 @@ import { once } from "node:events";
 import { appendFileSync, existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import type { Issue } from "../core/issue.ts";
+import { plainId } from "../core/issues/references.ts";
 import { messageOf, Refusal } from "../errors.ts";
 import { readText } from "../files.ts";
 import { limits } from "../limits.ts";
 import { withoutMarkers } from "./github/text.ts";
-import { noteMarker, parseIssue, plainId } from "./markdown.ts";
+import { type LocalIssue, noteMarker, parseIssue } from "./markdown.ts";
 import type { Draft, Listing, Tracker } from "./tracker.ts";
+
+/** What editors, merge tools and file managers leave behind, and what people keep beside their issues. */
+const skipped =
+  /^([.#~]|readme(\.|$))|(~|\.(sw[a-p]|bak|orig|rej|te?mp|crswap)|\.tmp\.[\w.]+|___jb_\w+)$|^(4913|sed\w{6}|thumbs\.db|desktop\.ini|screenshots|templates?|archived?|closed|done)$/i;
 
 /** Issues as Markdown files in a folder, named `<id>.md` or `<id>-<slug>.md`. */
 export function localTracker(folder: string): Tracker {
-  const parsed = new Map<string, { stamp: string; issue: Issue }>();
+  const parsed = new Map<string, { stamp: string; read: LocalIssue }>();
 
-  function filesById(): Map<string, string[]> {
-    const names = existsSync(folder) ? readdirSync(folder) : [];
-    const files = names.filter((name) => /\.md$/i.test(name) && !/^(\.|readme\.)/i.test(name));
-    return Map.groupBy(files, (name) => plainId(name.match(/^\d+(?=[-_ .])/)?.[0] ?? name));
-  }
+  const allNames = (): string[] =>
+    (existsSync(folder) ? readdirSync(folder) : []).filter((name) => !skipped.test(name));
+  const filesById = (): Map<string, string[]> => Map.groupBy(allNames().filter(isMarkdown), idOf);
 
-  function read(id: string, names: string[]): Issue {
+  function read(id: string, names: string[]): LocalIssue {
     if (!/^\d+$/.test(id)) throw new Refusal("its name should start with a number, as in 12.md or 12-export.md");
     if (names.length > 1) throw new Refusal(`they share the number ${id}; rename one`);
     const file = join(folder, names[0] as string);
     const { ctimeMs, size } = statSync(file);
     const stamp = `${ctimeMs} ${size}`;
     const known = parsed.get(file);
-    if (known?.stamp === stamp) return known.issue;
-    const issue = parseIssue(id, readText(file, limits.issue));
-    parsed.set(file, { stamp, issue });
-    return issue;
+    if (known?.stamp === stamp) return known.read;
+    const fresh = parseIssue(id, readText(file, limits.issue));
+    parsed.set(file, { stamp, read: fresh });
+    return fresh;
   }
 
   return {
     async list() {
-      const listing: Listing = { issues: [], problems: {} };
+      const { issues, problems, outside }: Required<Omit<Listing, "activity">> = {
+        issues: [],
+        problems: {},
+        outside: [],
+      };
       for (const [id, names] of filesById()) {
         try {
-          listing.issues.push(read(id, names));
+          const { issue, waiting, problem } = read(id, names);
+          issues.push(issue);
+          if (waiting) outside.push(id);
+          if (problem) problems[id] = `The issue ${names[0]} is not worked on: ${problem}`;
         } catch (error) {
-          listing.problems[id] = `Cannot read the issue ${names.join(" and ")}: ${messageOf(error)}`;
+          problems[id] = `Cannot read the issue ${names.join(" and ")}: ${messageOf(error)}`;
+          outside.push(id);
         }
       }
-      listing.issues.sort((a, b) => Number(a.id) - Number(b.id));
-      return listing;
+      // A file that an issue names is its attachment.
+      for (const name of allNames().filter((other) => !isMarkdown(other))) {
+        if (issues.some(({ body }) => body.includes(name) || body.includes(encodeURI(name)))) continue;
+        problems[`./${name}`] =
+          `${name} in the issues' folder is not read. An issue is a file named as in 12.md or 12-export.md.`;
+      }
+      return { issues: issues.sort((a, b) => Number(a.id) - Number(b.id)), problems, outside };
     },
 
     async add(draft, taken) {
@@ -58,7 +73,7 @@ export function localTracker(folder: string): Tracker {
         .replace(/-$/, "");
       const name = slug ? `${id}-${slug}.md` : `${id}.md`;
       writeFileSync(join(folder, name), format(draft), { flag: "wx" });
-      return read(id, [name]);
+      return read(id, [name]).issue;
     },
 
     async note(id, { key, text, close }) {
@@ -80,6 +95,10 @@ export function localTracker(folder: string): Tracker {
     },
   };
 }
+
+const isMarkdown = (name: string): boolean => /\.md$/i.test(name);
+
+const idOf = (name: string): string => plainId(name.match(/^\d+(?=[-_ .])/)?.[0] ?? name);
 
 function format({ title, body, labels = [], milestone }: Draft): string {
   const head = stringify({ title, ...(labels.length > 0 && { labels }), milestone }, { lineWidth: 0 });

@@ -1,77 +1,63 @@
-import { Lexer } from "marked";
-import { parse } from "yaml";
-import * as z from "zod";
 import type { Issue } from "../core/issue.ts";
-import { oneSpaced } from "../core/issues/titles.ts";
-import { messageOf, Refusal } from "../errors.ts";
+import { linesOf } from "../core/issues/lines.ts";
+import { referencesIn, saysNothing } from "../core/issues/references.ts";
+import { oneSpaced, titleKey } from "../core/issues/titles.ts";
+import { Refusal } from "../errors.ts";
+import { limits } from "../limits.ts";
+import { splitFrontMatter } from "./front-matter.ts";
 
-/** `a, b` and `[a, b]` both make a list. */
-const list = z
-  .union([z.array(z.string()), z.string().transform((text) => text.split(/,(?![^{]*\})/))], {
-    error: "expected a list",
-  })
-  .transform((entries) => entries.map((entry) => entry.trim()).filter(Boolean))
-  .default([]);
+/** An issue that is `waiting` is not worked on, but is not finished either, so those that depend on it wait too. */
+export type LocalIssue = { issue: Issue; waiting: boolean; problem?: string };
 
-const frontMatter = z.object({
-  title: z.string().optional(),
-  status: z.string().optional(),
-  milestone: z.string().optional(),
-  labels: list,
-  after: list,
-  files: list,
-});
+const statuses = {
+  open: /^(|open|opened|reopened|new|todo|ready|inprogress)$/,
+  waiting: /^(draft|backlog|blocked|onhold|paused|deferred)$/,
+  closed:
+    /^(closed|done|fixed|resolved|completed?|wontfix|wontdo|notplanned|cancell?ed|duplicate|invalid|rejected|obsolete)$/,
+};
 
 export const noteMarker = (key: string, close: boolean): string =>
   `<!-- pipeline:${close ? "closed" : "note"} ${key} -->`;
 
 /** Reads a local issue. The pipeline's own notes, which follow its markers, are no part of the body. */
-export function parseIssue(id: string, text: string): Issue {
-  const [, head = "", rest = text] = text.match(/^\s*---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|$)([^]*)/) ?? [];
-  if (rest === text && /^\s*---[ \t]*\n\w+:/.test(text))
-    throw new Refusal("its front matter has no closing `---` line");
-  const { title, status, milestone, labels, after, files } = parseFrontMatter(head);
-  const beforeNotes = rest.split(/^<!-- pipeline:(?:closed|note) /m, 1)[0] as string;
-  // Where # is typed with the Option key, the space after it often comes out as a no-break one.
-  const written = beforeNotes.replace(/^(\s*#+)\u00a0/, "$1 ");
-  const heading = title ? undefined : Lexer.lex(written).find((token) => token.type === "heading");
-  const found = title || (heading && "text" in heading && String(heading.text)) || written.trim().split("\n", 1)[0];
-  if (!found) throw new Refusal("it is empty; give it a title as a heading");
-  return {
+export function parseIssue(id: string, text: string): LocalIssue {
+  const [{ title, status = "", draft = "", milestone, labels, after, files }, rest] = splitFrontMatter(text);
+  const written = rest.split(/^<!-- pipeline:(?:closed|note) /m, 1)[0] as string;
+  const word = titleKey(status).replaceAll(" ", "") || status.trim();
+  const closed = statuses.closed.test(word) || /^<!-- pipeline:closed /m.test(rest);
+  const open = !closed && statuses.open.test(word) && !/^(true|yes)$/i.test(draft);
+  const issue = {
     id,
-    title: oneSpaced(found),
-    body: (heading ? written.replace(heading.raw, "") : written).trim(),
-    open: !/^(closed|done)$/i.test(status ?? "") && !/^<!-- pipeline:closed /m.test(rest),
+    ...(title ? { title: oneSpaced(title), body: written.trim() } : titled(written)),
+    open,
     labels: labels.map((label) => label.toLowerCase()),
     milestone: milestone || null,
-    after: after.flatMap((ids) => ids.split(/\s+/)).map(plainId),
-    files,
+    after: idsIn(after, open),
+    files: files.flatMap((entry) => entry.split(/;| (?=\*)/).flatMap((glob) => glob.trim() || [])),
   };
+  const known = closed || statuses.open.test(word) || statuses.waiting.test(word);
+  const problem = known ? undefined : `its status "${status.slice(0, 60)}" is unknown; write open, draft or closed`;
+  return { issue, waiting: !open && !closed, problem };
 }
 
-/** `#007` and `7` are one issue. */
-export const plainId = (id: string): string => id.replace(/^#?0*(?=\d)/, "");
-
-function parseFrontMatter(head: string): z.output<typeof frontMatter> {
-  let data: unknown;
-  try {
-    // Every value is read as text, so that milestone 1.10 is not 1.1.
-    data = parse(forgivingYaml(head), { schema: "failsafe" }) ?? {};
-  } catch (error) {
-    throw new Refusal(`its front matter is not YAML: ${messageOf(error).split("\n", 1)[0]}`);
-  }
-  if (typeof data !== "object") throw new Refusal("its front matter should be lines of `key: value`");
-  const result = frontMatter.safeParse(
-    Object.fromEntries(Object.entries(data as object).map(([key, value]) => [key.toLowerCase(), value])),
-  );
-  if (result.success) return result.data;
-  throw new Refusal(
-    `in its front matter, ${result.error.issues.map((issue) => `${issue.path.join(".")}: ${issue.message}`).join("; ")}`,
-  );
+/** A heading further down is the title only if it is a top one. Others, such as "Blocked by", start sections. */
+function titled(text: string): { title: string; body: string } {
+  const lines = linesOf(text);
+  const heading = lines.find((line, index) => line.heading === 1 || (line.heading > 0 && index === 0));
+  const title = heading?.text ?? lines[0]?.text.slice(0, limits.title).toWellFormed();
+  if (!title) throw new Refusal("it is empty; give it a title as a heading");
+  const rows = text.split("\n");
+  // A form's text starts with the heading of its first field, which has to stay.
+  if (heading && heading.heading < 3) rows.splice(heading.at, heading.underlined ? 2 : 1);
+  return { title: oneSpaced(title), body: rows.join("\n").trim() };
 }
 
-/** YAML would see a comment in `after: #3` and `title: Undo #3`, and a table in `title: Cart: add tax`. */
-const forgivingYaml = (head: string): string =>
-  head
-    .replaceAll(/(?<=^(?:after:.*|\s*- ))#(?=\d)/gim, "")
-    .replace(/(?<=^title:[ \t]+)[^\s"'|>].*$(?!\n[ \t]+\S)/im, (title) => JSON.stringify(title));
+function idsIn(entries: string[], mustBeClear: boolean): string[] {
+  if (saysNothing(entries[0] ?? "")) return [];
+  return entries.flatMap((entry) => {
+    const found = referencesIn(entry);
+    if (found.length === 0 && mustBeClear)
+      throw new Refusal(`in its front matter, after: "${entry.slice(0, 60)}" is not an issue's number, such as 12`);
+    return found.flatMap(({ id, repo }) => (repo ? [] : id));
+  });
+}

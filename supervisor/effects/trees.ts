@@ -15,6 +15,7 @@ import { rebase } from "../../src/git/changes.ts";
 import { cleanItem } from "../../src/git/cleanup.ts";
 import { collect, moveClone, setUpClone, signed } from "../../src/git/item-tree.ts";
 import { mergeInto } from "../../src/git/merges.ts";
+import { copyIn } from "../../src/git/trees.ts";
 import { redact, secretsOf } from "../../src/profile/keys.ts";
 import type { Step } from "../../src/profile/steps.ts";
 import { outsideFilesOf, type Project, untouchedTree } from "../../src/project.ts";
@@ -48,6 +49,7 @@ export const treeRows: Rows<"locate" | "prepare" | "collect" | "sync" | "clean">
       const { tree, warnings } = await (assignment.writes
         ? forWriter(context, item, signal)
         : forReader(context, item, assignment, signal));
+      warnings.push(...(await addExtraFiles(context, item, assignment, tree)));
       const listed = project.profile.steps.find(({ name }) => name === assignment.step) as Step;
       const step = assignment.task === scout ? scouting(listed) : listed;
       const brief = await writeBrief(project, { item, step, tree, assignment, warnings, remarks });
@@ -130,4 +132,19 @@ async function forReader(context: Context, item: Item, assignment: Assignment, s
     tree,
     warnings: setup && setup.exitCode !== 0 ? ["Set-up failed in your tree, so some commands may not run."] : [],
   };
+}
+
+/** Returns what the brief says of them. */
+async function addExtraFiles(
+  { project, state }: Context,
+  item: Item,
+  assignment: Assignment,
+  tree: Tree,
+): Promise<string[]> {
+  const sha = assignment.writes ? tree.work : (assignment.sha ?? tree.change?.head ?? tree.base);
+  const files = (
+    await Promise.all(project.hooks.map(async (hook) => hook.extraFiles?.(project, state, item, sha) ?? []))
+  ).flat();
+  await copyIn(project, assignment.tree, files);
+  return files.map(({ note }) => note);
 }

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { packageFile } from "../../src/paths.ts";
 import { makeGitHubProject } from "../support/github/project.ts";
 import { makeProject, writeFiles } from "../support/project.ts";
-import { honest } from "../support/scripts.ts";
+import { bash, honest } from "../support/scripts.ts";
 
 const path = "specs/cart.md";
 const behaviour = (n, acceptance = `f${n} prints right`) =>
@@ -97,7 +97,9 @@ test("a model's build order is held to the rules, and filed only once a person a
     script: (ask) =>
       /^Role: manager$/m.test(ask.text)
         ? ([propose([1]), propose([1, 2])][ask.step] ?? { text: "Done." })
-        : honest(ask),
+        : ask.step === 0
+          ? { calls: [bash(`cat ${path}; echo more >> ${path}`)] }
+          : honest(ask),
   });
   writeFiles(project.root, { [path]: head([1, 2]) });
   expect(await project.pipeline("plan", path, "--apply")).toContain("propose a build order");
@@ -111,4 +113,11 @@ test("a model's build order is held to the rules, and filed only once a person a
   await project.pipeline("answer", queue[0].id, "1");
   await project.drain();
   expect(project.landed()).toEqual(["Part 1 (#1)", "Part 2 (#2)"]);
+
+  // The spec was never committed, and is gone from the checkout. Each worker could read it, and it has not landed.
+  const read = project.asks.filter(({ item, step }) => item && step === 1);
+  expect(read.map(({ role }) => role).sort()).toEqual(["coder", "coder", "reviewer", "reviewer"]);
+  for (const { results } of read) expect(results[0]).toMatch(/Does 2[^]*Build order/);
+  expect(project.git("-C", project.remote, "ls-tree", "integration", "specs")).toBe("");
+  expect(await project.status()).toMatchObject({ queue: [] });
 });

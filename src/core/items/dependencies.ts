@@ -39,9 +39,9 @@ export function baseFor(state: State, profile: Profile, item: Item, tip: string)
 /** Why an item's prerequisites keep it from going on, if they do. */
 export function blocked(state: State, profile: Profile, item: Item): string | undefined {
   if (item.declared.after.length === 0) return;
-  const other = item.step
-    ? undefined
-    : item.declared.after.find((id) => !state.items[id] && state.outside.includes(id));
+  const isLeftOut = (id: string): boolean =>
+    !state.items[id]?.issue.open && !state.items[id]?.done && state.outside.includes(id);
+  const other = item.step ? undefined : item.declared.after.find(isLeftOut);
   if (other) return `waits for #${other}, which the pipeline does not take`;
   const open = prerequisites(state, item);
   if (open.length === 0 || item.landed || stackOf(state, profile, item)) return;

@@ -17,8 +17,14 @@ export function overlap(ours: string[], theirs: string[]): boolean {
     const wild = path.search(/[*?[{(!]/);
     return wild !== -1 ? path.slice(0, wild) : path && path.replace(/\/?$/, "/");
   };
-  const stems = theirs.map(stem);
-  return ours.map(stem).some((a) => stems.some((b) => a.startsWith(b) || b.startsWith(a)));
+  // Once sorted, all that start with a stem come straight after it.
+  const stems = [ours, theirs].flatMap((files, side) => files.map((file) => ({ start: stem(file), side })));
+  let outer: (typeof stems)[number] | undefined;
+  for (const next of stems.sort((a, b) => (a.start < b.start ? -1 : Number(a.start > b.start)))) {
+    if (!outer || !next.start.startsWith(outer.start)) outer = next;
+    else if (next.side !== outer.side) return true;
+  }
+  return false;
 }
 
 /**

@@ -1,5 +1,8 @@
 import { type Choice, standingNotice } from "../entry.ts";
 import type { Event } from "../events.ts";
+import type { Issue } from "../issue.ts";
+import { lineOf } from "../issues/issue-lines.ts";
+import { type Line, linesOf } from "../issues/lines.ts";
 import type { Item } from "../item.ts";
 import { assignmentsOf, entriesOf, entryFrom } from "../lookup.ts";
 import { type At, close, type Decision, type Rule, raise, start, type World } from "../world.ts";
@@ -37,19 +40,31 @@ export function heldUp(at: At): Decision | undefined {
 /** What the profile requires of an issue and this one lacks. */
 function writeUp({ profile }: World, item: Item): string | undefined {
   if (profile.order.require.length === 0 || item.approved.includes("write-up")) return;
-  const { body, files } = item.issue;
-  const lacks = {
-    acceptance: !/^[\s>#*_+-]*acceptance\b[^\n]*?(:[*_]*[ \t]*\w|\n+[^\n]*\w)/im.test(body) && "an acceptance line",
-    test:
-      !/(\b(tests?|specs?|__tests__)\/|[._-](test|spec)|\btest_)[\w/.-]*\.\w+/i.test([body, ...files].join(" ")) &&
-      "a test path",
-    origin:
-      !kindOf(profile, item).bug &&
-      !/^[\s>*_+-]*spec( id)?[*_]*:[*_]*[ \t]*\S/im.test(body) &&
-      "a spec id or a bug label",
-  };
+  const lacks = lacksOf(item.issue, kindOf(profile, item).bug);
   const missing = profile.order.require.map((need) => lacks[need]).filter(Boolean);
   return missing.length > 0 ? `Write it up: it lacks ${missing.join(", and ")}.` : undefined;
+}
+
+export function lacksOf(issue: Issue, isBug: boolean): Record<"acceptance" | "test" | "origin", string | false> {
+  const lines = linesOf(issue.body);
+  const words = [...lines.map(({ text }) => text), ...issue.files].join(" ").split(/[^\w/.-]+/);
+  return {
+    acceptance: !lines.some(isAcceptance) && "an acceptance line",
+    test: !words.some(isTestPath) && "a test path",
+    origin: !isBug && !lineOf(issue, "spec(?: id)?") && "a spec id or a bug label",
+  };
+}
+
+function isAcceptance({ text, heading, code }: Line, index: number, lines: Line[]): boolean {
+  if (code || !/^[*_]*acceptance(?![a-z])/i.test(text)) return false;
+  const next = lines[index + 1];
+  const isBelow = next !== undefined && (!next.heading || (heading > 0 && next.heading > heading));
+  return /[\p{L}\p{N}]/u.test(text.split(":").slice(1).join("") + (isBelow ? next.text : ""));
+}
+
+function isTestPath(word: string): boolean {
+  const at = word.search(/\b(tests?|specs?|__tests__)\/|[._-](test|spec)|\btest_/i);
+  return at !== -1 && /\.\w/.test(word.slice(at + 1));
 }
 
 /** An edit to the issue answers its entry, or makes way for one that names what is still missing. */

@@ -10,6 +10,7 @@ import { overlay } from "../../git/overlay.ts";
 import { publish } from "../../git/publish.ts";
 import { shortHash } from "../../paths.ts";
 import { fileIssue } from "../../tracker/filing.ts";
+import { uncommittedSpecs } from "./copies.ts";
 import type { Filed } from "./events.ts";
 import { problemsIn } from "./format/check.ts";
 import { withIssues } from "./format/edit.ts";
@@ -37,7 +38,7 @@ const table: EffectTable<"spec"> = {
 
 export const effects: FeatureEffects = {
   table,
-  hooks: { holds: specChanges, problems: staleManuals },
+  hooks: { holds: specChanges, problems: staleManuals, extraFiles: uncommittedSpecs },
   readBase: async (context, tip) => void context.append(await specChangesAt(context.project, context.state, tip)),
 };
 

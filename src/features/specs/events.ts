@@ -57,6 +57,8 @@ export type KnownSpec = {
   onBase: { blob: string; digest: string } | null;
   /** Set once a person has had it filed. From then on its issues follow the base. */
   filed: Filed | null;
+  /** The text that was last filed. Workers are given it until it is committed. */
+  text?: string;
   /** Where its issue numbers wait to be merged. */
   branch?: string | null;
 };

@@ -18,31 +18,34 @@ export type Match = { step: SpecStep; issue: string | null; built: boolean };
  * Step numbers are no guide, since a new step shifts them. What is left of the spec's open issues are its orphans.
  */
 export function matchSteps(path: string, spec: Spec, issues: Issue[]): { matches: Match[]; orphans: Issue[] } {
-  const specOf = (issue: Issue): string => lineOf(issue, "spec").trim().replaceAll("`", "");
-  const ours = issues.filter((issue) => specOf(issue) === path);
-  const unattached = issues.filter((issue) => issue.open && !specOf(issue).endsWith(".md"));
+  const read = issues.map((issue) => ({
+    issue,
+    spec: lineOf(issue, "spec").replaceAll("`", ""),
+    title: titleKey(issue.title),
+    behaviours: new Set(lineOf(issue, "behaviours").split(/[\s,]+/)),
+  }));
+  type Read = (typeof read)[number];
+  const ours = read.filter((one) => one.spec === path);
+  const unattached = read.filter((one) => one.issue.open && !one.spec.endsWith(".md"));
   const matches = spec.steps.map((step) => ({
     step,
     issue: step.issue,
     built: behavioursOf(spec, step).every(({ built }) => built),
   }));
   const taken = new Set(matches.map(({ issue }) => issue));
-  const pair = (among: Issue[], fits: (step: SpecStep, issue: Issue) => boolean): void => {
+  const pair = (among: Read[], fits: (step: SpecStep, issue: Read) => boolean): void => {
     for (const match of matches) {
-      match.issue ??= among.find((issue) => !taken.has(issue.id) && fits(match.step, issue))?.id ?? null;
+      match.issue ??= among.find((one) => !taken.has(one.issue.id) && fits(match.step, one))?.issue.id ?? null;
       taken.add(match.issue);
     }
   };
-  const sameTitle = (step: SpecStep, { title }: Issue): boolean => titleKey(title) === titleKey(step.title);
-  const overlaps = (step: SpecStep, issue: Issue): boolean =>
-    lineOf(issue, "behaviours")
-      .split(/[\s,]+/)
-      .some((id) => step.behaviours.includes(id));
+  const sameTitle = (step: SpecStep, { title }: Read): boolean => title === titleKey(step.title);
+  const overlaps = (step: SpecStep, { behaviours }: Read): boolean => step.behaviours.some((id) => behaviours.has(id));
   pair(ours, (step, issue) => sameTitle(step, issue) && overlaps(step, issue));
   pair(ours, sameTitle);
   pair(ours, overlaps);
   pair(unattached, sameTitle);
-  return { matches, orphans: ours.filter(({ id, open }) => open && !taken.has(id)) };
+  return { matches, orphans: ours.map(({ issue }) => issue).filter(({ id, open }) => open && !taken.has(id)) };
 }
 
 const behavioursOf = ({ behaviours }: Spec, step: SpecStep): Behaviour[] =>

@@ -9,7 +9,8 @@ export const reducers: Reducers = {
   on: {
     "spec.seen"(state, { path, blob, outline, follows }) {
       const filed = state.specs[path]?.filed ?? null;
-      if (blob || filed) state.specs[path] = { outline, filed, onBase: blob ? { blob, digest: outline.digest } : null };
+      const onBase = blob ? { blob, digest: outline.digest } : null;
+      if (blob || filed) state.specs[path] = { outline, filed, onBase, text: state.specs[path]?.text };
       else delete state.specs[path];
       if (follows !== undefined) state.specWork.push({ kind: "spec", path, text: follows, purpose: "follow" });
     },
@@ -28,7 +29,7 @@ export const reducers: Reducers = {
       done(state, effect, { branch, filed }, at) {
         state.specFailure = null;
         if (!filed) return addEntry(state, draftEntry(effect, branch), at);
-        Object.assign(state.specs[effect.path] ?? {}, { filed, branch });
+        Object.assign(state.specs[effect.path] ?? {}, { filed, branch, text: effect.text });
         for (const [id, amended] of Object.entries(filed.amended)) Object.assign(state.items[id] ?? {}, { amended });
         askAboutOrphans(state, effect.path, filed, at);
       },

@@ -1,4 +1,6 @@
 import type { Issue } from "../../core/issue.ts";
+import { prerequisitesIn } from "../../core/issues/issue-lines.ts";
+import { linesOf } from "../../core/issues/lines.ts";
 import { stateLabels } from "../../core/issues/write-back.ts";
 import type { Profile } from "../../profile/schema.ts";
 import { type GitHub, issueRoute } from "./api.ts";
@@ -60,6 +62,11 @@ export async function toIssue(github: GitHub, row: Trusted): Promise<Issue> {
   const blockers = row.issue_dependencies_summary?.total_blocked_by
     ? await github.readAll<Row>(route, { issue_number: row.number }).catch(absent([]))
     : [];
+  const linked = blockers
+    .filter((other) => other.repository_url === row.repository_url)
+    .map(({ number }) => String(number));
+  const isOurs = (repo: string): boolean => row.html_url.toLowerCase().includes(`/${repo}/issues/`);
+  const written = prerequisitesIn(linesOf(row.body ?? "")).flatMap(({ id, repo }) => (repo && isOurs(repo) ? id : []));
   return {
     id: String(row.number),
     title: row.title,
@@ -67,7 +74,7 @@ export async function toIssue(github: GitHub, row: Trusted): Promise<Issue> {
     open: row.state === "open",
     labels: labelsOf(row).filter((label) => !isStateLabel(label)),
     milestone: row.milestone?.title ?? null,
-    after: blockers.filter((other) => other.repository_url === row.repository_url).map(({ number }) => String(number)),
+    after: [...linked, ...written],
     files: [],
   };
 }

@@ -1,5 +1,5 @@
 const joiner = "\u2060";
-const reference = String.raw`(?:[\w.-]+\/[\w.-]+)?#\d|GH-\d|\[?<?https?:\/\/\S+\/(?:issues|pull)\/\d`;
+const reference = String.raw`(?:[\w.-]{1,100}\/[\w.-]{1,100})?#\d|GH-\d|\[?<?https?:\/\/\S{1,400}\/(?:issues|pull)\/\d`;
 const closing = new RegExp(String.raw`\b(clos|fi|resol)(e[sd]?|x(?:e[sd])?|ve[sd]?)(?=[\s:*_]*(?:${reference}))`, "gi");
 
 /** Text that reads the same, but pings nobody, closes no issue and cannot pass for one of our markers. */

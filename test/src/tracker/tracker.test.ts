@@ -73,15 +73,38 @@ test.each([
   ["---\ntitle: [UI] Cart: add tax\n---\n", { title: "[UI] Cart: add tax" }],
   ["---\nlabels: Bug, ui\nafter: #3, #04 #5\n---\n# Tax", { labels: ["bug", "ui"], after: ["3", "4", "5"] }],
   ["---\nafter:\n  - #3\nfiles: src/*.{a,b}, c\n---\n# Tax", { after: ["3"], files: ["src/*.{a,b}", "c"] }],
+  ["---\nafter: 1; 2 and #3/4 | 5 # why\n---\n# Tax", { after: ["1", "2", "3", "4", "5"] }],
+  ["---\nafter: [#1, 2-export.md, other/repo#3]\n---\n# Tax", { after: ["1", "2"] }],
+  ["---\nafter: none (see #1)\n---\n# Tax", { after: [] }],
+  ["---\ndepends_on:\n\t- 1\n\t- '#2'\n---\n# Tax", { after: ["1", "2"] }],
+  ["---\nfiles: *.js\nassignee: @me\n---\n# Tax", { files: ["*.js"] }],
+  ['---\nfiles: [**/*.{a,b}, "c,d", @e/f]\n---\n# Tax', { files: ["**/*.{a,b}", "c,d", "@e/f"] }],
+  [
+    "---\nfiles:\n- *.js\n- {a,b}/*\nlabels: [\n  a,\n  b\n]\n---\n# Tax",
+    { files: ["*.js", "{a,b}/*"], labels: ["a", "b"] },
+  ],
+  ['---\ntitle:"Add" is slow\nmilestone: Stage 2: tax\n---\n', { title: '"Add" is slow', milestone: "Stage 2: tax" }],
+  ["---\ntitle: >\n  Add\n  tax\n---\n", { title: "Add tax" }],
+  ["Tax\n\n### Blocked by\n- #2", { title: "Tax", body: "Tax\n\n### Blocked by\n- #2" }],
+  ["<!--\n# Title here\n-->\n## Tax ##\nAdd it.", { title: "Tax" }],
+  ["---\nstatus: In progress\n---\n# Tax", { open: true }],
+  ["---\nstatus: Won't fix\n---\n# Tax", { open: false }],
+  ["---\nstate: cancelled\n---\n# Tax", { open: false }],
+  ["---\nstatus: draft\n---\n# Tax", { open: false }],
+  ["---\ndraft: true\n---\n# Tax", { open: false }],
   ["---\nstatus: Done\n---\n# Tax", { open: false }],
 ])("the local file %j is read as meant", async (text, issue) => {
-  const { tracker } = local({ "007-tax.md": text, "README.md": "# About", "notes.txt": "" });
-  expect(await tracker.list()).toMatchObject({ issues: [{ id: "7", ...issue }] });
+  const { tracker } = local({ "007-tax.md": text, "README.md": "# About", ".7.md.swp": "", "7.md~": "", "#7.md#": "" });
+  const { issues, problems } = await tracker.list();
+  expect(issues).toMatchObject([{ id: "7", ...issue }]);
+  expect(problems).toEqual({});
 });
 
 test.each([
   ["should start with a number", { "tax.md": "# Tax" }],
   ["share the number 2", { "2.md": "# A", "02-b.md": "# B" }],
+  ["is not read", { "40.txt": "# Tax" }],
+  ["is not an issue's number", { "2.md": "---\nafter: the export\n---\n# A" }],
   ["is empty", { "2.md": "\n" }],
   ["is not YAML", { "2.md": "---\nlabels: [a\n---\n# A" }],
   ["no closing `---`", { "2.md": "---\nafter: 1\n# A" }],
@@ -91,6 +114,26 @@ test.each([
   expect(issues.map(({ id }) => id)).toEqual(["1"]);
   expect(Object.values(problems)).toEqual([expect.stringContaining(message)]);
   expect(Object.values(problems)[0]).toContain(Object.keys(files)[0]);
+});
+
+test("an unknown status is reported and costs nothing, and what is not finished holds up those after it", async () => {
+  const having = (status) => `---\nstatus: ${status}\n---\n# Tax\n![](cart%20page.png)`;
+  const files = { "1.md": having("wontfx"), "2.md": having("draft"), "3.md": having("wontfix"), "4.md": "" };
+  const { issues, problems, outside } = await local({ ...files, "cart page.png": "" }).tracker.list();
+  expect(issues.map(({ open }) => open)).toEqual([false, false, false]);
+  expect(problems).toEqual({ 1: expect.stringContaining('"wontfx" is unknown'), 4: expect.stringContaining("empty") });
+  expect(outside).toEqual(["1", "2", "4"]);
+});
+
+test("on GitHub a prerequisite may be given by its address, and another repository's is none of ours", async () => {
+  const { tracker, server } = await onGitHub();
+  const { repo } = profileFor(server, {}).tracker;
+  const list = [`https://github.com/${repo}/issues/7#issuecomment-1`, `${repo.toUpperCase()}#8`, "other/repo#9"];
+  server.addIssue({
+    user: "maintainer",
+    body: `### Blocked by\r\n\r\n${list.map((entry) => `- [ ] ${entry}\r\n`).join("")}`,
+  });
+  expect((await tracker.list()).issues).toMatchObject([{ after: ["7", "8"] }]);
 });
 
 test("the id of a deleted local issue is not used again", async () => {

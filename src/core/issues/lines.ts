@@ -1,0 +1,104 @@
+// Anyone may paste anything into an issue, so every pattern here takes linear time. Markdown libraries do not.
+
+/** A line of an issue, without its comments. */
+export type Line = {
+  /** Its place in the text, from 0. */
+  at: number;
+  /** Without indentation and the marks of a quote, list, checkbox or heading. */
+  text: string;
+  indent: number;
+  /** A heading's depth, else 0. */
+  heading: number;
+  underlined: boolean;
+  listed: boolean;
+  ticked: boolean;
+  /** It is inside a code fence. */
+  code: boolean;
+  afterBlank: boolean;
+};
+
+const marks = /^([\s>]*)((?:[-*+•]|\d{1,9}[.)])(?:\s+|$)|-(?=#\d))?(?:\[([ xX])\](?:\s+|$))?(#{1,6}(?:\s+|$))?/;
+
+/** The lines that say something. GitHub's forms write `_No response_` in a field that was left empty. */
+export function linesOf(body: string): Line[] {
+  const lines: Line[] = [];
+  let fence = "";
+  let inComment = false;
+  let afterBlank = true;
+  for (const [at, row] of body.split(/\r\n?|\n/).entries()) {
+    if (row === "") {
+      afterBlank = true;
+      continue;
+    }
+    const shown = fence ? row : withoutComments(row);
+    const [prefix = "", space = "", bullet, box = " ", hashes = ""] = marks.exec(shown) ?? [];
+    const text = shown.slice(prefix.length).trim();
+    const run = /^(?:`{3,}(?!`)(?=[^`]*$)|~{3,})/.exec(text)?.[0];
+    const last = lines.at(-1);
+    if (run && (!fence || (run === text && run.startsWith(fence)))) fence = fence ? "" : run;
+    else if (!fence && /^(=+|-{2,})$/.test(text)) {
+      if (last?.at === at - 1 && last.afterBlank && !last.listed && !last.heading)
+        Object.assign(last, { heading: text.startsWith("=") ? 1 : 2, underlined: true });
+    } else if (text && !/^_No response_$/.test(text)) {
+      const code = fence !== "";
+      const heading = code ? 0 : hashes.trim().length;
+      const said = heading ? text.replace(/\s#+$/, "") : text;
+      const [listed, ticked] = [Boolean(bullet), box !== " "];
+      lines.push({
+        at,
+        text: said,
+        indent: space.length,
+        heading,
+        underlined: false,
+        listed,
+        ticked,
+        code,
+        afterBlank,
+      });
+    }
+    afterBlank = !text;
+  }
+  return lines;
+
+  /** A comment may run over several lines only if it starts one. */
+  function withoutComments(row: string): string {
+    if (!inComment && !row.includes("<!--")) return row;
+    const whole = inComment ? `<!--${row}` : row;
+    const start = whole.search(/\S/);
+    return whole.replaceAll(/`[^`]*`|<!--[^]*?(-->|$)/g, (found, end: string | undefined, index: number) => {
+      if (end === undefined || (!end && index !== start)) return found;
+      inComment = !end;
+      return "";
+    });
+  }
+}
+
+/** What an issue gives under a label: the rest of the label's line or, if that is empty, the lines below it. */
+export function fieldsOf(lines: Line[], label: string): Line[][] {
+  const alone = String.raw`(?: (?:these|the following)(?: issues)?| \([^()]{0,40}\))?[*_:?]{0,5}$`;
+  const inline = String.raw`[*_]{0,2}(?: ?[:：](?:[*_]{1,2}(?![*/.]))?| [-–—] | +(?=\[?#|https?:|issues? #?\d|[\w./-]{1,140}#\d))`;
+  const labelled = new RegExp(String.raw`^[^\p{L}\p{N}\x60~"]{0,8}(?:${label})(?:${alone}|${inline})`, "iu");
+  const fields: Line[][] = [];
+  let open: { label: Line; values: Line[] } | undefined;
+  for (const line of lines) {
+    const found = line.code ? null : labelled.exec(line.text);
+    if (found) {
+      const text = line.text.slice(found[0].length).trim();
+      const values = text ? [{ ...line, text }] : [];
+      fields.push(values);
+      open = text ? undefined : { label: line, values };
+    } else if (open && belongs(line, open.label, open.values.length === 0)) open.values.push(line);
+    else open = undefined;
+  }
+  return fields;
+}
+
+/** A field ends at a heading, at another label, or at a paragraph that follows its list. */
+function belongs(line: Line, label: Line, isFirst: boolean): boolean {
+  if (line.heading) return false;
+  if (label.listed && !label.heading) return line.indent > label.indent;
+  if (line.listed) return true;
+  if (isFirst && label.heading) return true;
+  if (/^[*_]{0,2}\p{L}[\p{L} ]{0,30}[*_]{0,2}:(?!\/)/u.test(line.text)) return false;
+  return !line.afterBlank || /^(#\d|https?:\S+$|\S+\/\S+$)/.test(line.text.slice(0, 300));
+}

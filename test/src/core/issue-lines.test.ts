@@ -1,0 +1,60 @@
+import { expect, test } from "vitest";
+import { declaredBy } from "../../../src/core/issues/issue-lines.ts";
+
+const declared = (body: string) =>
+  declaredBy({ id: "99", title: "", body, open: true, labels: [], milestone: null, after: [], files: [] });
+
+test.each([
+  ["Depends on: 1, #02; 3 and 4", "1 2 3 4"],
+  ["**Depends on:** #1 (needs #5 too), #2.", "1 2"],
+  ["Depends on: the export (#1)", "1"],
+  ["Depends on: #1-#3", "1 2 3"],
+  ["Depends on #1, blocks #5", "1"],
+  ["Add tax. This is blocked by #1. See #5.", "1"],
+  ["Depends on: ~~#5~~ GH-1, issue 2, [#3](3-export.md)", "1 2 3"],
+  ["> [!NOTE]\n> ⛔ Blocked by #1", "1"],
+  ["- [ ] Depends on #1\n- [x] Unlike #5", "1"],
+  ["### Blocked by\n- #1\n- #2\n\nIt is like #5.", "1 2"],
+  ["### Blocked by\r\n\r\n#1, #2\r\n\r\n### Related\r\n\r\n#5", "1 2"],
+  ["## Dependencies\n\nThese come first:\n\n1. [ ] #1 Round to 5 cents\n\n2. [x] 2: the export", "1 2"],
+  ["Blocked by\n---\n* #1\n\nRelated\n---\n* #5", "1"],
+  ["**Depends on**\n#1\n#2\nRelated: #5", "1 2"],
+  ["- Depends on:\n  - #1\n- Related: #5", "1"],
+  ["### Depends on (optional)\n\n```text\n#1\n```", "1"],
+  ["### Blocked by\n<!-- such as\n- #5\n-->\n- #1 <!-- #6 -->", "1"],
+  ["Write `<!--` first.\nDepends on: #1", "1"],
+  ["````\n```\nDepends on: #5\n````\nDepends on: #1", "1"],
+  ["Depends on: none (see #5)", ""],
+  ["### Blocked by\n\nNone - can start now.\nSee #5.", ""],
+  ["### Blocked by\n\n_No response_\n\n### Related\n\n- #5", ""],
+  ["Depends on:\n\nIt is like #5.", ""],
+  ["Depends on:\nRelated: #5", ""],
+  ["Depends on: Node 22, 2.0, 2026-01-05", ""],
+  ["Dependencies: 3 new packages", ""],
+  ["Depends on: other/repo#5, https://example.com/other/repo/issues/6, https://example.com/a#7", ""],
+  ["Before: 4\nAfter: 5\nIt no longer depends on #5.", ""],
+])("%j waits for [%s]", (body, ids) => {
+  expect(declared(body).after.join(" ")).toBe(ids);
+});
+
+test.each([
+  ["Files: `a.js`, src/*.{b,c}; **/d", "a.js src/*.{b,c} **/d"],
+  ["**Files:** *.js", "*.js"],
+  ["Files:*.js", "*.js"],
+  [
+    "### Files to change\n\n- `a.js`: add it.\n- [b.js](https://example.com/b.js)\n- **c/d.js**\n- e.js:12",
+    "a.js b.js c/d.js e.js",
+  ],
+  ["### Affected files\n\n- [X] src/**\n- [ ] docs/**", "src/**"],
+  ["### Files\n\n- [ ] a.js\n- [ ] b.js", "a.js b.js"],
+  ["### Files\n\n```text\na.js\nb.js\n```\n\nLike c.js does.", "a.js b.js"],
+  ["### Files\n\n_No response_", ""],
+  ["Files: N/A", ""],
+  ["```\nfiles: ./a.js\n```", ""],
+])("%j touches [%s]", (body, files) => {
+  expect(declared(body).files.join(" ")).toBe(files);
+});
+
+test.each(["Build order: 2.1", "### Build order\n\nStage 2, step 1"])("%j is a build order", (body) => {
+  expect(declared(body).buildOrder).toBe(2001);
+});

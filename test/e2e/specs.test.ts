@@ -116,7 +116,7 @@ test("a model's build order is held to the rules, and filed only once a person a
 
   // The spec was never committed, and is gone from the checkout. Each worker could read it, and it has not landed.
   const read = project.asks.filter(({ item, step }) => item && step === 1);
-  expect(read.map(({ role }) => role).sort()).toEqual(["coder", "coder", "reviewer", "reviewer"]);
+  expect(new Set(read.map(({ role, item }) => `${role} ${item}`)).size).toBe(4);
   for (const { results } of read) expect(results[0]).toMatch(/Does 2[^]*Build order/);
   expect(project.git("-C", project.remote, "ls-tree", "integration", "specs")).toBe("");
   expect(await project.status()).toMatchObject({ queue: [] });

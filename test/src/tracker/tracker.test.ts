@@ -130,7 +130,7 @@ test("on GitHub a prerequisite may be given by its address, and another reposito
   const { repo } = profileFor(server, {}).tracker;
   const list = [`https://github.com/${repo}/issues/7#issuecomment-1`, `${repo.toUpperCase()}#8`, "other/repo#9"];
   server.addIssue({
-    user: "maintainer",
+    user: server.login,
     body: `### Blocked by\r\n\r\n${list.map((entry) => `- [ ] ${entry}\r\n`).join("")}`,
   });
   expect((await tracker.list()).issues).toMatchObject([{ after: ["7", "8"] }]);

@@ -38,11 +38,13 @@ const merged = (base, more) =>
 /**
  * A repository with a bare remote, a profile, a scripted model and a tmux socket of its own, all gone after `close`.
  * `profile` is merged over a default that lands by itself. The sample project's tests are the scripts in `test/`.
+ * With `clone`, the repository is a copy of `clone.repository` as it was at `clone.sha`, in place of `files`.
  */
 export async function setUpProject({
   script = honest,
   profile = {},
   files = sampleFiles,
+  clone = undefined,
   folder = "shop",
   env: more = {},
 } = {}) {
@@ -97,9 +99,15 @@ export async function setUpProject({
     ".gitconfig": "[user]\nname = maintainer\nemail = maintainer@localhost\n[init]\ndefaultBranch = main\n",
   });
   mkdirSync(root, { recursive: true });
-  git("init", "--quiet");
-  commit(files, "Start");
-  git("clone", "--quiet", "--bare", ".", remote);
+  if (clone) {
+    git("clone", "--quiet", "--shared", "--no-checkout", "--origin=source", "--", clone.repository, ".");
+    git("checkout", "--quiet", "-B", "main", clone.sha);
+    git("remote", "remove", "source");
+  } else {
+    git("init", "--quiet");
+    commit(files, "Start");
+  }
+  git("clone", "--quiet", "--bare", "--single-branch", "--no-tags", ".", remote);
   git("remote", "add", "origin", remote);
   configure({});
 

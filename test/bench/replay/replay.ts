@@ -1,0 +1,120 @@
+import { readFileSync, rmSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { execa } from "execa";
+import { parse } from "smol-toml";
+import { gitIn } from "../../../src/git/git.ts";
+import { quote } from "../../../src/jail/run.ts";
+import { newFolder, removeFolder, setUpProject } from "../../support/sample.ts";
+import { bash, coding, done } from "../../support/scripts.ts";
+import { timed } from "../support/measure.ts";
+import { type PastCommit, writePatch } from "./commits.ts";
+
+/** `ms` runs from filing to landing, and `checksMs` is the part of it that the project's own check commands took. */
+export type Replayed = {
+  commit: PastCommit;
+  outcome: "landed" | "held" | "refused" | "base red";
+  why: string;
+  bareMs: number;
+  ms?: number;
+  checksMs?: number;
+};
+
+/** The home is a scratch one, so these say where toolchains and registries are. */
+const toolSettings = {
+  RUSTUP_HOME: join(homedir(), ".rustup"),
+  NPM_CONFIG_USERCONFIG: join(homedir(), ".npmrc"),
+  ...Object.fromEntries(
+    Object.entries(process.env).filter(([name]) =>
+      /(_proxy|_registry|_index_url|_find_links|_certs?)$|^(RUSTUP_HOME|JAVA_HOME|GOPROXY|SSL_CERT_\w+)$/i.test(name),
+    ),
+  ),
+};
+
+/** Files each commit as an issue in a scratch copy of the repository, one at a time, and yields what became of it. */
+export async function* replay(repository: string, commits: PastCommit[], profile?: string): AsyncGenerator<Replayed> {
+  await using cleanup = new AsyncDisposableStack();
+  const patches = cleanup.adopt(newFolder(), removeFolder);
+  const patch = join(patches, "change.patch");
+  // Through an index of its own, so that no attribute or line ending comes between the patch and the blobs.
+  const apply = `tree=$(export GIT_INDEX_FILE=.git/replay; git read-tree HEAD &&
+    git apply --cached --whitespace=nowarn ${quote(patch)} && git write-tree) && git read-tree -u --reset "$tree"`;
+  const project = await setUpProject({
+    clone: { repository, sha: commits[0].parent },
+    script: coding(() => ({ calls: [bash(apply), done("Applied the commit.")] })),
+    env: toolSettings,
+  });
+  cleanup.defer(project.close);
+
+  const { checks, jail = {} } = parse(profile ?? (await initProfile(project)));
+  if (!checks?.test) throw new Error("The profile has no checks.test. Give one that has, with --profile.");
+  project.configure({
+    checks: { test_files: [], ...checks },
+    jail: { ...jail, readable: [...(jail.readable ?? []), patches] },
+    run: { retries: 0 },
+    budget: { daily_usd: 1e6 },
+  });
+  const bareMs = await bareTestTime(project, checks);
+  await project.pipeline("up");
+  for (const commit of commits) {
+    await writePatch(gitIn(repository), commit, patch);
+    const result = await work(project, commit);
+    const differences = catchUp(project, commit);
+    const altered = result.ms && differences && { outcome: "refused", why: `it landed, but not whole: ${differences}` };
+    yield { commit, bareMs, ...result, ...altered };
+  }
+}
+
+async function initProfile({ paths, pipeline }): Promise<string> {
+  rmSync(paths.profile);
+  await pipeline("init");
+  return readFileSync(paths.profile, "utf8");
+}
+
+/** The second run of the tests in the checkout, as its maintainer would make it: with no jail, and warm caches. */
+async function bareTestTime({ root, env }, { setup, test }): Promise<number> {
+  const run = (command) => execa(command, { shell: true, cwd: root, env, extendEnv: false, stdin: "ignore", reject: false });
+  if (setup) await run(setup);
+  await run(test);
+  return timed(() => run(test));
+}
+
+/** Approves what is held, so that it goes on to land. Abandons what stops. */
+async function work(project, { issue }: PastCommit) {
+  const filed = Date.now();
+  const { id } = await project.call("add", issue);
+  let held: string | undefined;
+  for (; ; await sleep(200)) {
+    const { items, queue } = await project.call("status");
+    const item = items.find((other) => other.id === id);
+    if (item.status === "closed" && item.landed) break;
+    const entry = queue.find((other) => other.item === id && other.kind !== "notice");
+    if (entry?.kind === "approval" && !held && entry.text.startsWith("Approve")) {
+      held = entry.text.replace(/^Approve \w+\? /, "").split("\n", 1)[0];
+      await project.call("approve", { item: id });
+    } else if (entry || /^(the base is red|set-up fails on the base)/.test(item.reason)) {
+      const why = entry?.text ?? item.reason;
+      await project.call("abandon", { item: id });
+      return { outcome: /the base is red|set-up fails on the base/.test(why) ? "base red" : "refused", why };
+    }
+  }
+  const ended = project.events("effect.done").filter(({ at }) => Date.parse(at) >= filed);
+  const runs = ended.flatMap(({ kind, result }) => (kind === "check" ? result.rungs : []));
+  return {
+    outcome: held ? "held" : "landed",
+    why: held ?? "",
+    ms: Date.parse(ended.findLast(({ kind }) => kind === "push").at) - filed,
+    checksMs: runs.reduce((sum, { name, ms }) => sum + (name === "ready" ? 0 : ms), 0),
+  };
+}
+
+/** Makes the base hold the files of the real commit, for the next to start from. Returns those that differed. */
+function catchUp({ git, remote }, { sha }: PastCommit): string {
+  const inRemote = (...args) => git("--git-dir", remote, ...args);
+  const tip = inRemote("for-each-ref", "--count=1", "--format=%(objectname)", "refs/heads/integration", "refs/heads/main");
+  const differences = inRemote("diff-tree", "-r", "--name-only", tip, sha);
+  if (differences)
+    inRemote("update-ref", "refs/heads/integration", inRemote("commit-tree", `${sha}^{tree}`, "-p", tip, "-m", sha));
+  return differences.replaceAll("\n", ", ");
+}

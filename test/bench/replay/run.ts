@@ -1,0 +1,61 @@
+// `npm run bench:replay -- <path>` replays a repository's last commits as issues. It exits with 1 if any is refused.
+import { resolve } from "node:path";
+import { InvalidArgumentError, program } from "commander";
+import { harmless, oneLine, seconds, shortened } from "../../../src/api/text.ts";
+import { messageOf } from "../../../src/errors.ts";
+import { readText } from "../../../src/files.ts";
+import { gitIn, line } from "../../../src/git/git.ts";
+import { median } from "../support/measure.ts";
+import { lastCommits } from "./commits.ts";
+import { type Replayed, replay } from "./replay.ts";
+
+// npm runs a script in the package's folder.
+const typedPath = (path: string): string => resolve(process.env.INIT_CWD ?? ".", path);
+
+program
+  .name("npm run bench:replay --")
+  .argument("<path>", "a git repository, which is only read", typedPath)
+  .option("--last <count>", "how many commits to replay", count, 10)
+  .option("--profile <file>", "a profile whose [checks] and [jail] to use, in place of what `init` writes", typedPath)
+  .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
+  .action(main);
+await program.parseAsync().catch((error: unknown) => program.error(messageOf(error)));
+
+async function main(path: string, { last, profile }: { last: number; profile?: string }): Promise<void> {
+  const repository = await line(gitIn(path)(["rev-parse", "--path-format=absolute", "--git-common-dir"]));
+  const commits = await lastCommits(path, last);
+  if (commits.length === 0) throw new Error(`${path} has no commit to replay. The first is only a starting point.`);
+  const results: Replayed[] = [];
+  for await (const result of replay(repository, commits, profile && readText(profile))) {
+    const { commit, outcome, why, ms, checksMs } = result;
+    const times = ms ? `${seconds(ms)}, checks ${seconds(checksMs)}` : "";
+    console.log(commit.sha.slice(0, 8), outcome.padEnd(8), times.padEnd(20), shortened(oneLine(commit.issue.title), 70));
+    if (why) console.log(harmless(shortened(why, 1500)).replaceAll(/^/gm, "    "));
+    results.push(result);
+  }
+  console.log(`\n${summary(results)}`);
+  if (results.some(({ outcome }) => outcome === "refused")) process.exitCode = 1;
+}
+
+function summary(results: Replayed[]): string {
+  const counts = ["landed", "held", "refused", "base red"].map(
+    (outcome) => `${results.filter((result) => result.outcome === outcome).length} ${outcome}`,
+  );
+  const { bareMs } = results[0];
+  // The first also pays for the mirror, the workers' start and a cold set-up.
+  const warm = results.slice(1).filter(({ ms }) => ms);
+  const lines = [`${counts.join(", ")}. The tests alone take ${seconds(bareMs)}.`];
+  if (warm.length > 0) {
+    const [whole, added] = [warm.map(({ ms }) => ms), warm.map(({ ms, checksMs }) => ms - checksMs)].map(median);
+    lines.push(
+      `After the first, the median item takes ${seconds(whole)}, or ${(whole / bareMs).toFixed(1)}× the tests alone.`,
+      `It adds ${seconds(added)} to its own check runs; the target is under 5s.`,
+    );
+  }
+  return lines.join("\n");
+}
+
+function count(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Expected a whole number, such as 10.");
+  return Number(text);
+}

@@ -1,6 +1,7 @@
 import type { Hold } from "../core/evidence.ts";
 import { overlay } from "../git/overlay.ts";
 import type { Project } from "../project.ts";
+import { unwantedIn } from "./contents.ts";
 import { readCommands } from "./guards/commands.ts";
 import { holdOn, readEdits } from "./guards/edits.ts";
 import { manifestChange } from "./guards/manifests.ts";
@@ -13,7 +14,10 @@ export async function inspect(
   base: string,
   head: string,
 ): Promise<{ holds: Hold[]; judged: string }> {
-  const change = await readEdits(project.mirror, base, head);
+  const [change, unwanted] = await Promise.all([
+    readEdits(project.mirror, base, head),
+    unwantedIn(project, base, head),
+  ]);
   const commands = await readCommands(project, change);
   const whyProtected = await protection(project, change, commands);
   const holds: Hold[] = [];
@@ -33,5 +37,6 @@ export async function inspect(
     ...weakenedTests(project.profile, change.edits, commands.globs),
     ...project.hooks.flatMap(({ holds }) => holds?.(project.profile, change.edits) ?? []),
   ];
-  return { holds: [...holds, ...weakened.filter(({ file }) => !held.has(file))], judged };
+  const doubtful = unwanted.flatMap(({ file, what, mayBeMeant }) => (mayBeMeant ? { file, why: what, lines: [] } : []));
+  return { holds: [...holds, ...doubtful, ...weakened.filter(({ file }) => !held.has(file))], judged };
 }

@@ -2,19 +2,29 @@ import { basename } from "node:path";
 import type { Issue } from "../core/issue.ts";
 import { diffTree } from "../git/changes.ts";
 import { fields } from "../git/git.ts";
+import type { Mirror } from "../git/mirror.ts";
 import { quote } from "../jail/run.ts";
 import type { Project } from "../project.ts";
+import { codeOf, count } from "./guards/cases.ts";
+import { readEdits } from "./guards/edits.ts";
+import { languageOf } from "./guards/languages.ts";
 import { isTestFile } from "./kinds.ts";
 import { matcher } from "./setup.ts";
 
-/** The test files to put on the base, where `command` must then fail; or why this change is exempt. */
-export type Proof = { files: string[]; command: string } | { excuse: string; untested?: true };
+/** The test files to put on the base, where `command` must then fail unless it `mayPass`; or why this change is exempt. */
+export type Proof = { files: string[]; command: string; mayPass?: string } | { excuse: string; untested?: true };
 
 const isDoc = matcher([
   "**/*.{md,mdx,rst,adoc,png,jpg,svg,gif}",
   "{doc,docs}/**",
   "**/{README,LICENSE,CHANGELOG,NOTICE,AUTHORS}{,.txt}",
 ]);
+const isManifest = matcher([
+  "**/{package.json,*-lock.{json,yaml},*.lock,pyproject.toml,*requirements*.txt,Cargo.toml,go.mod,go.sum,Gemfile,pom.xml}",
+  ".github/**",
+]);
+const keepsBehaviour =
+  /^\W*(refactor|clean ?up|tidy|simplify|perf\b|speed up|optimi[sz]e|chore|style\b|reformat|rename|move|extract|bump|upgrade|add (\w+ ){0,3}tests\b)/i;
 const inlineTest = /^\+\s*(#\[(\w+::)?test\]|if \(import\.meta\.vitest\)|>>> |\/\/\/ ```)/m;
 
 export async function proofFor({ mirror, profile }: Project, issue: Issue, base: string, head: string): Promise<Proof> {
@@ -50,5 +60,22 @@ export async function proofFor({ mirror, profile }: Project, issue: Issue, base:
   const named = code.filter((file) => /(^|[._-])(test|spec)s?[._-]/i.test(basename(file)));
   const runnable = (named.length > 0 ? named : code).map((file) => quote(file.startsWith("-") ? `./${file}` : file));
   const command = test_only && runnable.length > 0 ? test_only.replaceAll("{files}", () => runnable.join(" ")) : test;
-  return { files: touched.filter((file) => isTest(file)), command };
+  const files = touched.filter((file) => isTest(file));
+  if (source.every((file) => isManifest(file))) return { files, command, mayPass: "only dependencies change" };
+  if (keepsBehaviour.test(issue.title)) return { files, command, mayPass: "its title asks for no new behaviour" };
+  // That is no worse than a change that touches no test.
+  const adapts = !profile.checks.require_tests && !(await addsTests(mirror, files, base, head));
+  return { files, command, mayPass: adapts ? "it only adapts them" : undefined };
+}
+
+/** Whether test files gain a test or an assertion or, in a language that we cannot read, a line. */
+async function addsTests(mirror: Mirror, files: string[], base: string, head: string): Promise<boolean> {
+  const edits = (await readEdits(mirror, base, head)).edits.filter(({ path }) => files.includes(path));
+  const size = (path: string, text = ""): number => {
+    const language = languageOf(path);
+    if (!language) return count(text, /^.*\w/gm);
+    const { bare } = codeOf(text, language);
+    return count(bare, language.test) + count(bare, language.assertion);
+  };
+  return edits.some(({ path, before, after }) => !before || size(path, after?.text) > size(path, before.text));
 }

@@ -121,7 +121,7 @@ function checksFor(context: CheckContext, { item, base, change, baseGreen }: Che
 async function redOnBase(context: CheckContext, base: string, proof: Proof): Promise<Outcome> {
   if ("excuse" in proof) return skipped(proof.excuse);
   const { project, sha } = context;
-  const { files, command } = proof;
+  const { files, command, mayPass } = proof;
   if (command !== project.profile.checks.test) {
     const again = (at: string): Promise<Ran | undefined> => runOnCleanTree(context, at, command);
     const onBranch = await judge(context, command, await runHere(context, command), again, null);
@@ -132,6 +132,8 @@ async function redOnBase(context: CheckContext, base: string, proof: Proof): Pro
   const ran = await runHere(context, command);
   const { ms, output } = ran;
   if (!passed(ran)) return { result: "green", ms, output, note: null };
+  if (mayPass)
+    return { result: "skipped", ms, output, note: `excused: its tests pass on the base too, but ${mayPass}` };
   const failure = `The new and changed tests (${files.join(", ")}) pass on the base too, without your change, so they prove nothing about it. Add a test that fails without the change.`;
   return { result: "red", ms, output, note: null, failure };
 }

@@ -16,7 +16,11 @@ test("the replay benchmark reports each commit, and goes on after one is refused
     git("commit", "--allow-empty", "--message", message);
   };
   git("init", "--initial-branch=trunk");
-  commit("Start", { "package.json": '{"scripts":{"test":"sh check.sh"}}', "check.sh": "test ! -e bad\n", "a.txt": "a\n" });
+  commit("Start", {
+    "package.json": '{"scripts":{"test":"sh check.sh"}}',
+    "check.sh": "test ! -e bad\n",
+    "a.txt": "a\n",
+  });
   commit("Break it", { bad: "" });
   git("rm", "bad");
   commit("Mend it");
@@ -30,8 +34,12 @@ test("the replay benchmark reports each commit, and goes on after one is refused
   git("merge", "--no-ff", "--message", "Merge the topic", "topic");
   commit("Change the check", { "check.sh": "true\n" });
 
-  const { stdout, exitCode } = await execa(process.execPath, [packageFile("test/bench/replay/run.ts"), cwd], { reject: false });
-  expect(stdout).toMatch(/refused .*Break it\n.*"tests" is red[^]*landed .*Mend it\n.*landed .*Merge the topic\n.*held .*\n.*check\.sh/);
+  const { stdout, exitCode } = await execa(process.execPath, [packageFile("test/bench/replay/run.ts"), cwd], {
+    reject: false,
+  });
+  expect(stdout).toMatch(
+    /refused .*Break it\n.*"tests" is red[^]*landed .*Mend it\n.*landed .*Merge the topic\n.*held .*\n.*check\.sh/,
+  );
   expect(stdout).toMatch(/2 landed, 1 held, 1 refused[^]*adds [\d.]+s to its own check runs/);
   expect(exitCode).toBe(1);
 });

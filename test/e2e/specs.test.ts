@@ -115,7 +115,7 @@ test("a model's build order is held to the rules, and filed only once a person a
   expect(project.landed()).toEqual(["Part 1 (#1)", "Part 2 (#2)"]);
 
   // The spec was never committed, and is gone from the checkout. Each worker could read it, and it has not landed.
-  const read = project.asks.filter(({ item, step }) => item && step === 1);
+  const read = project.asks.filter(({ role, step }) => role !== "manager" && step === 1);
   expect(new Set(read.map(({ role, item }) => `${role} ${item}`)).size).toBe(4);
   for (const { results } of read) expect(results[0]).toMatch(/Does 2[^]*Build order/);
   expect(project.git("-C", project.remote, "ls-tree", "integration", "specs")).toBe("");

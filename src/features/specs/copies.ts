@@ -4,7 +4,6 @@ import type { Item } from "../../core/item.ts";
 import type { State } from "../../core/state.ts";
 import { readText } from "../../files.ts";
 import { fileAt } from "../../git/files.ts";
-import { findRemote } from "../../git/remote.ts";
 import { limits } from "../../limits.ts";
 import { realPath } from "../../paths.ts";
 import type { ExtraFile, Project } from "../../project.ts";
@@ -26,7 +25,7 @@ export async function uncommittedSpecs(project: Project, state: State, item: Ite
   const files: ExtraFile[] = [];
   for (const spec of new Set([...filed, ...named.slice(0, mostNamed)])) {
     const [committed, asFiled] = [await fileAt(mirror, sha, spec), state.specs[spec]?.text];
-    const content = committed === undefined ? (asFiled ?? (await inCheckout(project, spec))) : asFiled;
+    const content = committed === undefined ? (asFiled ?? inCheckout(project, spec)) : asFiled;
     if (!content || (committed !== undefined && digestOf(committed) === digestOf(content))) continue;
     const path = committed === undefined ? spec : `${spec.replace(/\.md$/i, "")}.approved.md`;
     const what = committed === undefined ? "a spec that is not committed yet" : `the version of ${spec} that counts`;
@@ -42,8 +41,8 @@ export async function uncommittedSpecs(project: Project, state: State, item: Ite
 const digestOf = (text: string): string => outlineOf(parseSpec(text)).digest;
 
 /** Neither `..` nor a link may lead to a file outside the folder of specs. */
-async function inCheckout({ profile }: Project, path: string): Promise<string | undefined> {
-  const root = realPath((await findRemote(profile)).checkout ?? profile.root);
+function inCheckout({ mirror, profile }: Project, path: string): string | undefined {
+  const root = realPath(mirror.remote.checkout ?? profile.root);
   const file = `${root}/${path}`;
   return existsSync(file) && realPath(file) === file ? readText(file, limits.spec) : undefined;
 }

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from "node:fs";
+import { globSync, readFileSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -8,7 +8,7 @@ import { gitIn } from "../../../src/git/git.ts";
 import { quote } from "../../../src/jail/run.ts";
 import { newFolder, removeFolder, setUpProject } from "../../support/sample.ts";
 import { bash, coding, done } from "../../support/scripts.ts";
-import { timed } from "../support/measure.ts";
+import { timed, until } from "../support/measure.ts";
 import { type PastCommit, writePatch } from "./commits.ts";
 
 /** `ms` runs from filing to landing, and `checksMs` is the part of it that the project's own check commands took. */
@@ -74,13 +74,14 @@ async function initProfile({ paths, pipeline }): Promise<string> {
 
 /** The second run of the tests in the checkout, as its maintainer would make it: with no jail, and warm caches. */
 async function bareTestTime({ root, env }, { setup, test }): Promise<number> {
-  const run = (command) => execa(command, { shell: true, cwd: root, env, extendEnv: false, stdin: "ignore", reject: false });
+  const run = (command) =>
+    execa(command, { shell: true, cwd: root, env, extendEnv: false, stdin: "ignore", reject: false });
   if (setup) await run(setup);
   await run(test);
   return timed(() => run(test));
 }
 
-/** Approves what is held, so that it goes on to land. Abandons what stops. */
+/** Approves what is held, so that it goes on to land. Withdraws what stops. */
 async function work(project, { issue }: PastCommit) {
   const filed = Date.now();
   const { id } = await project.call("add", issue);
@@ -95,7 +96,7 @@ async function work(project, { issue }: PastCommit) {
       await project.call("approve", { item: id });
     } else if (entry || /^(the base is red|set-up fails on the base)/.test(item.reason)) {
       const why = entry?.text ?? item.reason;
-      await project.call("abandon", { item: id });
+      await withdraw(project, id);
       return { outcome: /the base is red|set-up fails on the base/.test(why) ? "base red" : "refused", why };
     }
   }
@@ -109,10 +110,21 @@ async function work(project, { issue }: PastCommit) {
   };
 }
 
+async function withdraw({ root, call }, id: string): Promise<void> {
+  for (const file of globSync(join(root, `.pipeline/issues/${id}{,-*}.md`))) rmSync(file);
+  await until(async () => (await call("show", { item: id })).status === "closed", 100);
+}
+
 /** Makes the base hold the files of the real commit, for the next to start from. Returns those that differed. */
 function catchUp({ git, remote }, { sha }: PastCommit): string {
   const inRemote = (...args) => git("--git-dir", remote, ...args);
-  const tip = inRemote("for-each-ref", "--count=1", "--format=%(objectname)", "refs/heads/integration", "refs/heads/main");
+  const tip = inRemote(
+    "for-each-ref",
+    "--count=1",
+    "--format=%(objectname)",
+    "refs/heads/integration",
+    "refs/heads/main",
+  );
   const differences = inRemote("diff-tree", "-r", "--name-only", tip, sha);
   if (differences)
     inRemote("update-ref", "refs/heads/integration", inRemote("commit-tree", `${sha}^{tree}`, "-p", tip, "-m", sha));

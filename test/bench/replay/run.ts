@@ -29,7 +29,12 @@ async function main(path: string, { last, profile }: { last: number; profile?: s
   for await (const result of replay(repository, commits, profile && readText(profile))) {
     const { commit, outcome, why, ms, checksMs } = result;
     const times = ms ? `${seconds(ms)}, checks ${seconds(checksMs)}` : "";
-    console.log(commit.sha.slice(0, 8), outcome.padEnd(8), times.padEnd(20), shortened(oneLine(commit.issue.title), 70));
+    console.log(
+      commit.sha.slice(0, 8),
+      outcome.padEnd(8),
+      times.padEnd(20),
+      shortened(oneLine(commit.issue.title), 70),
+    );
     if (why) console.log(harmless(shortened(why, 1500)).replaceAll(/^/gm, "    "));
     results.push(result);
   }

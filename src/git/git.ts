@@ -43,7 +43,8 @@ export function gitIn(folder: string, access: Record<string, string> = {}): Git 
       allowConfig: ["*"],
       allowEnvironment: Object.keys(variables),
       timeout: { block: 300_000 },
-      input: () => input,
+      // simple-git leaves the input open after an empty string, but not after an empty buffer.
+      input: () => (input === "" ? Buffer.alloc(0) : input),
       // By default simple-git treats a failure with nothing on stderr as a success.
       errors(error, { exitCode, stdErr, stdOut }) {
         if (exitCode === 0 || okay.includes(exitCode)) return undefined;

@@ -44,7 +44,7 @@ export async function setUpProject({
   script = honest,
   profile = {},
   files = sampleFiles,
-  clone = undefined,
+  clone,
   folder = "shop",
   env: more = {},
 } = {}) {

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
-import { parse } from "smol-toml";
+import { parse, type TomlTable } from "smol-toml";
 import { gitIn } from "../../../src/git/git.ts";
 import { quote } from "../../../src/jail/run.ts";
 import { newFolder, removeFolder, setUpProject } from "../../support/sample.ts";
@@ -45,13 +45,15 @@ export async function* replay(repository: string, commits: PastCommit[], profile
     script: coding(() => ({ calls: [bash(apply), done("Applied the commit.")] })),
     env: toolSettings,
   });
-  cleanup.defer(project.close);
+  cleanup.defer(() => project.close());
+  // The supervisor and its workers would outlive a Ctrl-C.
+  process.once("SIGINT", () => void cleanup.disposeAsync().finally(() => process.exit(130)));
 
-  const { checks, jail = {} } = parse(profile ?? (await initProfile(project)));
+  const { checks, jail = {} } = parse(profile ?? (await initProfile(project))) as Record<string, TomlTable>;
   if (!checks?.test) throw new Error("The profile has no checks.test. Give one that has, with --profile.");
   project.configure({
     checks: { test_files: [], ...checks },
-    jail: { ...jail, readable: [...(jail.readable ?? []), patches] },
+    jail: { ...jail, readable: [...((jail.readable ?? []) as string[]), patches] },
     run: { retries: 0 },
     budget: { daily_usd: 1e6 },
   });

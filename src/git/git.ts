@@ -1,4 +1,3 @@
-import { simpleGit } from "simple-git";
 import { messageOf, Outage, Refusal } from "../errors.ts";
 
 /** `okay` lists the exit codes, besides 0, that are not failures. */
@@ -36,6 +35,7 @@ export function gitIn(folder: string, access: Record<string, string> = {}): Git 
       ([name]) => transport.test(name) || !/^(GIT_|(EDITOR|VISUAL|PAGER|PREFIX)$)/i.test(name),
     );
     const variables = { ...Object.fromEntries(inherited), ...noPrompts, LC_ALL: "C", ...access, ...env };
+    const { simpleGit } = await import("simple-git");
     const git = simpleGit({
       baseDir: cwd,
       abort: signal,

@@ -7,6 +7,9 @@ type Shape = z.core.JSONSchema.JSONSchema;
 
 /** Parses what a person wrote. Keys and fixed words may be in any case. Each mistake names the file and the key. */
 export function parseWritten<Schema extends z.ZodType>(file: string, schema: Schema, data: unknown): z.output<Schema> {
+  // Most files are right as written. Compiling a parser, or working out the shape, costs more than the one parse.
+  const asWritten = schema.safeParse(data, { jitless: true });
+  if (asWritten.success) return asWritten.data;
   const shape = shapeOf(schema);
   const result = schema.safeParse(inLowerCase(data, shape, file), { reportInput: true });
   if (result.success) return result.data;

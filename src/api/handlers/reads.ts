@@ -4,7 +4,6 @@ import { diffOf } from "../../git/changes.ts";
 import { bareGit } from "../../git/git.ts";
 import { capped, limits } from "../../limits.ts";
 import { type Handlers, itemNamed } from "../host.ts";
-import { briefOf } from "../outputs/brief.ts";
 import { detailOf } from "../outputs/detail.ts";
 import { reportOf } from "../outputs/report.ts";
 import { spendOf } from "../outputs/spend.ts";
@@ -24,7 +23,10 @@ export const readHandlers: Handlers<
   steps: async (host) => (await import("../outputs/flow.ts")).flowOf(host),
   period: ({ state }, { since }) => reportOf(state, since, Date.now()),
   show: (host, { item }) => detailOf(host, itemNamed(host, item)),
-  brief: async (host, { item }) => ({ brief: await briefOf(host, itemNamed(host, item)) }),
+  async brief(host, { item }) {
+    const { briefOf } = await import("../outputs/brief.ts");
+    return { brief: await briefOf(host, itemNamed(host, item)) };
+  },
   async diff(host, { item }) {
     const { tree } = itemNamed(host, item);
     if (!tree?.change) throw new Refusal(`#${item} has no change yet.`);

@@ -4,7 +4,10 @@ import type { State } from "../state.ts";
 import { unblocking } from "./dependencies.ts";
 
 const last = 1e9;
-const naturally = new Intl.Collator("en", { numeric: true }).compare;
+/** Made on first use, since the first collator takes milliseconds to load. */
+let collator: Intl.Collator | undefined;
+const naturally = (a: string, b: string): number =>
+  (collator ??= new Intl.Collator("en", { numeric: true })).compare(a, b);
 
 /** The one that a person points at comes first, and the rest by name, so that 1.10 follows 1.9. */
 export function milestonesOf({ pointed }: State, items: Item[]): string[] {

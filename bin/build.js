@@ -1,5 +1,6 @@
 // Bundles the program into dist/. Commands load lazily, so a quick one never pays for Ink or the supervisor.
 import { rmSync } from "node:fs";
+import { relative, resolve } from "node:path";
 import { build } from "esbuild";
 import { page, program, shared } from "./bundling.js";
 
@@ -11,12 +12,39 @@ await build({
   outExtension: { ".js": ".ts" },
   external: ["@earendil-works/pi-coding-agent"],
 });
-await build({
-  ...program,
-  entryPoints: {
-    main: "bin/main.ts",
-    "claude-hook": "supervisor/agents/claude/hook.ts",
-    job: "supervisor/jobs/runner.ts",
-  },
-});
+
+// Node pays for each file that it loads, and splitting makes about a hundred. So each part that has to start quickly is
+// one file, with its own copy of what it imports. What those parts load lazily is split, and shares its code.
+const errors = resolve("src/errors.ts");
+const split = { errors };
+
+await oneFile("main", "bin/main.ts");
+// Every command that runs with no supervisor needs the features' rules and commands.
+await oneFile("offline", "src/api/offline.ts", /^\.\/(rules|commands)\.ts$/);
+await oneFile("claude-hook", "supervisor/agents/claude/hook.ts");
+await oneFile("job", "supervisor/jobs/runner.ts");
+await build({ ...program, entryPoints: split, plugins: [{ name: "errors", setup: shareErrors }] });
 await build({ ...page, entryPoints: ["src/web/page/page.tsx", "src/web/page/page.css"] });
+
+/** Bundles a module into one file. Its lazy imports are added to `split`, except those that match `included`. */
+function oneFile(name, source, included) {
+  function setup(bundler) {
+    shareErrors(bundler);
+    bundler.onResolve({ filter: /^/ }, ({ path, resolveDir, kind }) => {
+      if (kind !== "dynamic-import" || path.startsWith("@ast-grep/") || included?.test(path)) return undefined;
+      const module = path.startsWith(".") ? relative(".", resolve(resolveDir, path)) : path;
+      if (module === "src/api/offline.ts") return { path: "./offline.js", external: true };
+      const file = module.replaceAll(/^@|\.tsx?$/g, "").replaceAll("/", "-");
+      split[file] = module;
+      return { path: `./${file}.js`, external: true };
+    });
+  }
+  return build({ ...program, entryPoints: { [name]: source }, splitting: false, plugins: [{ name, setup }] });
+}
+
+/** `instanceof` needs all bundles to use one copy of the error classes. */
+function shareErrors(bundler) {
+  bundler.onResolve({ filter: /^\..*\/errors\.ts$/ }, ({ path, resolveDir }) =>
+    resolve(resolveDir, path) === errors ? { path: "./errors.js", external: true } : undefined,
+  );
+}

@@ -13,7 +13,8 @@ export type Replay = { state: State; recent: Sentence[]; end: number; sum: numbe
 export const snapshotOf = (journal: string): string => join(dirname(journal), "snapshot");
 
 /** Another build may make another state of the same events. Each build or install writes this file anew. */
-const build = `${import.meta.filename} ${statSync(import.meta.filename, { throwIfNoEntry: false })?.ctimeMs}`;
+const main = join(import.meta.dirname, "main.js");
+const build = `${main} ${statSync(main, { throwIfNoEntry: false })?.ctimeMs}`;
 const sealOf = (body: string): string => String(crc32(body, crc32(build)));
 
 export function saveSnapshot(journal: string, replay: Replay): void {

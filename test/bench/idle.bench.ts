@@ -16,15 +16,15 @@ export default async function* () {
     (...args) =>
     () =>
       timed(() => spawnSync(process.execPath, args, { cwd: project.root, env: project.env }));
-  async function status(name) {
+  async function status(name, ratio) {
     const [value, baseline] = await inTurn(31, node(packageFile("bin/pipeline.js"), "status"), node("-e", "0"));
-    return { name, unit: "ms", value, baseline, against: "node -e 0", most: 2.5 * baseline };
+    return { name, unit: "ms", value, baseline, against: "node -e 0", most: ratio * baseline };
   }
   try {
     for (let id = 1; id <= 8; id++) project.file(id);
     await project.pipeline("up");
     await until(async () => (await project.status()).workers.filter(({ state }) => state === "idle").length === 8, 250);
-    yield await status("pipeline status, median");
+    yield await status("pipeline status, median", 2.5);
 
     const pids = [(await project.status()).supervisor.pid, bare.pid];
     await sleep(30_000);
@@ -34,10 +34,10 @@ export default async function* () {
     const against = "an idle Node";
     yield { name: "idle with 8 workers, of a core", unit: "%", value, baseline, against, most: 0.5 };
     const [held, least] = pids.map(megabytes);
-    yield { name: "idle with 8 workers, memory", unit: "MB", value: held, baseline: least, against, most: 120 };
+    yield { name: "idle with 8 workers, memory", unit: "MB", value: held, baseline: least, against, most: 2.8 * least };
 
     await project.pipeline("down");
-    yield { ...(await status("status with no supervisor")), most: undefined };
+    yield await status("status with no supervisor", 4);
   } finally {
     await project.close();
   }

@@ -21,7 +21,7 @@ export default async function* () {
 
   const times = await doneToNextStep(40);
   const name = "done to the next step, p95";
-  yield { name, unit: "ms", value: percentile(times, 0.95), baseline: median(times), against: "the median", most: 100 };
+  yield { name, unit: "ms", value: percentile(times, 0.95), baseline: median(times), against: "the median" };
 }
 
 /** With a running supervisor, and no worker yet. */

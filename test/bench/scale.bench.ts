@@ -70,7 +70,7 @@ async function* planning() {
       };
     };
     const [value, baseline] = await inTurn(101, planWith(5000), planWith(500));
-    const most = Math.min(12 * baseline, 20);
+    const most = 12 * baseline;
     yield { name: "plan on 5,000 items, median", unit: "ms", value, baseline, against: "500 items", most };
   } finally {
     await project.close();

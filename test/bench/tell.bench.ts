@@ -35,7 +35,7 @@ export default async function* () {
       await sleep(300);
       await Promise.all([keys("Enter"), logged]);
     };
-    const rung = (text) => {
+    const sentById = (text) => {
       const logged = gains(files.log, text);
       writeFileSync(files.message(`m${sent}`), text);
       return Promise.all([keys("-l", ringOf(`m${sent}`)), logged]);
@@ -46,10 +46,10 @@ export default async function* () {
       return sleep(50, time);
     };
 
-    const [value, typing, ring] = await inTurn(41, measure(told), unsupervised(typed), unsupervised(rung));
+    const [value, typing, direct] = await inTurn(41, measure(told), unsupervised(typed), unsupervised(sentById));
     const tell = { name: "a confirmed tell, median", unit: "ms", value };
     yield { ...tell, baseline: typing, against: "type, wait, Enter", most: typing / 15 };
-    yield { ...tell, baseline: ring, against: "a bare ring", most: 2.5 * ring };
+    yield { ...tell, baseline: direct, against: "its id sent directly", most: 2.5 * direct };
   } finally {
     await project.close();
   }

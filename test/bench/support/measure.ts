@@ -18,10 +18,10 @@ export async function inTurn(rounds, ...measures) {
   return times.map(median);
 }
 
-export async function until(look, every = 25) {
+export async function until(condition, every = 25) {
   for (const deadline = Date.now() + 120_000; Date.now() < deadline; await sleep(every)) {
-    const found = await look();
+    const found = await condition();
     if (found) return found;
   }
-  throw new Error(`This never came true: ${look}`);
+  throw new Error(`This never came true: ${condition}`);
 }

@@ -25,7 +25,7 @@ export function validate(event: Event): void {
   else if (event.type === "effect.done") checkResult(event.kind, event.result);
 }
 
-/** A schema is built when it is first needed, since most commands read only a few lines. */
+/** A schema is compiled when it is first needed, since most commands read only a few lines. */
 function checker<Row>(
   noun: string,
   table: Record<string, Row>,
@@ -33,9 +33,14 @@ function checker<Row>(
 ): (tag: string, value: unknown) => void {
   const schemas = new Map<string, z.ZodType>();
   return (tag, value) => {
-    if (!Object.hasOwn(table, tag)) throw new Error(`unknown ${noun} "${tag}"`);
-    if (!schemas.has(tag)) schemas.set(tag, build(table[tag] as Row));
-    const issue = schemas.get(tag)?.safeParse(value).error?.issues[0];
+    let schema = schemas.get(tag);
+    if (!schema) {
+      if (!Object.hasOwn(table, tag)) throw new Error(`unknown ${noun} "${tag}"`);
+      schema = z.compile(build(table[tag] as Row));
+      schemas.set(tag, schema);
+    }
+    if (z.validate(schema, value)) return;
+    const issue = schema.safeParse(value).error?.issues[0];
     if (issue) throw new Error(`the ${noun} "${tag}" has a wrong ${issue.path.join(".") || "value"}: ${issue.message}`);
   };
 }

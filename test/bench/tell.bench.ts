@@ -48,7 +48,8 @@ export default async function* () {
 
     const [value, typing, direct] = await inTurn(41, measure(told), unsupervised(typed), unsupervised(sentById));
     const tell = { name: "a confirmed tell, median", unit: "ms", value };
-    yield { ...tell, baseline: typing, against: "type, wait, Enter", most: typing / 15 };
+    // Typing is mostly a fixed wait, so a limit on this ratio would be a limit on an absolute time.
+    yield { ...tell, baseline: typing, against: "type, wait, Enter" };
     yield { ...tell, baseline: direct, against: "its id sent directly", most: 2.5 * direct };
   } finally {
     await project.close();

@@ -2,11 +2,14 @@ import { readdirSync } from "node:fs";
 
 const debianMaven = "/usr/share/maven-repo";
 const plugins = ["clean", "resources", "compiler", "surefire"];
+/** Maven gives a plugin that names no version of this library one that Debian lacks. */
+const utils =
+  "<dependencies><dependency><groupId>org.codehaus.plexus</groupId><artifactId>plexus-utils</artifactId><version>2.x</version></dependency></dependencies>";
 
 function pom() {
   const plugin = (name) => {
     const versions = readdirSync(`${debianMaven}/org/apache/maven/plugins/maven-${name}-plugin`);
-    return `<plugin><artifactId>maven-${name}-plugin</artifactId><version>${versions.sort()[0]}</version></plugin>`;
+    return `<plugin><artifactId>maven-${name}-plugin</artifactId><version>${versions.sort((a, b) => b.localeCompare(a, "en", { numeric: true }))[0]}</version>${utils}</plugin>`;
   };
   return `<project><modelVersion>4.0.0</modelVersion>
 <groupId>shop</groupId><artifactId>shop</artifactId><version>1</version>

@@ -26,8 +26,8 @@ const buildFiles: BuildFile[] = [
     name: /\.gradle(\.kts)?$|^gradle\.properties$/,
     ignored: /(?<!\S)(\/\/.*|\/\*[^]*?(\*\/|$))/g,
     settings:
-      /^([ \t]*)(?=\S)(?=.*\b[tT]est\b).*\{[ \t]*\r?(?:\n\1[ \t].*|\n[ \t]*(?=\r?$))*|^.*(?:\b(?:ignoreFailures|onlyIf|excludedTaskNames|useJUnit\w*|useTestNG|test\.enabled)\b|\btasks\b.*\benabled\b|\btest *\{|^systemProp\.junit).*/gm,
-    tests: /(?<=^[ \t]{0,40}include\b.{0,999}["'])[\w:.-]+(?=["'])/gm,
+      /^([ \t]*)(?=\S)(?=.*\b[tT]est\b).*\{[ \t]*\r?(?:\n\1[ \t].*|\n[ \t]*(?=\r?$))*|^.*(?:\b(?:ignoreFailures|onlyIf|excludedTaskNames|useJUnit\w*|useTestNG|test\.enabled)\b|\btasks\b.{0,100}\benabled\b|\btest *\{|^systemProp\.junit).*/gm,
+    tests: /(?<=["'])(?=[\w:])(?<=^[ \t]{0,40}include\b.{0,999})[\w:.-]+(?=["'])/gm,
   },
   {
     name: /\.((cs|fs|vb)proj|props|targets|slnx?)$/,
@@ -48,7 +48,7 @@ const buildFiles: BuildFile[] = [
     settings:
       /\bDISABLED\s+(?:TRUE|ON|YES|1)\b|\b(?:SKIP_RETURN_CODE|SKIP_REGULAR_EXPRESSION|CTEST_CUSTOM_\w+)\b[^()]*|\b(?:if\s*\(\s*(?:FALSE|OFF|0)\s*\)|(?:function|macro)\s*\(\s*add_test\b)|\boption\s*\(\s*\w*TEST[^()]*/gi,
     tests:
-      /\b(?:enable_testing|\w*add_\w*tests?|\w+_discover_tests|set_tests_properties)\s*\([^()]*|\b(?:include|add_subdirectory)\s*\(\s*[^()\s]*test[^()\s]*/gi,
+      /\b(?:enable_testing|\w{0,40}add_\w{0,40}tests?|\w+_discover_tests|set_tests_properties)\s*\([^()]*|\b(?:include|add_subdirectory)\s*\(\s*[^()\s]*test[^()\s]*/gi,
     outcomes:
       /(?<=\bset_(?:tests_properties\s{0,9}\(|property\s{0,9}\(\s{0,9}TEST\s)\s{0,9})[^()\s]+(?=[^()]*\b(?:WILL_FAIL|PASS_REGULAR_EXPRESSION)\b)/gi,
   },

@@ -1,8 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { chmodSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, chmodSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import { LRUCache } from "lru-cache";
-import { writeWhole } from "../files.ts";
 import { filesAt, linkMode, readBlobs } from "./files.ts";
 import type { Git } from "./git.ts";
 import { type Source } from "./source.ts";
@@ -41,7 +40,7 @@ export async function withAttributes<Result>(
   use: (git: Git) => Promise<Result>,
   work = join(repository.folder, `attributes-${randomUUID()}`),
 ): Promise<Result> {
-  const { folder, git, own } = repository;
+  const { git, own } = repository;
   const scripts = driverScripts(repository);
   const files = [...(await filesAt(repository, sha))].filter(
     ([path, { mode }]) => mode !== linkMode && (isAttributesFile(path) || scripts.includes(path)),
@@ -55,13 +54,14 @@ export async function withAttributes<Result>(
     writeFileSync(file, text);
   };
   try {
-    writeWhole(join(folder, "info/attributes"), own.attributes);
     write(join(work, ".git/attributes"), own.globalAttributes);
     for (const [path, { id, mode }] of files) {
       if (!blobs.has(id) || path.split("/").includes("..")) continue;
       write(join(work, path), blobs.get(id) as string);
       chmodSync(join(work, path), Number.parseInt(mode, 8) & 0o777);
     }
+    // In the repository's own info/attributes, these would change our diffs too.
+    appendFileSync(join(work, ".gitattributes"), `\n${own.attributes}`);
     const flags = ["-c", "core.attributesFile=.git/attributes"];
     return await use((args, options) =>
       git([...flags, ...args], { ...options, cwd: work, env: { GIT_WORK_TREE: work } }),

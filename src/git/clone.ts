@@ -4,6 +4,7 @@ import { quote } from "../jail/run.ts";
 import { mergeSettings } from "./attributes.ts";
 import type { Config } from "./config.ts";
 import { fetchLfs } from "./lfs.ts";
+import { shownUrl } from "./remote.ts";
 import type { Source } from "./source.ts";
 import type { Submodule } from "./submodules.ts";
 
@@ -29,17 +30,18 @@ export async function cloneScript({ repository, sha, submodules, filters }: Clon
     if (!cache) return "";
     const script = await cloneScript({ repository: cache, sha, submodules: nested, filters: [] });
     return `(cd ${quote(`./${path}`)}; rm -rf .git\n${script}\necho ${sha} > .git/pinned; git checkout --quiet --detach
-      git config remote.origin.url ${quote(cache.folder)}; git config remote.origin.fetch '+refs/heads/*:refs/remotes/origin/*')`;
+      git config remote.origin.url ${quote(shownUrl(cache.remote.url))}; git config remote.origin.fetch '+refs/heads/*:refs/remotes/origin/*')`;
   });
-  const [tags, scripts] = await Promise.all([
-    git(["for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"]),
+  const [refs, scripts] = await Promise.all([
+    git(["for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/tags"]),
     Promise.all(inner),
     fetchLfs(repository, sha),
   ]);
   const files = {
     config: configText(settingsFor(repository, submodules, filters)),
     "objects/info/alternates": `${join(folder, "objects")}\n`,
-    "packed-refs": tags,
+    // Only the cache of a submodule has branches.
+    "packed-refs": refs.replaceAll(" refs/heads/", " refs/remotes/origin/"),
     shallow: existsSync(join(folder, "shallow")) ? readFileSync(join(folder, "shallow"), "utf8") : "",
     "info/attributes": own.attributes,
     "info/user-attributes": own.globalAttributes,
@@ -68,7 +70,7 @@ function settingsFor({ config, folder }: Source, submodules: Submodule[], filter
     }),
     // So that `git submodule update --init` finds nothing to do.
     ...submodules.map(({ name, cache }): [string, string] =>
-      cache ? [`submodule.${name}.url`, cache.folder] : [`submodule.${name}.update`, "none"],
+      cache ? [`submodule.${name}.url`, shownUrl(cache.remote.url)] : [`submodule.${name}.update`, "none"],
     ),
   ];
 }

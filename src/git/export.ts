@@ -17,6 +17,7 @@ export async function exportCommit(project: Project, tree: string, sha: string):
       oldest=\${1:-$(git rev-parse HEAD)}
       git for-each-ref --format='delete %(refname)' --no-merged HEAD refs/tags | git update-ref --stdin
       git for-each-ref --format='delete %(refname)' --no-contains "$oldest" refs/tags | git update-ref --stdin
+      git for-each-ref --format='delete %(refname)' refs/remotes | git update-ref --stdin
       git checkout --quiet --detach
       echo "$oldest" >> .git/shallow
       git repack -q -a -d

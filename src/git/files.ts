@@ -28,7 +28,7 @@ export async function filesAt({ git }: Store, sha: string): Promise<Files> {
       return [row.slice(tab + 1), { mode, id, size: Number(size) }];
     }),
   );
-  if (/^[0-9a-f]{40}$/.test(sha)) recent.set(sha, files);
+  if (/^[0-9a-f]{40,}$/.test(sha)) recent.set(sha, files);
   return files;
 }
 

@@ -1,3 +1,5 @@
+import { readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { messageOf, Outage, Refusal } from "../errors.ts";
 
 /** `okay` lists the exit codes, besides 0, that are not failures. */
@@ -84,3 +86,10 @@ export const line = async (output: Promise<string>): Promise<string> => (await o
 
 /** The fields that a git command prints with `-z`. */
 export const fields = async (output: Promise<string>): Promise<string[]> => (await output).split("\0").filter(Boolean);
+
+/** A killed git leaves its lock files. None can be in use, since only the holder of the state lock runs git here. */
+export function removeStaleLocks(folder: string): void {
+  for (const name of readdirSync(folder, { recursive: true, encoding: "utf8" })) {
+    if (name.endsWith(".lock")) rmSync(join(folder, name), { force: true });
+  }
+}

@@ -119,7 +119,7 @@ export const lfsVersion = ({ git }: Pick<Source, "git">): Promise<string> =>
     );
   });
 
-function lfs({ git, config, remote }: Source, url: string, args: string[]): Promise<string> {
+function lfs({ git, folder, config, remote }: Source, url: string, args: string[]): Promise<string> {
   const ofRemote = ["lfsurl", "lfspushurl"].flatMap((key) => {
     const value = setting(config, `remote.${remote.name ?? "origin"}.${key}`);
     return value ? `remote.origin.${key}=${value}` : [];
@@ -132,5 +132,7 @@ function lfs({ git, config, remote }: Source, url: string, args: string[]): Prom
     // Progress keeps a long transfer from being taken for a hung one.
     "lfs.forceProgress=true",
   ];
-  return git([...settings.flatMap((each) => ["-c", each]), "lfs", ...args]);
+  // Its logs of a failure list the environment, which can hold a token.
+  const removeLogs = (): void => rmSync(join(folder, "lfs/logs"), { recursive: true, force: true });
+  return git([...settings.flatMap((each) => ["-c", each]), "lfs", ...args]).finally(removeLogs);
 }

@@ -1,4 +1,3 @@
-import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { limitFunction } from "p-limit";
 import type { Branches } from "../core/events.ts";
@@ -6,7 +5,7 @@ import { Refusal } from "../errors.ts";
 import { writeWhole } from "../files.ts";
 import { quote } from "../jail/run.ts";
 import type { Profile } from "../profile/schema.ts";
-import { type Git, line } from "./git.ts";
+import { type Git, line, removeStaleLocks } from "./git.ts";
 import { send, type Update } from "./push.ts";
 import { type Remote, shownUrl, usualBranches } from "./remote.ts";
 import { openRepository, type Repository } from "./repository.ts";
@@ -93,11 +92,4 @@ async function findDefaultBranch(git: Git, remote: Remote, base: string): Promis
 function mergeCommand({ name, self, url }: Remote, base: string, into: string): string {
   const source = name ?? (/^[\w@:/.+-]+$/.test(shownUrl(url)) ? shownUrl(url) : quote(shownUrl(url)));
   return `git switch ${into} && ${self ? `git merge ${base}` : `git pull --no-rebase ${source} ${base}`}`;
-}
-
-/** A killed git leaves its lock files. None can be in use, since only the holder of the state lock runs git here. */
-function removeStaleLocks(refs: string): void {
-  for (const name of readdirSync(refs, { recursive: true, encoding: "utf8" })) {
-    if (name.endsWith(".lock")) rmSync(join(refs, name), { force: true });
-  }
 }

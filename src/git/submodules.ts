@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
@@ -6,7 +6,7 @@ import { messageOf, Outage, Refusal } from "../errors.ts";
 import { shortHash } from "../paths.ts";
 import { asVariables, carriedSettings, parseConfig, readConfig, rewrite, setting } from "./config.ts";
 import { type File, type Files, filesAt, submoduleMode } from "./files.ts";
-import { bareGit } from "./git.ts";
+import { bareGit, removeStaleLocks } from "./git.ts";
 import type { Mirror } from "./mirror.ts";
 import { isUrl } from "./remote.ts";
 import { ownPatterns, type Source, trustedCommit } from "./source.ts";
@@ -23,8 +23,11 @@ export type Submodule = {
 
 type Listed = { name: string; path: string; sha: string; url: string; wanted: boolean };
 
-/** Holds a bare repository for each URL that a person has accepted. The jail may read it. */
-export const submoduleCaches = (mirror: Pick<Mirror, "folder">): string => join(mirror.folder, "modules");
+const cachesOf = (mirror: Mirror): string => join(mirror.folder, "modules");
+
+/** The bare repositories of the submodules, one for each URL that a person has accepted. */
+export const submoduleCaches = (mirror: Mirror): string[] =>
+  existsSync(cachesOf(mirror)) ? readdirSync(cachesOf(mirror)).map((name) => join(cachesOf(mirror), name)) : [];
 
 /**
  * A commit's submodules, fetched and ready to be checked out with no network. A URL that only this commit names
@@ -43,7 +46,7 @@ async function fetchAll(mirror: Mirror, parent: Source, sha: string, approved: b
     listed.map(async (entry): Promise<Submodule> => {
       const { name, path, url, wanted } = entry;
       const empty = { name, path, sha: entry.sha, nested: [] };
-      const folder = join(submoduleCaches(mirror), shortHash(url));
+      const folder = join(cachesOf(mirror), shortHash(url));
       if (!wanted || !(existsSync(folder) || accepted.some((other) => other.url === url))) return empty;
       const isAccepted = accepted.some((other) => other.url === url && other.sha === entry.sha);
       const own = parent.remote.checkout && join(parent.remote.checkout, path);
@@ -116,6 +119,7 @@ async function fetchNow(
   { folder, checkout, isAccepted }: { folder: string; checkout: string | null; isAccepted: boolean },
 ): Promise<Source> {
   mkdirSync(folder, { recursive: true });
+  removeStaleLocks(folder);
   // As with git, the parent's own settings, which may hold its credentials, are not the submodule's.
   const config = await readConfig(checkout ?? "/");
   const source = rewrite(config, url, "fetch");

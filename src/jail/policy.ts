@@ -24,7 +24,10 @@ export function policyFor(project: Project, folders: string[], purpose: Purpose)
   const inProfile = (paths: string[]): string[] => paths.map((path) => pathIn(profile, path));
   const caches = inProfile(profile.jail.caches);
   for (const cache of caches) mkdirSync(cache, { recursive: true });
-  const borrowed = [join(mirror.folder, "objects"), lfsStore(mirror.folder), submoduleCaches(mirror)];
+  const borrowed = [mirror.folder, ...submoduleCaches(mirror)].flatMap((folder) => [
+    join(folder, "objects"),
+    lfsStore(folder),
+  ]);
   return {
     writable: [...folders, ...(purpose === "reviewer" ? [] : caches)],
     readable: [...borrowed, ...readable, ...inProfile(profile.jail.readable), ...caches],

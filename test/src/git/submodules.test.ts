@@ -67,10 +67,7 @@ test("a moved pointer is held, and a new URL is not fetched before it is approve
     "lib\n",
     false,
   ]);
-  expect([
-    readdirSync(join(folder("check"), "extra")).length,
-    readdirSync(submoduleCaches(project.mirror)).length,
-  ]).toEqual([0, 1]);
+  expect([readdirSync(join(folder("check"), "extra")).length, submoduleCaches(project.mirror).length]).toEqual([0, 1]);
 
   await submodulesAt(project.mirror, head, { approved: true });
   await checkOut(project, "check", head);

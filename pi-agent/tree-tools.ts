@@ -8,7 +8,7 @@ import {
   type ExtensionAPI,
   type ToolDefinition,
 } from "@earendil-works/pi-coding-agent";
-import { runIn, type Shell } from "../src/jail/run.ts";
+import { runIn, type Shell, writtenList } from "../src/jail/run.ts";
 import { limits } from "../src/limits.ts";
 import type { WorkerSetup } from "../src/workers/setup.ts";
 
@@ -66,6 +66,9 @@ const shellIn = (shell: Shell): BashOperations => ({
 const uncoloured = (data: Buffer): Buffer =>
   Buffer.from(data.toString("latin1").replaceAll(/\x1b\[[\d;]*m/g, ""), "latin1");
 
+/** It notes the path, so that a file which git ignores is not taken for the output of a build. */
+const write = `mkdir -p -- "$(dirname -- "$1")" && cat > "$1" && printf '%s\\0' "$1" >> ${writtenList}`;
+
 function filesIn(shell: Shell) {
   async function run(script: string, path: string, input?: string): Promise<Buffer> {
     const parts: Buffer[] = [];
@@ -85,8 +88,7 @@ function filesIn(shell: Shell) {
         throw new Error(`${path} is larger than ${limits.file} bytes. Use bash on a part of it.`);
       return content;
     },
-    writeFile: async (path: string, content: string) =>
-      void (await run('mkdir -p -- "$(dirname -- "$1")" && cat > "$1"', path, content)),
+    writeFile: async (path: string, content: string) => void (await run(write, path, content)),
     detectImageMimeType: async (path: string) => images[extname(path).toLowerCase()],
     // Reading and writing report their own failures, which saves a start of the jail.
     access: async () => {},

@@ -118,6 +118,8 @@ export const detail = item.extend({
   /** The folder that holds its coder's clone. */
   tree: maybe,
   change: z.object({ base: text, head: text, files: z.array(text), added: z.number(), removed: z.number() }).nullable(),
+  /** Files that the coder made and git ignores. They stay in its tree, and do not land. */
+  leftOut: z.array(text),
   checks: z.object({ sha: text, rungs: z.array(checkResult), failure: maybe }).nullable(),
   verdicts: z.array(
     z.object({

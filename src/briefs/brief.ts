@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import type { Tree } from "../core/evidence.ts";
+import { leftOutOf, type Tree } from "../core/evidence.ts";
 import { hasIssue, type Item } from "../core/item.ts";
 import { mergedFindings } from "../core/steps/findings.ts";
 import { showOutput } from "../core/steps/outputs.ts";
@@ -64,6 +64,7 @@ export async function writeBrief(project: Project, briefing: Briefing): Promise<
     ...step.inputs.map((name) => name in item.outputs && `## ${name}\n\n${fenced(showOutput(item.outputs[name]))}`),
     assignment.writes && !followUp && hasIssue(item) && (await likelyFiles(project, briefing)),
     step.kind === "review" ? await underReview(project, briefing) : workSoFar(briefing),
+    leftOutFiles(briefing),
     step.result &&
       `## Your result\n\nGive \`done\` a \`result\` that fits this JSON Schema.\n\n${fenced(JSON.stringify(step.result), "json")}`,
     handover && paragraphs(prompt("notes/handover"), fenced(handover)),
@@ -81,6 +82,8 @@ async function projectRules({ mirror, profile }: Project, base: string): Promise
   const { test, test_files } = profile.checks;
   return paragraphs(
     "# This project",
+    profile.workdir !== "." &&
+      `The project is in \`${profile.workdir}\`, where your commands and the checks start. Other paths in this brief are from the repository's root.`,
     `The tests run with \`${test}\`.${test_files.length > 0 ? ` Test files match ${test_files.join(", ")}.` : ""}`,
     ...files.map(({ path, text }) => text && `## ${path}\n\n${fenced(capped(text, most.practice), "markdown")}`),
   );
@@ -99,6 +102,11 @@ function workSoFar({ item, tree, assignment }: Briefing): string {
     note && prompt(`notes/${note.kind}`),
     note && fenced(capped(note.text, most.note)),
   );
+}
+
+function leftOutFiles({ item, tree }: Briefing): string {
+  const files = leftOutOf(item, tree.leftOut);
+  return files.length > 0 ? paragraphs(prompt("notes/left-out"), fenced(files.join("\n"))) : "";
 }
 
 async function underReview({ mirror, profile }: Project, { item, step, tree, assignment }: Briefing): Promise<string> {

@@ -1,19 +1,37 @@
-import { chmodSync, existsSync, lstatSync, readdirSync, rmSync, type Stats } from "node:fs";
-import { join } from "node:path";
-import { setImmediate } from "node:timers/promises";
+import { cpSync, existsSync, renameSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { Refusal } from "../errors.ts";
 import { readJson, writeWhole } from "../files.ts";
+import { filesAt } from "../git/files.ts";
 import { checkOut } from "../git/trees.ts";
 import type { Ran } from "../jail/run.ts";
 import { treeFolders } from "../jail/shell.ts";
 import type { Project } from "../project.ts";
+import { oneAtATime } from "../turns.ts";
 import { runSetup, runTeardown, setupKey } from "./setup.ts";
+import { isStored, restore, store, warmCaches, withStored } from "./setup-store.ts";
+import {
+  clashes,
+  type Made,
+  readMade,
+  remove,
+  type Stamps,
+  stampPaths,
+  stampUntracked,
+  sweep,
+  type Tracked,
+  trackedIn,
+  writeMade,
+} from "./stamps.ts";
 
-/** The files that set-up made in a tree, each with a stamp that changes on any write. */
-type Made = { key: string; stamps: Record<string, string> };
+/** A tree, the commit that it is to hold, and the key of that commit's set-up. */
+type Target = { project: Project; tree: string; sha: string; key: string; tracked: Tracked };
+
+const inTurn = oneAtATime();
 
 /**
- * Makes a throwaway tree hold a commit, what set-up makes for it, and nothing else. An earlier set-up is kept if its
- * inputs are the same and nothing that it made has been touched since. Returns set-up's result, if it ran.
+ * Makes a tree hold a commit, what set-up makes for it, and nothing else. Set-up runs only if neither the tree nor the
+ * store has a result for the same inputs. Returns set-up's result, unless the tree had it already.
  */
 export async function cleanTree(
   project: Project,
@@ -21,76 +39,128 @@ export async function cleanTree(
   sha: string,
   signal?: AbortSignal,
 ): Promise<Ran | undefined> {
-  const folder = project.paths.tree(tree);
-  const { record } = treeFolders(project, tree);
-  const { key, files } = await setupKey(project, sha);
-  const made = readJson<Made>(record);
-  const overwritten = files.some((file) => made?.stamps[`work/${file}`]);
-  if (made?.key === key && !overwritten && (await deleteStrays(folder, made))) {
-    await checkOut(project, tree, sha);
-    return undefined;
-  }
-
-  await removeTree(project, tree);
-  await checkOut(project, tree, sha);
-  writeWhole(record, JSON.stringify({ key: "", stamps: {} }));
-  const ran = await runSetup(project, tree, signal);
-  if (ran && ran.exitCode !== 0) return ran;
-  // Set-up may have changed tracked files, but the checks must run on exactly the commit.
-  if (ran) await checkOut(project, tree, sha);
-  const tracked = new Set(files.flatMap((file) => withParents(`work/${file}`)));
-  const stamps: Made["stamps"] = {};
-  await walk(folder, (path, stats) => {
-    if (path.endsWith("/.git") && tracked.has(path.slice(0, -"/.git".length))) return false;
-    if (!tracked.has(path))
-      for (const part of withParents(path)) stamps[part] ??= part === path ? stamp(stats) : "folder";
-    return true;
-  });
-  writeWhole(record, JSON.stringify({ key, stamps }));
-  return ran;
+  const target = await targetOf(project, tree, sha);
+  const isFirst = (): boolean =>
+    Boolean(project.profile.checks.setup) && !isStored(project, target.key) && !ownResult(target);
+  // Trees that ask at the same moment wait for the first.
+  const runIfFirst = async (): Promise<Ran | undefined> => (isFirst() ? run(target, signal) : undefined);
+  const first = isFirst() ? await inTurn(runIfFirst, join(project.paths.state, target.key)) : undefined;
+  return first ?? reuseOrRun(target, signal);
 }
 
 /** Runs the teardown command if the tree was set up, then deletes the tree. */
 export async function removeTree(project: Project, tree: string): Promise<void> {
+  await tearDown(project, tree);
+  await remove(dirname(project.paths.tree(tree)), [tree]);
+}
+
+async function targetOf(project: Project, tree: string, sha: string): Promise<Target> {
+  const { key, files } = await setupKey(project, sha);
+  const { workdir } = project.profile;
+  const tracked = trackedIn(files);
+  if (!tracked.get(join("work", workdir)))
+    throw new Refusal(`project.workdir: the commit ${sha.slice(0, 10)} has no folder ${workdir}. Commit and push it.`);
+  return { project, tree, sha, key, tracked };
+}
+
+/** The key of a result that serves one commit alone. */
+const privateKey = ({ key, sha }: Target): string => `${key} ${sha}`;
+
+/** What an earlier set-up made in the tree, if it suits the commit. */
+function ownResult(target: Target): Made | undefined {
+  const made = readMade(target.project, target.tree);
+  const suits = made && [target.key, privateKey(target)].includes(made.key) && !clashes(made.stamps, target.tracked);
+  return suits ? made : undefined;
+}
+
+async function reuseOrRun(target: Target, signal?: AbortSignal): Promise<Ran | undefined> {
+  const { project, tree, key, tracked } = target;
+  const began = Date.now();
   const folder = project.paths.tree(tree);
-  if (existsSync(treeFolders(project, tree).record)) await runTeardown(project, tree);
-  rmSync(treeFolders(project, tree).record, { force: true });
-  await deleteStrays(folder, { key: "", stamps: {} });
-  rmSync(folder, { recursive: true, force: true });
-}
-
-/** Deletes all that set-up did not make, and says whether all that it did make is intact. */
-async function deleteStrays(folder: string, { stamps }: Made): Promise<boolean> {
-  let intact = 0;
-  const strays: string[] = [];
-  await walk(folder, (path, stats) => {
-    if (stamps[path] === stamp(stats)) intact += 1;
-    else strays.push(path);
-    return true;
+  const own = ownResult(target);
+  const intact = own ? await sweep(folder, tracked, own.stamps) : {};
+  if (own && Object.keys(intact).length === Object.keys(own.stamps).length) return void (await checkOutClean(target));
+  if (!project.profile.checks.setup) {
+    await startAfresh(target);
+    return void writeMade(project, tree, { key, stamps: {} });
+  }
+  return withStored(project, key, async (stored) => {
+    if (!stored?.stamps || clashes(stored.stamps, tracked)) return run(target, signal);
+    const kept = own?.copyOf === stored.name ? intact : undefined;
+    await (kept ? checkOutClean(target) : startAfresh(target));
+    const missing = Object.keys(stored.stamps).filter((path) => !kept?.[path]);
+    await restore(project, stored.name, tree, missing);
+    writeMade(project, tree, { key, stamps: { ...kept, ...(await stampPaths(folder, missing)) }, copyOf: stored.name });
+    const output = "Set-up has run on these inputs before, so its result was copied.\n";
+    return { exitCode: 0, timedOut: false, output, ms: Date.now() - began };
   });
-  for (const [index, path] of strays.reverse().entries()) {
-    rmSync(join(folder, path), { recursive: true, force: true });
-    if (index % 500 === 499) await setImmediate();
-  }
-  return intact === Object.keys(stamps).length;
 }
 
-/** Uses ctime, which unlike mtime no program can set back. */
-const stamp = (stats: Stats): string => (stats.isDirectory() ? "folder" : `${stats.ino} ${stats.ctimeMs}`);
-
-const withParents = (path: string): string[] =>
-  path.split("/").map((_, index, parts) => parts.slice(0, index + 1).join("/"));
-
-/** Visits the tree and its home without following links. It yields now and then, so as not to block the event loop. */
-async function walk(folder: string, visit: (path: string, stats: Stats) => boolean): Promise<void> {
-  const pending = ["work", "home"].filter((name) => existsSync(join(folder, name)));
-  for (const [index, path] of pending.entries()) {
-    const stats = lstatSync(join(folder, path));
-    if (visit(path, stats) && stats.isDirectory()) {
-      // Go, for one, leaves folders that their owner cannot delete from.
-      if ((stats.mode & 0o700) !== 0o700) chmodSync(join(folder, path), stats.mode | 0o700);
-      for (const name of readdirSync(join(folder, path))) pending.push(`${path}/${name}`);
-    }
-    if (index % 500 === 499) await setImmediate();
+/** Other items will use the result, so it is made from the base, and not from a worker's code, if their inputs agree. */
+async function run(target: Target, signal?: AbortSignal): Promise<Ran> {
+  const { project, tree, sha, key, tracked } = target;
+  const tip = await project.mirror.tip();
+  const base = (await project.mirror.contains(tip, sha)) ? target : await targetOf(project, tree, tip);
+  const source = base.key === key ? base : target;
+  const { ran, stamps } = await runAfresh(source, signal);
+  if (ran.exitCode === 0) {
+    const onBase = source === base;
+    const copyOf = isStored(project, key) ? undefined : await store(project, tree, { key, stamps, onBase });
+    writeMade(project, tree, { key, stamps, copyOf });
   }
+  if (source !== target && (ran.exitCode !== 0 || clashes(stamps, tracked))) {
+    const own = await runAfresh(target, signal);
+    if (own.ran.exitCode === 0) writeMade(project, tree, { key: privateKey(target), stamps: own.stamps });
+    await checkOutClean(target);
+    return own.ran;
+  }
+  // Set-up may have changed tracked files, but the checks must run on exactly the commit.
+  if (source !== target) await sweep(project.paths.tree(tree), tracked, stamps);
+  await checkOutClean(target);
+  return ran;
+}
+
+async function runAfresh(target: Target, signal?: AbortSignal): Promise<{ ran: Ran; stamps: Stamps }> {
+  const { project, tree, key, tracked } = target;
+  await startAfresh(target);
+  // Submodules and copied files are there already.
+  const before = await stampUntracked(project.paths.tree(tree), tracked);
+  await warmCaches(project, tree, key);
+  const ran = (await runSetup(project, tree, signal)) as Ran;
+  const after = Object.entries(await stampUntracked(project.paths.tree(tree), tracked));
+  const stamps = Object.fromEntries(after.filter(([path]) => !(path in before)));
+  writeMade(project, tree, { key: "", stamps });
+  return { ran, stamps };
+}
+
+/** Leaves only the commit in the tree. */
+async function startAfresh(target: Target): Promise<void> {
+  const { project, tree, tracked } = target;
+  await tearDown(project, tree);
+  await sweep(project.paths.tree(tree), tracked, {});
+  await checkOutClean(target);
+  writeWhole(treeFolders(project, tree).record, JSON.stringify({ throwaway: true }));
+}
+
+/** Keeps git's index where no worker can change it, so that the next checkout writes only the files that differ. */
+async function checkOutClean({ project, tree, sha }: Target): Promise<void> {
+  const { work, index } = treeFolders(project, tree);
+  // Attributes decide which bytes a file has on disk, so the index holds only for as long as they do.
+  const files = [...(await filesAt(project.mirror, sha))];
+  const attributes = files.flatMap(([path, { id }]) => (path.endsWith(".gitattributes") ? id + path : [])).join();
+  if (readJson(`${index}.attributes`) !== attributes) {
+    rmSync(index, { force: true });
+    writeWhole(`${index}.attributes`, JSON.stringify(attributes));
+  }
+  await checkOut(project, tree, sha);
+  cpSync(join(work, ".git/index"), `${index}.new`, { preserveTimestamps: true });
+  renameSync(`${index}.new`, index);
+}
+
+async function tearDown(project: Project, tree: string): Promise<void> {
+  const { record, made } = treeFolders(project, tree);
+  // After a crash in mid-teardown, what set-up made here must not be used again.
+  if (existsSync(made)) writeMade(project, tree, { key: "", stamps: readMade(project, tree)?.stamps ?? {} });
+  if (existsSync(record)) await runTeardown(project, tree);
+  for (const file of [record, made]) rmSync(file, { force: true });
 }

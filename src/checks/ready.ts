@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type { Issue } from "../core/issue.ts";
 import { linesOf } from "../core/issues/lines.ts";
 import { filesAt } from "../git/files.ts";
@@ -32,12 +33,13 @@ async function missingTests(
     " ",
   );
   const words = [...prose.split(/[\s`'"(),;:<>[\]]+/), ...files].map((word) => word.replace(/^\.\/|\.$/g, ""));
+  const isTest = isTestFile(profile);
   const named = [...new Set(words)]
     .filter(
       (word) =>
         word.length < 300 && /^[\w@-][\w@./-]*\.[a-z]+$/.test(word) && !/^[\w.-]+\.(com|org|net|io|dev)\//.test(word),
     )
-    .filter(isTestFile(profile));
+    .filter((word) => isTest(word) || isTest(posix.join(profile.workdir, word)));
   if (named.length === 0) return [];
   const listed = (await Promise.all([base, head].map((sha) => filesAt(mirror, sha)))).flatMap((at) => [...at.keys()]);
   const [paths, ends] = [new Set(listed), new Set(listed.flatMap(endsOf))];

@@ -4,6 +4,7 @@ import { diffTree } from "../git/changes.ts";
 import { fields } from "../git/git.ts";
 import type { Mirror } from "../git/mirror.ts";
 import { quote } from "../jail/run.ts";
+import { fromWorkdir } from "../profile/workdir.ts";
 import type { Project } from "../project.ts";
 import { codeOf, count } from "./guards/cases.ts";
 import { readEdits } from "./guards/edits.ts";
@@ -40,7 +41,7 @@ export async function proofFor({ mirror, profile }: Project, issue: Issue, base:
     if (status !== "D" && status !== "R100") written.push(paths.at(-1) as string);
   }
 
-  const source = touched.filter((file) => !isTest(file) && !isDoc(file));
+  const source = touched.filter((file) => !isTest(file) && !isDoc(file) && !isDoc(fromWorkdir(profile, file)));
   if (source.length === 0)
     return {
       excuse: touched.some((file) => isTest(file)) ? "excused: only tests change" : "excused: only docs change",
@@ -58,7 +59,9 @@ export async function proofFor({ mirror, profile }: Project, issue: Issue, base:
   // Name only real test files, since a runner may fail merely because it is given a fixture or a helper.
   const code = tests.filter((file) => /\.([cm]?[jt]sx?|py|go|rs|rb|sh|bats|php|exs|java|kt)$/.test(file));
   const named = code.filter((file) => /(^|[._-])(test|spec)s?[._-]/i.test(basename(file)));
-  const runnable = (named.length > 0 ? named : code).map((file) => quote(file.startsWith("-") ? `./${file}` : file));
+  const runnable = (named.length > 0 ? named : code)
+    .map((file) => fromWorkdir(profile, file))
+    .map((file) => quote(file.startsWith("-") ? `./${file}` : file));
   const command = test_only && runnable.length > 0 ? test_only.replaceAll("{files}", () => runnable.join(" ")) : test;
   const files = touched.filter((file) => isTest(file));
   if (source.every((file) => isManifest(file))) return { files, command, mayPass: "only dependencies change" };

@@ -7,6 +7,7 @@ import { checkOut } from "../git/trees.ts";
 import type { Ran } from "../jail/run.ts";
 import { outsideFilesOf, type Project } from "../project.ts";
 import { inspect } from "./guards.ts";
+import { leftOut } from "./left-out.ts";
 import {
   type CheckContext,
   judge,
@@ -64,6 +65,10 @@ export async function runChecks(project: Project, request: CheckRequest, signal:
     const outcome = await check();
     signal.throwIfAborted();
     if (outcome) run.rungs.push(logged(context, name, outcome));
+    if (item.tree?.leftOut && name !== "ready" && outcome?.output !== undefined) {
+      const made = await leftOut(project, tree, context.sha);
+      run.outputs = item.tree.leftOut.filter((path) => made.includes(path) || run.outputs?.includes(path));
+    }
     if (outcome?.failure) return { ...run, failure: outcome.failure, baseRed: outcome.baseRed ?? false };
   }
   return run;

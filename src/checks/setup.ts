@@ -1,13 +1,16 @@
+import { realpathSync, statSync } from "node:fs";
 import picomatch from "picomatch";
 import { installInputs } from "../ecosystems/table.ts";
 import { Outage } from "../errors.ts";
+import type { Files } from "../git/files.ts";
 import type { Mirror } from "../git/mirror.ts";
 import { filesInTree } from "../git/submodules.ts";
 import { copiedFiles } from "../jail/copies.ts";
+import { findProgram, isWithin } from "../jail/jail.ts";
 import { type Ran, runIn } from "../jail/run.ts";
-import { shellFor } from "../jail/shell.ts";
+import { namedVariables, shellFor } from "../jail/shell.ts";
 import { shortHash } from "../paths.ts";
-import type { Project } from "../project.ts";
+import { outsideFilesOf, type Project } from "../project.ts";
 
 const buildsNothing = /: *"(husky( install)?|lefthook install|simple-git-hooks|patch-package)"$/;
 
@@ -17,7 +20,7 @@ const offline =
 export const matcher = (globs: string[]): ((path: string) => boolean) => picomatch(globs, { dot: true });
 
 /** A commit's files, and a key that changes whenever set-up could give another result. */
-export async function setupKey(project: Project, sha: string): Promise<{ key: string; files: string[] }> {
+export async function setupKey(project: Project, sha: string): Promise<{ key: string; files: Files }> {
   const { profile, mirror } = project;
   const { setup = "", setup_inputs } = profile.checks;
   const files = await filesInTree(mirror, sha);
@@ -27,19 +30,31 @@ export async function setupKey(project: Project, sha: string): Promise<{ key: st
       : (await onlyInstalls(mirror, sha, setup))
         ? setup.split("&&").flatMap((part) => installInputs(part) ?? [])
         : ["**"];
-  const isInput = matcher(globs);
+  const matches = matcher(globs);
+  const inWorkdir = `${profile.workdir}/`;
+  const isListed = (path: string): boolean =>
+    matches(path) || (path.startsWith(inWorkdir) && matches(path.slice(inWorkdir.length)));
+  // The checks run without the files from outside the repository.
+  const outside = outsideFilesOf(project)?.folder(profile);
+  const isInput = (path: string): boolean => isListed(path) && !(outside && isWithin(path, outside));
   const inputs = setup
     ? [...files].flatMap(([path, { mode, id }]) => (isInput(path) ? `${mode} ${id} ${path}` : []))
     : [];
   const copies = copiedFiles(project).map(({ path, content }) => `${path} ${content.toString("base64")}`);
-  return { key: shortHash([setup, ...inputs, ...copies].join("\n")), files: [...files.keys()] };
+  // Native packages are built for one version of their runtime.
+  const runtimes = ["node", "python3", "ruby"].flatMap((name) => findProgram(name) ?? []).map(versionOf);
+  const settings = JSON.stringify([profile.workdir, namedVariables(profile), profile.checks.teardown, runtimes]);
+  return { key: shortHash([setup, settings, ...inputs, ...copies].join("\n")), files };
 }
+
+const versionOf = (program: string): string => `${realpathSync(program)} ${statSync(program).size}`;
 
 /** Whether set-up only installs dependencies, so that its result does not depend on the project's source. */
 async function onlyInstalls({ git }: Mirror, sha: string, setup: string): Promise<boolean> {
   // Installing the project itself copies its source, unless the install is editable.
   const installs = (part: string): boolean =>
-    installInputs(part) !== undefined && !/(?<!-e) ['"]?\.(\[|['"]?\s*$)/.test(part);
+    /^mkdir [\w./ -]+$/.test(part.trim()) ||
+    (installInputs(part) !== undefined && !/(?<!-e) ['"]?\.(\[|['"]?\s*$)/.test(part));
   if (!setup.split("&&").every(installs)) return false;
   if (!/\b(p?npm|yarn|bun)\b/.test(setup) || setup.includes("--ignore-scripts")) return true;
   // An install runs the project's own scripts, which often build it.

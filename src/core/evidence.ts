@@ -15,6 +15,8 @@ export const treeSchema = z.object({
    * files. `head` is null if nothing else changed.
    */
   code: z.object({ base: text, head: textOrNull }).optional(),
+  /** Files in the clone that git ignores, and that neither set-up nor an ordinary build made. */
+  leftOut: texts.optional(),
 });
 
 /** An item's own clone. `work` is the clone's last collected commit, and `base` the commit that it grew from. */
@@ -52,9 +54,20 @@ export const checkRunSchema = z.object({
   failure: textOrNull,
   /** The base fails the red check too. */
   baseRed: flag,
+  /** Those of the tree's `leftOut` that the checks made too, which shows that they are only output. */
+  outputs: texts.optional(),
 });
 
 export type CheckRun = z.infer<typeof checkRunSchema>;
+
+/** What the coder made that is in no commit. */
+export function leftOutOf(
+  { tree, checks }: { tree: Tree | null; checks: Record<string, CheckRun> },
+  found = tree?.leftOut ?? [],
+): string[] {
+  const outputs = new Set(Object.values(checks).flatMap((run) => run.outputs ?? []));
+  return found.filter((path) => !outputs.has(path));
+}
 
 /** A run stops at the first red check, so this names that one if there is one. */
 export const lastCheck = ({ rungs }: CheckRun): string | undefined => rungs.at(-1)?.name;

@@ -26,10 +26,10 @@ export function installInputs(command: string): string[] | undefined {
 }
 
 /** Patterns for git to ignore what builds leave among these tracked files. A folder that git tracks is source. */
-export function buildOutput(files: string[]): string[] {
+export function buildOutput(files: string[], workdir = "."): string[] {
   const patterns = ecosystems.flatMap(({ output }) => {
     if (!output) return [];
-    const isManifest = picomatch(output.beside, { dot: true });
+    const isManifest = picomatch([output.beside, posix.join(workdir, output.beside)], { dot: true });
     return files
       .filter((file) => isManifest(file) && !/[\n\\*?[]/.test(file))
       .flatMap((file) =>

@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
 import { removeTree } from "../checks/clean-tree.ts";
+import { leftOut } from "../checks/left-out.ts";
+import { leftOutOf } from "../core/evidence.ts";
 import { type Item, landedHead } from "../core/item.ts";
 import { itemTree } from "../core/steps/trees.ts";
 import { treeFolders } from "../jail/shell.ts";
@@ -29,9 +31,11 @@ async function reasonsToKeep(project: Project, item: Item, name: string): Promis
   const [uncommitted, commits] = (
     await inTree(project, name, script, { args: tree ? [tree.work, tree.base] : ["HEAD"] })
   ).split(/\n?^\.\n/m);
+  const ignored = tree ? leftOutOf(item, await leftOut(project, name, tree.work)) : [];
   const reasons = [
     issue.open && "its issue is still open",
     uncommitted && `uncommitted: ${uncommitted.replaceAll(",", ", ")}`,
+    ignored.length > 0 && `ignored by git, and so in no commit: ${ignored.slice(0, 20).join(", ")}`,
     commits !== "0" && "it has commits that were never handed in",
     tree?.change && landedHead(item) !== tree.change.head && "its work has not landed",
     item.landed && outsideFilesOf(project)?.unpublished(item),

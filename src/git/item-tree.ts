@@ -1,6 +1,10 @@
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
+import { cleanTree } from "../checks/clean-tree.ts";
 import { excerpt } from "../checks/excerpt.ts";
-import { runSetup, setupKey } from "../checks/setup.ts";
+import { excludeMade, leftOut } from "../checks/left-out.ts";
+import { setupKey } from "../checks/setup.ts";
+import { setUpAgain } from "../checks/setup-again.ts";
+import { folderStamp, readMade } from "../checks/stamps.ts";
 import type { Tree } from "../core/evidence.ts";
 import type { Item } from "../core/item.ts";
 import { itemTree } from "../core/steps/trees.ts";
@@ -13,8 +17,11 @@ import { commit } from "./commits.ts";
 import { line } from "./git.ts";
 import { checkOut, inTree, takeWork } from "./trees.ts";
 
-/** `key` identifies the last set-up that passed. `moving` is set while a checkout is under way. */
-type TreeRecord = { key?: string; moving?: true };
+/**
+ * `key` identifies the last set-up that passed. `moving` is set while a checkout is under way, and
+ * `throwaway` until a coder has been given the tree.
+ */
+type TreeRecord = { key?: string; moving?: true; throwaway?: true };
 
 /** The item's tree with whatever has been done in its clone since it was last collected. */
 export async function collect(project: Project, item: Item, tree: Tree, tip: string): Promise<Tree> {
@@ -22,13 +29,15 @@ export async function collect(project: Project, item: Item, tree: Tree, tip: str
   const name = itemTree(item.id);
   if (!isIntact(project, name)) return tree;
   const work = await takeWork(project, name, [...new Set([tree.base, tree.work])]);
-  if (work === tree.work) return tree;
+  const ignored = await leftOut(project, name, work);
+  const listed = { ...tree, leftOut: ignored.length > 0 ? ignored : undefined };
+  if (work === tree.work) return listed;
   const found = (await line(mirror.git(["merge-base", work, tree.base, tip], { okay: [1] }))) || tree.base;
   const base = (tree.code && (await outsideFilesOf(project)?.baseOf(mirror, work, found))) || found;
   const change = await squash(mirror, base, work, commitMessage(project, item));
   // The same files keep their commit, and with it their checks.
   const same = base === tree.base && change?.patch === tree.change?.patch;
-  return { ...tree, base, work, change: same ? tree.change : change };
+  return { ...listed, base, work, change: same ? tree.change : change };
 }
 
 /** Rewrites the commit message of work that was collected before its `done`, to add the summary and the agent. */
@@ -39,45 +48,54 @@ export async function signed(project: Project, item: Item, tree: Tree): Promise<
   return { ...tree, change: { ...change, head } };
 }
 
-/** Resets the clone to the tree's head, unless it is on that base already. Collect its work first, or it is lost. */
-export async function moveClone(project: Project, item: Item, tree: Tree): Promise<Tree> {
-  const name = itemTree(item.id);
-  if (item.tree && isIntact(project, name) && (await project.mirror.contains(tree.work, tree.base))) return tree;
-  const { record } = treeFolders(project, name);
-  const work = tree.change?.head ?? tree.base;
-  const { key } = readJson<TreeRecord>(record) ?? {};
-  writeWhole(record, JSON.stringify({ key, moving: true }));
-  await checkOut(project, name, work);
-  await inTree(project, name, "git clean --quiet --force -d");
-  writeWhole(record, JSON.stringify({ key }));
-  return { ...tree, work };
-}
-
-/** Runs set-up in the clone if its inputs have changed. Returns the failure, if there is one. */
-export async function setUpClone(
+/**
+ * Puts the clone on the tree's base and sets it up. Collect its work first, or it is lost. `failure` is set-up's, if
+ * that fails.
+ */
+export async function prepareClone(
   project: Project,
   item: Item,
-  tree: Tree,
+  wanted: Tree,
   signal: AbortSignal,
-): Promise<string | undefined> {
+): Promise<{ tree: Tree; failure?: string }> {
   const name = itemTree(item.id);
-  const { record } = treeFolders(project, name);
+  const { work, record, index } = treeFolders(project, name);
+  const known = readJson<TreeRecord>(record);
+  const isNew = !known || known.throwaway || !existsSync(work);
+  const stays = item.tree && isIntact(project, name) && (await project.mirror.contains(wanted.work, wanted.base));
+  const tree = stays ? wanted : { ...wanted, work: wanted.change?.head ?? wanted.base };
+  if (!isNew && !stays) await move(project, name, tree.work, known);
   const { key } = await setupKey(project, tree.work);
-  if (readJson<TreeRecord>(record)?.key === key) return;
-  const ran = await runSetup(project, name, signal);
-  // What set-up made or changed is no part of the coder's work, even where the project forgets to ignore it.
-  const keepOut =
-    "git reset --quiet --hard; git -c core.quotePath=false ls-files --others --exclude-standard --directory | sed 's|^|/|' >> .git/info/exclude";
-  if (ran) await inTree(project, name, keepOut);
+  if (!isNew && known.key === key) return { tree };
+
+  const ran = await (isNew ? cleanTree : setUpAgain)(project, name, tree.work, signal);
+  if (project.profile.checks.setup) await excludeMade(project, name, tree.work);
   signal.throwIfAborted();
-  if (ran && ran.exitCode !== 0) return `\`${project.profile.checks.setup}\` failed:\n\n${excerpt(ran)}`;
+  const failed = ran && ran.exitCode !== 0;
+  // The coder will commit here, which the saved index would not show.
+  rmSync(index, { force: true });
+  writeWhole(record, JSON.stringify(failed ? {} : { key }));
+  return { tree, failure: failed ? `\`${project.profile.checks.setup}\` failed:\n\n${excerpt(ran)}` : undefined };
+}
+
+async function move(project: Project, name: string, sha: string, { key }: TreeRecord): Promise<void> {
+  const { record } = treeFolders(project, name);
+  writeWhole(record, JSON.stringify({ key, moving: true }));
+  await checkOut(project, name, sha);
+  // Cleaning also takes the empty folders that set-up made.
+  const stamps = Object.entries(readMade(project, name)?.stamps ?? {});
+  const input = stamps.flatMap(([path, stamp]) => (stamp === folderStamp ? `../${path}\0` : [])).join("");
+  const script = `folders=(); while IFS= read -rd '' path; do [ ! -d "$path" ] || folders+=("$path"); done
+    git clean --quiet --force -d
+    for path in "\${folders[@]}"; do [ -e "$path" ] || mkdir -p "$path"; done`;
+  await inTree(project, name, script, { input });
   writeWhole(record, JSON.stringify({ key }));
 }
 
 function isIntact(project: Project, name: string): boolean {
   const { work, record } = treeFolders(project, name);
   const known = readJson<TreeRecord>(record);
-  return known !== undefined && !known.moving && existsSync(work);
+  return known !== undefined && !known.moving && !known.throwaway && existsSync(work);
 }
 
 function commitMessage({ profile }: Project, { id, issue, done }: Item): string {

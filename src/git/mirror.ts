@@ -14,6 +14,8 @@ import { openRepository, type Repository } from "./repository.ts";
 export type Mirror = Repository & {
   /** Fetches, and returns the base's tip, or the default branch's if the base does not exist yet. */
   fetch(): Promise<{ tip: string; branches: Branches }>;
+  /** The tip that the last fetch found. */
+  tip(): Promise<string>;
   /** Fast-forwards the base from `onto` to `sha`, atomically with the refs in `beside`. False if the base had moved. */
   push(sha: string, onto: string, beside?: Update[]): Promise<boolean>;
   contains(tip: string, sha: string): Promise<boolean>;
@@ -27,6 +29,7 @@ export async function openMirror(folder: string, profile: Profile): Promise<Mirr
   removeStaleLocks(join(folder, "refs"));
   let { base } = profile.project;
   let defaultBranch: string | undefined;
+  let lastTip: string | undefined;
 
   const contains = async (tip: string, sha: string): Promise<boolean> =>
     (await line(git(["rev-list", "--count", `${tip}..${sha}`]))) === "0";
@@ -57,11 +60,13 @@ export async function openMirror(folder: string, profile: Profile): Promise<Mirr
       tip === defaultSha ? "0\t0" : await line(git(["rev-list", "--left-right", "--count", `${tip}...${defaultSha}`]));
     const [ahead = 0, behind = 0] = counts.split("\t").map(Number);
     const merge = mergeCommand(remote, base, defaultBranch);
+    lastTip = tip;
     return { tip, branches: { base, default: defaultBranch, baseSha: tip, defaultSha, ahead, behind, merge } };
   }
 
   // Two fetches at once would fight over the same refs.
   const fetch = limitFunction(fetchNow, { concurrency: 1 });
+  const knownTip = async (): Promise<string> => lastTip ?? (await fetch()).tip;
 
   async function push(sha: string, onto: string, beside: Update[] = []): Promise<boolean> {
     try {
@@ -75,7 +80,7 @@ export async function openMirror(folder: string, profile: Profile): Promise<Mirr
     }
   }
 
-  return { ...repository, fetch, push, contains };
+  return { ...repository, fetch, tip: knownTip, push, contains };
 }
 
 async function findDefaultBranch(git: Git, remote: Remote, base: string): Promise<string> {

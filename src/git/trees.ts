@@ -46,7 +46,7 @@ export async function checkOut(project: Project, tree: string, sha: string): Pro
 
 /** Gives a tree the user's registry settings, and has git ignore build output even where the project forgets to. */
 async function prepareForTools(project: Project, tree: string, sha: string): Promise<void> {
-  const ignored = buildOutput([...(await filesAt(project.mirror, sha)).keys()]);
+  const ignored = buildOutput([...(await filesAt(project.mirror, sha)).keys()], project.profile.workdir);
   const exclude =
     'while IFS= read -r line; do grep -qxF -- "$line" .git/info/exclude || echo "$line" >> .git/info/exclude; done';
   const script = [...(ignored.length > 0 ? [exclude] : []), ...homeSettings(project.paths.state)].join("\n");
@@ -67,9 +67,13 @@ export async function cloneInto(project: Project, tree: string, sha: string): Pr
     # A submodule that a worker added keeps its repository in .git/modules.
     if [ -d .git/modules ] && [ ! -L .git ]; then find .git -mindepth 1 -maxdepth 1 ! -name modules -exec rm -rf {} +; else rm -rf .git; fi
     mkdir -p .git/info; printf '%s\\n' "$excluded" > .git/info/exclude
+    # With the index of the last checkout, git writes only what differs. So nothing in the tree's home may sway it.
+    export GIT_CONFIG_GLOBAL=/dev/null XDG_CONFIG_HOME="$PWD/.git"
+    [ ! -f "$1" ] || cp -p "$1" .git/index
     eval "$(cat)"`;
   // The tags alone can be too long for an argument.
   await inTree(project, tree, script, {
+    args: [treeFolders(project, tree).index],
     input: await cloneScript({ repository: project.mirror, sha, submodules, filters }),
   });
 }

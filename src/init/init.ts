@@ -3,7 +3,7 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import { providerOf } from "../core/workers/models.ts";
 import { messageOf, Refusal } from "../errors.ts";
 import { gitIn, line } from "../git/git.ts";
-import { profileName } from "../paths.ts";
+import { profileName, realPath } from "../paths.ts";
 import { hasLogin, usualVariables } from "../profile/keys.ts";
 import { loadProfile } from "../profile/load.ts";
 import { type Detected, detect } from "./detect.ts";
@@ -32,15 +32,17 @@ export async function init({ project: named, workflows }: Asked, say: (text: str
     if (!messageOf(error).includes("not a git repository")) throw error;
     throw new Refusal(`${here} is not in a git repository. Run \`git init\` and commit something first.`);
   });
-  const file = named ? resolve(named) : join(root, profileName);
-  if (!existsSync(file)) say(await writeProfile(root, file));
+  // A folder with a manifest and tests of its own is one project of a monorepo.
+  const isProject = realPath(here) !== root && detect(here).some(({ test, guess }) => test && !guess);
+  const file = named ? resolve(named) : join(isProject ? here : root, profileName);
+  if (!existsSync(file)) say(await writeProfile(isProject ? realPath(here) : root, root, file));
   else if (!workflows) throw new Refusal(`${file} exists already, and was left as it is.`);
   if (workflows) say(writeWorkflows(root, loadProfile(file)));
 }
 
 /** Writes the profile, and returns a summary of what was detected and what to do next. */
-async function writeProfile(root: string, file: string): Promise<string> {
-  const all = detect(root);
+async function writeProfile(folder: string, root: string, file: string): Promise<string> {
+  const all = detect(folder);
   const [found] = all;
   const others = new Set(all.filter(({ test, guess }) => test && !guess).map(({ ecosystem }) => ecosystem.language));
   others.delete(found?.ecosystem.language ?? "");
@@ -52,7 +54,9 @@ async function writeProfile(root: string, file: string): Promise<string> {
   const repo = origin.match(
     /^(?:\w+:\/\/)?(?:[^@/]+@)?(?:ssh\.|www\.)?github\.com(?::\d+)?[:/]([\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/i,
   )?.[1];
-  writeFileSync(file, profileText(basename(root), found, models, repo), { flag: "wx" });
+  const beside = realPath(dirname(file));
+  const workdir = beside === root ? undefined : relative(beside, folder) || ".";
+  writeFileSync(file, profileText(basename(folder), found, models, { repo, workdir }), { flag: "wx" });
   return [
     `Wrote ${relative(process.cwd(), file)}.`,
     ...furtherChecks(found).map(([name, run]) => `  Check "${name}": ${run}`),
@@ -73,7 +77,12 @@ async function writeProfile(root: string, file: string): Promise<string> {
 const furtherChecks = (found?: Detected): [name: string, run: string][] =>
   (["lint", "typecheck"] as const).flatMap((name) => (found?.[name] ? [[name, found[name]]] : []));
 
-function profileText(name: string, found: Detected | undefined, models: string[], repo?: string): string {
+function profileText(
+  name: string,
+  found: Detected | undefined,
+  models: string[],
+  { repo, workdir }: { repo?: string; workdir?: string },
+): string {
   const toml = (value: string | string[]): string =>
     Array.isArray(value) ? `[${value.map(toml).join(", ")}]` : JSON.stringify(value);
   const tracker = `
@@ -95,7 +104,7 @@ allowed_users = []
   );
   return `[project]
 name = ${toml(name)}
-# Work lands on this branch, and you merge it into your default branch.
+${workdir ? `# Commands run in this folder, and globs start from it.\nworkdir = ${toml(workdir)}\n` : ""}# Work lands on this branch, and you merge it into your default branch.
 base = "integration"
 ${repo ? tracker : ""}
 [checks]

@@ -29,9 +29,9 @@ export function writeWorkflows(root: string, profile: Profile): string {
   return said.join("\n");
 }
 
-function checks(root: string, { checks: { setup, test, rungs }, jail }: Profile): object {
+function checks(root: string, { checks: { setup, test, rungs }, jail, workdir }: Profile): object {
   const commands = [...(setup ? [{ name: "setup", run: setup }] : []), { name: "tests", run: test }, ...rungs];
-  const [found] = detect(root);
+  const [found] = detect(join(root, workdir));
   const env = jail.env.flatMap((entry) => {
     const at = entry.indexOf("=");
     return at < 0 ? [] : [[entry.slice(0, at), literal(entry.slice(at + 1))]];
@@ -46,15 +46,24 @@ function checks(root: string, { checks: { setup, test, rungs }, jail }: Profile)
         "timeout-minutes": 60,
         env: env.length > 0 ? Object.fromEntries(env) : undefined,
         // Without -e, as in the pipeline's own checks, so that a command means the same in both places.
-        defaults: { run: { shell: "bash {0}" } },
+        defaults: { run: { shell: "bash {0}", "working-directory": workdir === "." ? undefined : workdir } },
         steps: [
           { uses: "actions/checkout@v6", with: { "persist-credentials": false } },
-          ...(found?.ecosystem.workflow(found.folder) ?? []),
+          ...(found?.ecosystem.workflow(found.folder) ?? []).map((step) => inFolder(workdir, step)),
           ...commands.map(({ name, run }) => ({ name, run: literal(run) })),
         ],
       },
     },
   };
+}
+
+/** An action, unlike a command, starts at the repository's root. */
+function inFolder(workdir: string, step: { with?: Record<string, unknown> }): object {
+  const inputs = Object.entries(step.with ?? {}).map(([name, value]) => [
+    name,
+    name.endsWith("-file") ? join(workdir, String(value)) : value,
+  ]);
+  return step.with ? { ...step, with: Object.fromEntries(inputs) } : step;
 }
 
 /** Actions would read `${{` as the start of an expression. This one gives back the same three characters. */

@@ -1,5 +1,5 @@
 import type { Profile } from "../profile/schema.ts";
-import type { Purpose } from "./policy.ts";
+import { hasNetwork, type Purpose } from "./policy.ts";
 
 const offline =
   /ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNREFUSED|(could not|couldn't) resolve|name resolution|network is unreachable|connection refused|dial tcp|blocked by network|UnknownHost|in offline mode|for offline mode|nxdomain|could not reach host|unable to load the service index|dns error/i;
@@ -13,11 +13,10 @@ const symptoms: [RegExp, string][] = [
 ];
 
 /** Suggests profile keys for a command that failed in the jail: those that its output points to, or else all. */
-export function jailAdvice({ jail }: Profile, purpose: Purpose, output: string): string {
-  if (jail.kind === "off") return "";
-  const hasNetwork = jail.network.some((allowed) => allowed === purpose);
+export function jailAdvice(profile: Profile, purpose: Purpose, output: string): string {
+  if (profile.jail.kind === "off") return "";
   const network: [RegExp, string] = [offline, `to reach the network, add "${purpose}" to jail.network`];
-  const all = hasNetwork ? symptoms : [network, ...symptoms];
+  const all = hasNetwork(profile, purpose) ? symptoms : [network, ...symptoms];
   const likely = all.filter(([symptom]) => symptom.test(output));
   const lines = (likely.length > 0 ? likely : all).map(([, advice]) => `\n- ${advice}`);
   return `\nIf it passes outside the jail:${lines.join("")}`;

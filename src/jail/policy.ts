@@ -7,6 +7,7 @@ import { submoduleCaches } from "../git/submodules.ts";
 import { realPath } from "../paths.ts";
 import { keyFiles } from "../profile/keys.ts";
 import { pathIn } from "../profile/load.ts";
+import type { Profile } from "../profile/schema.ts";
 import type { Project } from "../project.ts";
 import type { HostAccess, Policy } from "./jail.ts";
 import { shareRegistries } from "./registries.ts";
@@ -32,9 +33,12 @@ export function policyFor(project: Project, folders: string[], purpose: Purpose)
     writable: [...folders, ...(purpose === "reviewer" ? [] : caches)],
     readable: [...borrowed, ...readable, ...inProfile(profile.jail.readable), ...caches],
     hidden: [...hidden, ...keyFiles(profile)],
-    network: profile.jail.network.some((allowed) => allowed === purpose),
+    network: hasNetwork(profile, purpose),
   };
 }
+
+export const hasNetwork = ({ jail }: Profile, purpose: Purpose): boolean =>
+  jail.network.some((allowed) => allowed === purpose);
 
 const known = new WeakMap<Project, HostAccess>();
 

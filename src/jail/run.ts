@@ -16,6 +16,9 @@ export type RunOptions = {
   onData?: (data: Buffer) => void;
 };
 
+/** Where a tree's `write` and `edit` tools note each path, as a word of the shell. */
+export const writtenList = '"$HOME/.written"';
+
 export type Ran = { exitCode: number | null; timedOut: boolean; output: string; ms: number };
 
 /**

@@ -12,6 +12,7 @@ import { mistakesIn, parseWritten } from "./parse.ts";
 import { type Profile, profileSchema } from "./schema.ts";
 import { isAgentStep, type Step, stepSchema, withDefaults } from "./steps.ts";
 import { model } from "./values.ts";
+import { placed } from "./workdir.ts";
 
 export function loadProfile(file: string): Profile {
   const written = parseWritten(file, profileSchema, readToml(file));
@@ -29,7 +30,7 @@ export function loadProfile(file: string): Profile {
     const usual = roles[kind === "review" ? "reviewer" : "coder"];
     if (usual) roles[role] ??= usual;
   }
-  const profile = {
+  const profile = placed(file, {
     ...written,
     root,
     steps,
@@ -39,7 +40,7 @@ export function loadProfile(file: string): Profile {
       name: written.project.name ?? basename(root),
       base: written.project.base ?? (written.run.land === "pull-request" ? "HEAD" : "integration"),
     },
-  };
+  });
   const problems = [
     ...flowProblems(steps).map((problem) => `steps: ${problem}`),
     ...agentProblems(profile),

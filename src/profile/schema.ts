@@ -16,6 +16,11 @@ const project = table({
       "The branch that work lands on. Made from the default branch if missing. Default: `integration`, or with pull requests the default branch.",
     ),
   allow_default_branch: z.boolean().default(false).describe("Lets work be pushed to the default branch."),
+  workdir: text
+    .optional()
+    .describe(
+      "The folder that commands run in, and that globs and `jail.copy` start from. Default: the repository's root, unless `checks.test` names only files beside the profile.",
+    ),
   preset: name.default("lean").describe("The step list, unless the profile has `[[steps]]`."),
   practices: z
     .array(text)
@@ -258,5 +263,14 @@ export const profileSchema = table({
 type Written = z.output<typeof profileSchema>;
 export type Provider = z.output<typeof provider>;
 
-/** A profile with its defaults and steps filled in. `root` is its folder, which its paths are relative to. */
-export type Profile = Omit<Written, "steps"> & { root: string; project: { name: string; base: string }; steps: Step[] };
+/**
+ * A profile with its defaults and steps filled in. `root` is its folder, which its paths are relative to. Its globs and
+ * `workdir` start at `repository`, the top of the checkout.
+ */
+export type Profile = Omit<Written, "steps"> & {
+  root: string;
+  repository: string;
+  workdir: string;
+  project: { name: string; base: string };
+  steps: Step[];
+};

@@ -5,7 +5,7 @@ import type { Block, Result, Tone } from "./model.ts";
 import { dim, plain, present, toned } from "./parts.ts";
 
 /** What a person judges a landing by. */
-export function evidence({ change, checks, verdicts, summary }: Detail): Block[] {
+export function evidence({ change, checks, verdicts, summary, leftOut }: Detail): Block[] {
   const checked = (checks?.rungs ?? []).map(({ name, result, ms, note }): Result => {
     return { result, name, note: present(result !== "skipped" && seconds(ms), note).join(" "), findings: [] };
   });
@@ -28,6 +28,10 @@ export function evidence({ change, checks, verdicts, summary }: Detail): Block[]
   return present<Block>(
     results.length > 0 && { kind: "results", results },
     size && { kind: "text", lines: present(size, summary && [dim(summary)]) },
+    leftOut.length > 0 && {
+      kind: "text",
+      lines: [[toned("yellow", "Ignored by git, so left out of the commit: "), plain(leftOut.join(", "))]],
+    },
   );
 }
 

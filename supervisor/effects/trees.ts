@@ -13,7 +13,7 @@ import { Refusal } from "../../src/errors.ts";
 import { writeWhole } from "../../src/files.ts";
 import { rebase } from "../../src/git/changes.ts";
 import { cleanItem } from "../../src/git/cleanup.ts";
-import { collect, moveClone, setUpClone, signed } from "../../src/git/item-tree.ts";
+import { collect, prepareClone, signed } from "../../src/git/item-tree.ts";
 import { mergeInto } from "../../src/git/merges.ts";
 import { copyIn } from "../../src/git/trees.ts";
 import { redact, secretsOf } from "../../src/profile/keys.ts";
@@ -95,7 +95,13 @@ async function onCurrentBase(context: Context, item: Item, landing = false): Ret
   const onto = landing ? fresh.base : baseFor(context.state, project.profile, item, fresh.base);
   const { tree, conflict } = await rebase(project, before, onto);
   return {
-    tree: await withCode(project, { ...fresh, base: tree.base, work: tree.work, change: tree.change }),
+    tree: await withCode(project, {
+      ...fresh,
+      base: tree.base,
+      work: tree.work,
+      change: tree.change,
+      leftOut: tree.leftOut,
+    }),
     conflict,
   };
 }
@@ -109,8 +115,7 @@ const withCode = async (project: Project, tree: Tree): Promise<Tree> =>
 /** Files move only here, before the brief, and so never under a working model. */
 async function forWriter(context: Context, item: Item, signal: AbortSignal): Promise<Ready> {
   const synced = await onCurrentBase(context, item);
-  const tree = await moveClone(context.project, item, synced.tree);
-  const failure = await setUpClone(context.project, item, tree, signal);
+  const { tree, failure } = await prepareClone(context.project, item, synced.tree, signal);
   if (failure && !tree.change) throw new Refusal(`set-up fails on the base, so no model was called. ${failure}`);
   const warnings = [
     paragraphs(synced.conflict && prompt("notes/conflict"), synced.conflict && fenced(synced.conflict)),

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { CommandResult, ShellCommand } from "../../src/effects/context.ts";
 import { Outage } from "../../src/errors.ts";
 import { shellFor, treeFolders } from "../../src/jail/shell.ts";
@@ -51,6 +52,10 @@ function localProgram(
   if (!tree) return { argv: ["/bin/sh", "-c", run] };
   const { prefix, cwd, env } = jail
     ? shellFor(context.project, tree, jail)
-    : { prefix: [], cwd: treeFolders(context.project, tree).work, env: usersEnvironment(context) };
+    : {
+        prefix: [],
+        cwd: join(treeFolders(context.project, tree).work, context.project.profile.workdir),
+        env: usersEnvironment(context),
+      };
   return { argv: [...prefix, "bash", "-c", run], cwd, env: { ...env, ...variables } };
 }

@@ -41,7 +41,7 @@ export function copyOn(host: string, project: Project, tree: string): Copy {
     run(command, env) {
       const variables = Object.entries(env).map(([name, value]) => `${name}=${quote(value)}`);
       // 255 is left to mean that ssh itself failed.
-      const script = `cd "$d" || exit 255; ${variables.join(" ")} bash -c ${quote(command)} </dev/null; s=$?; exit $((s == 255 ? 1 : s))`;
+      const script = `cd "$d"/${quote(project.profile.workdir)} || exit 255; ${variables.join(" ")} bash -c ${quote(command)} </dev/null; s=$?; exit $((s == 255 ? 1 : s))`;
       return ssh(script, "-tt");
     },
   };

@@ -17,6 +17,17 @@ test.each([
   expect(loadProfile(paths.profile).checks).toMatchObject({ setup, test: command });
 });
 
+test("init in a project of a monorepo writes a profile for that folder, and elsewhere one for the root", async () => {
+  const files = { "go.mod": "", "docs/a.md": "", "apps/shop/Cargo.toml": "[package]" };
+  const { paths, root, run } = await makeProject({ files });
+  rmSync(paths.profile);
+  for (const folder of ["apps/shop", "docs"]) await run(["init"], { cwd: join(root, folder) });
+  expect([join(root, "apps/shop/pipeline.toml"), paths.profile].map(loadProfile)).toMatchObject([
+    { project: { name: "shop", workdir: "." }, workdir: "apps/shop", checks: { test: "cargo test" } },
+    { workdir: ".", checks: { test: "go test ./..." } },
+  ]);
+});
+
 test("init picks models from keys and Pi's login, writes no key, and overwrites nothing", async () => {
   const { paths, home, run, pipeline } = await makeProject({ files: { "go.mod": "" }, env: { GEMINI_API_KEY: key } });
   rmSync(paths.profile);

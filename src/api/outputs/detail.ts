@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { leftOutOf } from "../../core/evidence.ts";
 import type { Item } from "../../core/item.ts";
 import { itemTree } from "../../core/steps/trees.ts";
 import { treeFolders } from "../../jail/shell.ts";
@@ -20,6 +21,7 @@ export function detailOf(host: Host, item: Item): Detail {
     summary: item.done?.summary ?? null,
     tree: existsSync(work) ? work : null,
     change: item.tree && change ? { ...change, base: item.tree.base } : null,
+    leftOut: leftOutOf(item),
     checks: item.checks[change?.head ?? ""] ?? Object.values(item.checks).at(-1) ?? null,
     verdicts: item.verdicts.map((verdict) => ({
       ...verdict,

@@ -20,14 +20,14 @@ const recipes: Record<string, string[]> = {
 /** Splits the profile's commands into words, and follows them into the `scripts` of the base's package.json. */
 export async function readCommands({ profile, mirror }: Project, { base }: Edits): Promise<Commands> {
   const { setup, teardown, test, test_only, rungs } = profile.checks;
-  const manifest = base.get("package.json");
+  const manifest = base.get(posix.join(profile.workdir, "package.json"));
   const [text = ""] = (await readBlobs(mirror, manifest ? [manifest] : [])).values();
   const named = scriptsIn(text);
   const found: Commands = { scripts: new Set(), modules: [], globs: [] };
   // A set's loop also visits what is added to it on the way.
   const pending = new Set([setup, teardown, test, test_only, ...rungs.map(({ run }) => run)]);
   for (const command of pending) {
-    let folder = ".";
+    let folder = profile.workdir;
     for (const part of command?.split(/[;&|()\n]+/) ?? []) {
       const words = (part.match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((word) => word.replaceAll(/["']/g, ""));
       const [program = "", ...rest] = words.slice(Math.max(0, words.findIndex(isOperand)));
@@ -49,7 +49,9 @@ export async function readCommands({ profile, mirror }: Project, { base }: Edits
   // The glob that picks the test files may be inside a script.
   const scripts = [...found.scripts].flatMap((path) => base.get(path) ?? []);
   for (const script of (await readBlobs(mirror, scripts)).values()) {
-    found.globs.push(...(script.match(/[\w.-]+\/[\w./*-]*\*[\w./*-]*/g) ?? []).map((glob) => posix.normalize(glob)));
+    found.globs.push(
+      ...(script.match(/[\w.-]+\/[\w./*-]*\*[\w./*-]*/g) ?? []).map((glob) => posix.join(profile.workdir, glob)),
+    );
   }
   return found;
 }

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { driverScripts, isAttributesFile } from "../../git/attributes.ts";
 import { linkMode, readBlobs } from "../../git/files.ts";
+import { fromWorkdir } from "../../profile/workdir.ts";
 import type { Project } from "../../project.ts";
 import { isTestFile } from "../kinds.ts";
 import { matcher } from "../setup.ts";
@@ -52,7 +53,7 @@ export async function protection(
   const has = (path: string): boolean => base.has(path) || edits.some((edit) => edit.path === path);
 
   function builtIn(path: string): string | undefined {
-    if (path === "pipeline.toml" || path === posix.relative(profile.root, paths.profile)) return "the profile";
+    if (path === "pipeline.toml" || path === posix.relative(profile.repository, paths.profile)) return "the profile";
     const [ofFeature] = hooks.flatMap(({ protects }) => protects?.(profile, path) ?? []);
     if (ofFeature) return ofFeature;
     if (path === ".gitmodules") return "the list of submodules";
@@ -73,9 +74,10 @@ export async function protection(
   const targets = links.map(([path, { id }]) => posix.join(path, "..", texts.get(id) ?? "", "/"));
 
   function shadows(path: string): boolean {
-    const module = path.match(/^(?:src\/|tests?\/)?(\w+)(\.pyc?|\/__(init|main)__\.pyc?)?$/);
+    const module = fromWorkdir(profile, path).match(/^(?:src\/|tests?\/)?(\w+)(\.pyc?|\/__(init|main)__\.pyc?)?$/);
     const name = module?.[1] ?? "";
-    const own = [name, `src/${name}`].some((stem) => base.has(`${stem}.py`) || base.has(`${stem}/__init__.py`));
+    const stems = [name, `src/${name}`].map((stem) => posix.join(profile.workdir, stem));
+    const own = stems.some((stem) => base.has(`${stem}.py`) || base.has(`${stem}/__init__.py`));
     return !own && [...runners, ...commands.modules].includes(name);
   }
 
@@ -104,7 +106,7 @@ export async function protection(
       return commands.scripts.has(path) && !holdsTests(path, before) ? "a script that the checks run" : undefined;
     }
     if (shadows(path)) return "a module that shadows the test runner";
-    if (/^(GNUm|m)akefile$/.test(path) && commands.scripts.has(path) && base.has("Makefile"))
+    if (/(^|\/)(GNUm|m)akefile$/.test(path) && commands.scripts.has(path) && base.has(posix.join(path, "../Makefile")))
       return "a file that shadows the Makefile";
     const inside = (file: string): boolean =>
       file.startsWith(path.slice(0, -"go.mod".length)) && file.endsWith("_test.go");

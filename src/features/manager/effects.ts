@@ -22,7 +22,7 @@ export const effects: FeatureEffects = {
   },
   hooks: {
     protects(profile, path) {
-      const rulings = profile.manager.rulings.map((file) => posix.relative(profile.root, pathIn(profile, file)));
+      const rulings = profile.manager.rulings.map((file) => posix.relative(profile.repository, pathIn(profile, file)));
       return rulings.includes(path) ? "a file of rulings" : undefined;
     },
   },

@@ -1,5 +1,4 @@
-import { diffTree } from "../git/changes.ts";
-import { fields } from "../git/git.ts";
+import { diffTree, fields } from "../git/git.ts";
 import { secretsOf } from "../profile/keys.ts";
 import type { Project } from "../project.ts";
 import { isTestFile } from "./kinds.ts";

@@ -1,7 +1,6 @@
 import { basename } from "node:path";
 import type { Issue } from "../core/issue.ts";
-import { diffTree } from "../git/changes.ts";
-import { fields } from "../git/git.ts";
+import { diffTree, fields } from "../git/git.ts";
 import type { Mirror } from "../git/mirror.ts";
 import { quote } from "../jail/run.ts";
 import { fromWorkdir } from "../profile/workdir.ts";

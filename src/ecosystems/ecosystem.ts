@@ -17,7 +17,7 @@ export type Commands = {
   guess?: boolean;
 };
 
-export type WorkflowStep = { name?: string; uses?: string; with?: object; run?: string };
+export type WorkflowStep = { name?: string; uses?: string; with?: Record<string, unknown>; run?: string };
 
 export type Ecosystem = {
   name: string;

@@ -7,10 +7,10 @@ import { limits } from "../limits.ts";
 import type { Project } from "../project.ts";
 import { commit, scratchCommit } from "./commits.ts";
 import { withDrivers } from "./drivers.ts";
+import { diffTree } from "./git.ts";
 import type { Mirror } from "./mirror.ts";
 
 /** The diff command, with the user's diff drivers and colours turned off. */
-export const diffTree = ["diff-tree", "-r", "--no-ext-diff", "--no-textconv", "--no-color"];
 
 /** Everything between two commits as one commit, or null if they hold the same files. */
 export async function squash(mirror: Mirror, base: string, work: string, message: string): Promise<Change | null> {

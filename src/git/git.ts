@@ -81,6 +81,9 @@ export const bareGit = (folder: string, variables: Record<string, string> = {}, 
     ...variables,
   });
 
+/** A diff that no setting or attribute can change. */
+export const diffTree = ["diff-tree", "-r", "--no-ext-diff", "--no-textconv", "--no-color"];
+
 /** The one line that a git command prints. */
 export const line = async (output: Promise<string>): Promise<string> => (await output).trim();
 

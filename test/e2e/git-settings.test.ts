@@ -18,7 +18,7 @@ test("code and pages of a SHA-256 repository land signed, at the push URLs alone
   for (const url of pushed) git("clone", "--quiet", "--bare", ".", url);
   for (const url of pushed.slice(0, 2)) git("remote", "set-url", "--add", "--push", "origin", url);
   execaSync("ssh-keygen", ["-q", "-t", "ecdsa", "-N", "", "-f", key]);
-  writeFiles(scratch, { signers: `maintainer@localhost ${readFileSync(`${key}.pub`)}` });
+  writeFiles(scratch, { signers: `maintainer@localhost ${readFileSync(`${key}.pub`, "utf8")}` });
   for (const pair of [
     ["commit.gpgSign", "true"],
     ["gpg.format", "ssh"],

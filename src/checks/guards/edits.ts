@@ -1,7 +1,6 @@
 import type { Hold } from "../../core/evidence.ts";
-import { diffTree } from "../../git/changes.ts";
 import { type File, type Files, filesAt, linkMode, readBlobs, submoduleMode } from "../../git/files.ts";
-import { fields } from "../../git/git.ts";
+import { diffTree, fields } from "../../git/git.ts";
 import type { Mirror } from "../../git/mirror.ts";
 
 /** A file on one side of a change. A link's text is its target, a submodule's is its commit, and a file too large to read has none. */

@@ -1,9 +1,8 @@
 import { posix } from "node:path";
 import { type Edit, holdOn } from "../../checks/guards/edits.ts";
 import type { Hold } from "../../core/evidence.ts";
-import { diffTree } from "../../git/changes.ts";
 import { fileAt } from "../../git/files.ts";
-import { fields } from "../../git/git.ts";
+import { diffTree, fields } from "../../git/git.ts";
 import type { Profile } from "../../profile/schema.ts";
 import type { Project } from "../../project.ts";
 import { isSpec, layoutOf, parseSpec, type Spec } from "./format/parse.ts";

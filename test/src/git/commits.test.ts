@@ -13,7 +13,7 @@ const hasGpg = !execaSync("gpg", ["--version"], { reject: false }).failed;
 const keys = {
   ssh({ at, root, configure }, passphrase) {
     execaSync("ssh-keygen", ["-q", "-t", "ecdsa", "-N", passphrase, "-f", at("key")]);
-    writeFiles(root, { ".git/signers": `maintainer@localhost ${readFileSync(at("key.pub"))}` });
+    writeFiles(root, { ".git/signers": `maintainer@localhost ${readFileSync(at("key.pub"), "utf8")}` });
     configure({ "gpg.format": "ssh", "user.signingKey": "../key", "gpg.ssh.allowedSignersFile": ".git/signers" });
   },
   gpg(_checkout, passphrase) {

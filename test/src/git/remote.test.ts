@@ -102,13 +102,13 @@ test("doctor refuses pull requests from a fork", async () => {
 });
 
 test.for([
-  ["a shallow clone", ["--depth=1"], false],
-  ["a shallow clone with no remote", ["--depth=1"], true],
-  ["a partial clone", ["--filter=blob:none"], false],
-])("work lands from %s", async ([, flags, alone]) => {
+  ["a shallow clone", "--depth=1", false],
+  ["a shallow clone with no remote", "--depth=1", true],
+  ["a partial clone", "--filter=blob:none", false],
+])("work lands from %s", async ([, flag, alone]) => {
   const { at, git, land, tipIn } = makeCheckout();
   git("--git-dir", at("origin.git"), "config", "uploadpack.allowFilter", "true");
-  git("clone", "--quiet", ...flags, `file://${at("origin.git")}`, at("clone"));
+  git("clone", "--quiet", flag, `file://${at("origin.git")}`, at("clone"));
   if (alone) git("-C", at("clone"), "remote", "remove", "origin");
   expect((await land({ folder: at("clone") })).sha).toBe(tipIn(alone ? "clone/.git" : "origin.git"));
 });

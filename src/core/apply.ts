@@ -118,6 +118,7 @@ const coreReducers = [
   resultReducers,
   assignmentReducers,
   workerReducers,
+  outageReducers,
   candidateReducers,
   queueReducers,
   notificationReducers,

@@ -57,7 +57,7 @@ export const coreEvents = {
   "assignment.opened": { job: jobSchema },
   "assignment.asked": { assignment, call: text, question: text, options: texts, held: flag.optional() },
   "assignment.parked": { assignment, reason },
-  "assignment.handed-over": { assignment, reason, givesUp: optionalTrue, restsUntil: number.optional() },
+  "assignment.handed-over": { assignment, reason, givesUp: optionalTrue, restsUntil: number.optional(), passing: optionalTrue },
   "assignment.resumed": { assignment },
   "assignment.nudged": { assignment, nudge: nudgeSchema, reason },
   "assignment.ended": { assignment, ending: endingSchema, call: optionalText },
@@ -68,6 +68,10 @@ export const coreEvents = {
   "worker.dismissed": { worker, reason, restsUntil: number.optional() },
   /** Its window could not be closed, and is left to a person. */
   "worker.abandoned": { worker },
+  /** A worker's call met an outage. `retryAfter` is the time that the provider asked us to wait for. */
+  "model.failed": { worker, failures: number, nextAt: number, retryAfter: number.optional(), isLong: flag },
+  "model.recovered": { model: text },
+  "model.rested": { model: text, until: number, reason },
   "message.sent": { worker, text, by: optionalText },
   "message.undelivered": { message: text },
   /** Its worker was closed before reading it, so it goes back to the person. */

@@ -77,3 +77,5 @@ export function workerState(state: State, worker: Worker): "starting" | "busy" |
 /** Whether its window is being opened, typed into or closed. */
 export const isHandled = (state: State, worker: Worker): boolean =>
   Object.values(state.effects).some((effect) => "worker" in effect && effect.worker === worker.name);
+
+export const providerOf = (model: string): string => model.slice(0, model.indexOf("/"));

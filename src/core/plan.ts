@@ -39,6 +39,8 @@ export function planner(features: FeatureRules[]): Planner {
   const everyRule = [
     trackTimers,
     sendNotifications,
+    noteRecovery,
+    noticeOutages,
     ...features.flatMap(({ first = [] }) => first),
     deliverMessages,
     watchWorkers,

@@ -46,6 +46,8 @@ export type CoreState = {
   raisedCap: { day: string; usd: number } | null;
   /** Models on which nothing starts for a while. */
   resting: Record<string, { until: number; reason: string }>;
+  /** By model. */
+  outages: Record<string, ModelOutage>;
   timers: Timer[];
   /** Whether an item has been worked on since work last ran out. */
   worked: boolean;
@@ -82,6 +84,7 @@ export const emptyCoreState = (): CoreState => ({
   tokens: [],
   raisedCap: null,
   resting: {},
+  outages: {},
   timers: [],
   worked: false,
   candidate: { round: null, last: null },
@@ -93,6 +96,12 @@ export const emptyCoreState = (): CoreState => ({
 
 /** The last write to an issue, and the keys of all its comments. It is not `written` if the issue was left alone. */
 export type WrittenBack = { label: string | null; keys: string[]; upTo: number; written: boolean; failing: boolean };
+
+/** `retryAfter` is the time that the provider asked us to wait for, or 0. Once it `isLong`, work goes to other models. */
+export type ModelOutage = Record<"since" | "lastAt" | "failures" | "nextAt" | "retryAfter", number> & {
+  error: string;
+  isLong: boolean;
+};
 
 /** When something is next to run. `when` is its event, or the cron line that `dueAt` was worked out from. */
 export type Timer = {

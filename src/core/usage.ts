@@ -47,3 +47,6 @@ export const lasting = (ms: number): string =>
 export const countedTokens = ({ input, output, cacheWrite }: Usage): number => input + output + cacheWrite;
 
 export type Spent = { role: string; model: string; usage: Usage };
+
+/** The local time of an instant, as `23:05:09`. */
+export const timeOf = (at: number): string => new Date(at).toTimeString().slice(0, 8);

@@ -34,6 +34,8 @@ export type Assignment = Omit<Job, "seat"> & {
   parked: Partial<Answer> | null;
   /** Its worker's process ended mid-turn, so it has to be told to carry on. */
   interrupted: boolean;
+  /** How many of its model calls have failed since the last that worked, outages aside. */
+  failedCalls: number;
   /** How often the watchdog has done each thing about it. */
   nudges: Partial<Record<Nudge, number>>;
 };
@@ -76,6 +78,8 @@ export const factSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("usage"), day: text, usage: usageSchema }),
   z.object({ kind: z.literal("tool"), name: text, detail: text }),
   z.object({ kind: z.literal("result"), name: text, error: textOrNull }),
+  /** A provider refused a call. The error follows. */
+  z.object({ kind: z.literal("response"), status: number, headers: z.record(text, text) }),
   z.object({ kind: z.literal("error"), text }),
   /** Its turn is over. */
   z.object({ kind: z.literal("settled"), aborted: flag }),
@@ -107,10 +111,14 @@ export type Worker = {
   busy: boolean;
   /** When it last started, wrote to its log, or went idle. */
   activeAt: number;
+  /** When its model last gave a whole reply, or 0. */
+  repliedAt: number;
   /** A person interrupted its last turn. */
   aborted: boolean;
   /** The provider's error, if that is how its last call ended. */
-  error: string | null;
+  error: ModelError | null;
+  /** A refusal whose error has yet to be logged. */
+  response?: Omit<ProviderError, "text">;
   /** Tool calls that have no result yet. */
   tools: { name: string; detail: string; at: number }[];
   /** Its latest results, if they are all failures of one tool. */
@@ -128,6 +136,9 @@ export type Worker = {
   unreachable: boolean;
   usage: Usage;
 };
+
+/** It is `noted` once it counts as an outage. */
+export type ModelError = ProviderError & { noted?: true };
 
 export type MessageBody =
   /** Sent with `tell`: by a person, or else `by` an assistant. */

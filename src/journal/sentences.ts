@@ -92,6 +92,13 @@ function say(event: Event, state: State): Said {
     case "entry.closed":
       if (event.answer !== undefined) return [state.queue[event.entry]?.item, `answered: ${event.answer}`];
       return event.approved && [state.queue[event.entry]?.item, "approved"];
+    case "model.failed": {
+      const { model = "", error } = state.workers[event.worker] ?? {};
+      const isNew = !state.outages[model] || event.isLong !== state.outages[model].isLong;
+      return isNew ? [null, `${model} is ${event.isLong ? "still " : ""}failing: ${error?.text}`] : undefined;
+    }
+    case "model.recovered":
+      return [null, `${event.model} works again`];
     case "task.failed":
       return [null, `${event.task} failed: ${event.error}`];
     case "task.recovered":

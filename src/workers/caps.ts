@@ -22,7 +22,7 @@ export type Caps = Pick<State, "raisedCap" | "tokens"> & {
   tokensPerHour?: number;
   day: string;
   spentUsd: number;
-  workers: Record<string, { offset: number; usd: number; unpriced: number; full: boolean; daily?: boolean }>;
+  workers: Record<string, { offset: number; usd: number; unpriced: number; full: boolean; daily?: boolean; notBefore?: number }>;
 };
 
 export type Charge = { at: number; usage: Usage };
@@ -33,7 +33,7 @@ export function capsOf(state: State, profile: Profile, now: number): Caps {
       ? allowance(profile, get(state.items, worker.item), worker)
       : dailyAllowance(state, profile, worker.role, now);
     const full = worker.assignment !== null && isFull(profile, worker);
-    return [worker.name, { offset: worker.offset, ...left, full, daily: !worker.item }];
+    return [worker.name, { offset: worker.offset, ...left, full, daily: !worker.item, notBefore: notBefore(state, worker.model) }];
   });
   const { daily_usd: dailyUsd, tokens_per_hour: tokensPerHour } = profile.budget;
   const { raisedCap, tokens } = state;
@@ -57,6 +57,7 @@ export function capReached(
 ): string | undefined {
   const own = caps.workers[name];
   if (!own) return "this worker has been dismissed";
+  if (now < (own.notBefore ?? 0)) return `its provider is next tried at ${timeOf(own.notBefore as number)}`;
   const charges = Object.entries(caps.workers).flatMap(([worker, { offset }]) =>
     since(worker, offset).map((charge) => ({ ...charge, worker })),
   );

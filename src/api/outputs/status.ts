@@ -49,10 +49,13 @@ export function statusOf(host: Host): shapes.Status {
 }
 
 /** Background tasks that are failing, and effects of no item that are waiting to be tried again. */
-function problemsOf({ problems, failures }: State, now: number): shapes.Status["problems"] {
+function problemsOf({ problems, failures, outages }: State, now: number): shapes.Status["problems"] {
   const retried = Object.entries(failures).filter(([, { retryAt }]) => Number(retryAt) > now);
   return [
     ...Object.entries(problems).map(([task, { error, since }]) => ({ task, error, since: iso(since) })),
+    ...Object.entries(outages)
+      .filter(([, { nextAt }]) => nextAt > now)
+      .map(([task, { error, since, nextAt }]) => ({ task, error: `next try at ${timeOf(nextAt)}: ${error}`, since: iso(since) })),
     ...retried.map(([task, { error, at }]) => ({ task, error, since: iso(at) })),
   ];
 }
@@ -105,7 +108,7 @@ function workerView(state: State, worker: Worker): shapes.Worker {
     state: now === "idle" && !window ? "exited" : now,
     pane: window?.pane ?? null,
     costUsd: worker.usage.usd,
-    flag: worker.exit ?? (undelivered > 0 ? "message not delivered" : worker.error),
+    flag: worker.exit ?? (undelivered > 0 ? "message not delivered" : (worker.error?.text ?? null)),
     tool: tool ? `${tool.name} ${tool.detail}`.trim() : null,
     contextTokens: worker.context,
     contextWindow: worker.contextWindow,

@@ -9,9 +9,9 @@ import { close, firstOf, type Rule, raise, type World } from "../world.ts";
 
 // Rules that bring something to a person's attention, once, and take it away again when its cause has gone.
 
-/** Flags an item if work on it goes on for too long. Time spent waiting for its turn or for a person is not counted. */
+/** Flags an item if work on it goes on for too long. Time spent waiting for its turn, a provider or a person is not counted. */
 export const flagStuck: Rule = ({ state, profile, active, due }) =>
-  firstOf([...active, ...itemEffects(state)], ({ item: id, since }) => {
+  firstOf([...active.filter(({ model }) => !state.outages[model]), ...itemEffects(state)], ({ item: id, since }) => {
     const { status, step, stepRun } = get(state.items, id);
     if (status !== "running" || stepRun.flag || !due(since + profile.watchdog.step)) return [];
     return [

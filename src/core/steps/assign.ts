@@ -45,12 +45,13 @@ function crowded({ world: { active, profile } }: At, model: string): string | un
     return `waits for ${provider}, which takes ${most} at a time`;
 }
 
-/** Only an item that used up the list itself asks. Those behind it wait on the same answer. */
-function noModel({ item, step }: At, task: string, reasons: string[]): Decision {
+/** Only an item that used up the list itself asks. Those behind it wait on the same answer, and an outage needs none. */
+function noModel({ world, item, step }: At, task: string, obstacles: Obstacle[]): Decision {
+  const reasons = obstacles.map(({ text }) => text);
+  const isUntried = !item.stepRun.handovers && obstacles.every(({ passing }) => passing);
+  const awaitsOutage = obstacles.some(({ model, passing }) => passing && world.state.outages[model]);
+  if (isUntried || awaitsOutage || task === shadow) return `waits for a model: ${reasons.join("; ")}`;
   const text = `No model is left for the ${step.role}.\n${reasons.map((reason) => `- ${reason}`).join("\n")}`;
-  const untried =
-    !item.stepRun.handovers && reasons.every((reason) => / (is out of quota|cannot be reached): /.test(reason));
-  if (untried || task === shadow) return `waits for a model: ${reasons.join("; ")}`;
   const choices: Choice[] = [
     { label: "retry, with a fresh allowance", action: "retry" },
     { label: "abandon", action: "abandon" },

@@ -23,7 +23,7 @@ export const assignmentReducers: Reducers = {
         failing: null,
         report: followUp ? known.report : null,
       };
-      const progress = { since: at, prepared: false, parked: null, interrupted: false, nudges: {} };
+      const progress = { since: at, prepared: false, parked: null, interrupted: false, nudges: {}, failedCalls: 0 };
       state.assignments[id] = { ...job, ...progress, id, task, followUp };
       const item = get(state.items, job.item);
       item.holdsFiles ||= job.writes;
@@ -69,7 +69,7 @@ export const assignmentReducers: Reducers = {
       addMessage(state, name, { prompt: nudge, quote: quoted?.error });
     },
 
-    "assignment.handed-over"(state, { assignment: id, reason, givesUp, restsUntil }) {
+    "assignment.handed-over"(state, { assignment: id, reason, givesUp, restsUntil, passing }) {
       const assignment = get(state.assignments, id);
       const { model, task } = assignment;
       const { gaveUp, stepRun } = get(state.items, assignment.item);
@@ -77,7 +77,7 @@ export const assignmentReducers: Reducers = {
       if (restsUntil) state.resting[model] = { until: restsUntil, reason };
       const note = handoverNote(get(state.workers, assignment.worker), assignment);
       if (note) stepRun.handedOver[task] = note;
-      stepRun.handovers += 1;
+      if (!passing) stepRun.handovers += 1;
       dropAssignment(state, assignment, { dismiss: true });
     },
 

@@ -27,12 +27,14 @@ export function learn(state: State, worker: Worker, fact: Fact): void {
       return beginTurn(worker, assignment, { byPerson: true });
     case "usage":
       worker.error = null;
+      // The agent may have got past a refusal by itself.
+      delete worker.response;
       return charge(state, worker, fact.day, fact.usage);
     case "tool": {
       const at = worker.activeAt;
       worker.tools.push({ name: fact.name, detail: fact.detail, at });
       worker.activity = [...worker.activity, { at, text: `${fact.name} ${fact.detail}`.trim() }].slice(-keptCalls);
-      delete assignment?.nudges.retry;
+      if (assignment) assignment.failedCalls = 0;
       return;
     }
     case "result":
@@ -40,8 +42,13 @@ export function learn(state: State, worker: Worker, fact: Fact): void {
     case "barred":
       if (assignment) assignment.interrupted = true;
       return;
+    case "response":
+      worker.response = { status: fact.status, headers: fact.headers };
+      return;
     case "error":
-      worker.error = fact.text;
+      worker.error = { text: fact.text, ...worker.response };
+      delete worker.response;
+      if (assignment) assignment.failedCalls += 1;
       return;
     case "settled":
       Object.assign(worker, { busy: false, tools: [], aborted: fact.aborted });

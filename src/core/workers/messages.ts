@@ -25,12 +25,13 @@ function deliver(world: World, message: Message, pending: Message[]): Event[] {
 
   const ring = start({ kind: "ring", worker: worker.name, message: message.id });
   if (message.rings === 0) {
-    const isNext = pending.find((other) => other.worker === worker.name && other.rings === 0) === message;
+    const unsent = pending.filter((other) => other.worker === worker.name && other.rings === 0);
+    const isNext = unsent[0] === message;
     const unprepared = "brief" in message.body && !state.assignments[message.body.brief]?.prepared;
+    if (!isNext || unprepared) return [];
     // A brief waits for the turn before it to end, so that each turn's cost falls on one item.
-    return isNext && !unprepared && !("brief" in message.body && (worker.busy || awaitsCache(world, worker)))
-      ? ring
-      : [];
+    if ("brief" in message.body && (worker.busy || awaitsCache(world, worker))) return [];
+    return "text" in message.body || worker.busy || !awaitsProvider(world, worker) ? ring : [];
   }
   if (worker.busy || !backedOff(Math.max(message.rungAt, worker.activeAt) + patience)) return [];
   return message.rings < mostRings ? ring : giveUp;

@@ -14,5 +14,5 @@ export const end = ({ id }: Assignment, ending: Ending): Event[] => [
 export const handOver = (
   { id }: Assignment,
   reason: string,
-  model: Pick<Event<"assignment.handed-over">, "givesUp" | "restsUntil"> = {},
+  model: Pick<Event<"assignment.handed-over">, "givesUp" | "restsUntil" | "passing"> = {},
 ): Event[] => [{ type: "assignment.handed-over", assignment: id, reason, ...model }];

@@ -14,6 +14,8 @@ export const workerReducers: Reducers = {
       worker.offset = offset;
       worker.activeAt = at;
       for (const fact of facts) learn(state, worker, fact);
+      // A reply that was cut off has a cost too, and an error after it.
+      if (!worker.error && facts.some((fact) => fact.kind === "usage" && fact.usage.turns > 0)) worker.repliedAt = at;
     },
 
     "worker.reported"(state, { worker, text }) {
@@ -130,6 +132,7 @@ export const newWorker = (
   offset: 0,
   busy: false,
   activeAt: at,
+  repliedAt: 0,
   aborted: false,
   error: null,
   tools: [],

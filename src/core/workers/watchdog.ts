@@ -11,7 +11,7 @@ import { end, handOver, nudge } from "./nudges.ts";
 import { scout } from "./tiers.ts";
 
 const mostRestarts = 2;
-const mostHandovers = 8;
+
 const failuresInARow = 3;
 const restartDelay = 1000;
 /** An assistant is restarted for ever, so more slowly. */
@@ -57,7 +57,7 @@ export function replacement(world: World, worker: Worker): Event[] {
   if (worker.unreachable) return dismiss("did not get a message");
   if (!assistant?.models(world.profile).includes(model)) return dismiss("is no longer in the profile");
   if (isFull(world.profile, worker)) return dismiss("filled its context");
-  return error && rest ? dismiss(`failed: ${error}`, rest) : [];
+  return error && rest ? dismiss(`failed: ${error.text}`, rest) : [];
 }
 
 function watchAssignment(world: World, assignment: Assignment, worker: Worker): Event[] {
@@ -71,7 +71,8 @@ function watchAssignment(world: World, assignment: Assignment, worker: Worker): 
   if (worker.exit) return dead(world, assignment, worker);
   if (!assignment.prepared) return [];
   if (worker.busy) return busy(world, assignment, worker);
-  return workerState(state, worker) === "idle" ? idle(world, assignment, worker) : [];
+  const handover = fallBack(world, assignment);
+  return handover.length === 0 && workerState(state, worker) === "idle" ? idle(world, assignment, worker) : handover;
 }
 
 function busy(world: World, assignment: Assignment, worker: Worker): Event[] {
@@ -92,17 +93,13 @@ function idle(world: World, assignment: Assignment, worker: Worker): Event[] {
   const item = get(state.items, assignment.item);
   const capped = overWorkerCap(profile, item, worker);
   if (capped) return handOver(assignment, capped);
-  if (isFull(profile, worker)) {
-    const hopeless = item.stepRun.handovers >= mostHandovers;
-    return hopeless
-      ? end(assignment, { kind: "stopped", reason: `${mostHandovers} workers in a row filled their context` })
-      : handOver(assignment, "filled its context");
-  }
+  if (isFull(profile, worker)) return contextFilled(world, assignment);
   const reason = world.outOfMoney;
   if (reason) return [{ type: "assignment.parked", assignment: assignment.id, reason }];
 
+  if (awaitsProvider(world, worker)) return [];
   if (assignment.interrupted) return nudge(assignment, "carry-on", "its turn was cut off");
-  if (worker.error) return afterError(world, assignment, worker.error, worker.activeAt);
+  if (worker.error) return afterError(world, assignment, worker, worker.error);
   if (worker.aborted && !backedOff(worker.activeAt + personsTurn)) return [];
   const idled = `${worker.name} went idle without calling ${assignment.expects}`;
   return assignment.nudges.remind

@@ -32,7 +32,7 @@ const consultManager: Rule = (world) => {
     if (entry.manager === "asked") {
       if (!isReady) return [];
       if (worker.aborted) return pass(`was cut off${obstacle ? `: ${obstacle}` : ""}`);
-      return pass(worker.error ? `failed: ${worker.error}` : "left it to you");
+      return pass(worker.error ? `failed: ${worker.error.text}` : "left it to you");
     }
     if (obstacle) return pass(`was not asked: ${obstacle}`);
     return isReady && !isAsked ? [{ type: "manager.asked", entry: entry.id }] : [];

@@ -3,6 +3,7 @@ import { readJson } from "../src/files.ts";
 import { type Mark, markType, type WorkerSetup, workerFiles } from "../src/workers/setup.ts";
 import { enforceCaps } from "./caps.ts";
 import { pruned } from "./prune.ts";
+import { markRefusal } from "./responses.ts";
 import { answerRings } from "./ring.ts";
 import { addTreeTools } from "./tree-tools.ts";
 import { addWorkerTools } from "./worker-tools.ts";
@@ -30,6 +31,7 @@ export default function extension(pi: ExtensionAPI): void {
   }));
   pi.on("context", ({ messages }) => ({ messages: pruned(messages) }));
   pi.on("session_start", (_event, { model }) => mark({ kind: "ready", contextWindow: model?.contextWindow }));
+  pi.on("after_provider_response", (response) => markRefusal(response, mark));
   pi.on("agent_settled", ({ aborted }) => mark({ kind: "settled", aborted }));
 
   // The supervisor reads one log, so the conversation must stay in it.

@@ -40,4 +40,5 @@ export type Mark =
   | { kind: "ready"; contextWindow?: number }
   | { kind: "barred" }
   | { kind: "taken"; message: string }
+  | { kind: "response"; status: number; headers: Record<string, string> }
   | { kind: "settled"; aborted: boolean };

@@ -62,7 +62,8 @@ export const callsIn = ({ message }: Line): [id: string, name: string][] =>
 /** The facts in a line, apart from its cost. A line of an unknown type has none. */
 export function shownBy(line: Line, toolOf: (call: string) => string | undefined): Fact[] {
   const { type, subtype, attachment, message } = line;
-  if (line.isApiErrorMessage) return [{ kind: "error", text: capped(errorIn(line), 2000) }, settled()];
+  if (line.isApiErrorMessage)
+    return [...responseIn(line), { kind: "error", text: capped(errorIn(line), 2000) }, settled()];
   if (subtype === "turn_duration") return [settled()];
   // A prompt that a hook stops has no end of turn of its own.
   if (subtype === "informational" && line.preventContinuation) return [{ kind: "barred" }, settled()];
@@ -89,6 +90,14 @@ function userFacts(text: string): Fact[] {
   if (/^<(command-|local-command-|bash-)/.test(text)) return [];
   const ids = envelopesIn(text);
   return ids.length > 0 ? ids.map((id) => ({ kind: "delivered", message: id })) : [{ kind: "typed" }];
+}
+
+/** The transcript keeps no headers, only what Claude Code read from those of a subscription's usage limit. */
+function responseIn({ apiErrorStatus: status, quotaLimits }: Line): Fact[] {
+  const headers: Record<string, string> = {};
+  if (quotaLimits?.status) headers["anthropic-ratelimit-unified-status"] = quotaLimits.status;
+  if (quotaLimits?.resetsAt) headers["anthropic-ratelimit-unified-reset"] = String(quotaLimits.resetsAt);
+  return status ? [{ kind: "response", status, headers }] : [];
 }
 
 /** An error in the form that the core reads: the status first, and a usage limit's reset as an instant. */

@@ -12,6 +12,7 @@ import type { Reducers } from "./reducers.ts";
 import type { State } from "./state.ts";
 import { timerReducers } from "./timers/state.ts";
 import { assignmentReducers } from "./workers/assignments.ts";
+import { outageReducers } from "./workers/outages.ts";
 import { workerReducers } from "./workers/state.ts";
 
 /** Gives the function that applies an event to a state, in place. Features see an event before the core does. */

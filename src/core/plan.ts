@@ -12,6 +12,8 @@ import { announceCap, flagOverBudget, flagStuck, tendQueue } from "./queue/rules
 import type { State } from "./state.ts";
 import { noticeIdleness, trackTimers } from "./timers/rules.ts";
 import { deliverMessages } from "./workers/messages.ts";
+import { noticeOutages } from "./workers/model-errors.ts";
+import { noteRecovery } from "./workers/outages.ts";
 import { watchWorkers } from "./workers/watchdog.ts";
 import { manageWindows } from "./workers/windows.ts";
 import { type Circumstances, type FeatureRules, firstOf, type World } from "./world.ts";

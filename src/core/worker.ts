@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { flag, number, text, textOrNull, texts } from "./fields.ts";
 import type { Usage } from "./usage.ts";
+import type { ProviderError } from "./workers/provider-errors.ts";
 
 export const jobSchema = z.object({
   item: text,

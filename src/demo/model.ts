@@ -23,8 +23,19 @@ export type Ask = {
 
 export type Call = [tool: string, input: object];
 export type Usage = { input?: number; output?: number; cacheRead?: number; cacheWrite?: number };
-/** With a `status`, the reply is an error and `text` is its message. */
-export type Reply = { calls?: Call[]; text?: string; usage?: Usage; status?: number; headers?: Record<string, string> };
+export type Reply = {
+  calls?: Call[];
+  text?: string;
+  usage?: Usage;
+  /** With a `status`, the reply is an error: `body` as it stands, or else one whose message is `text`. */
+  status?: number;
+  headers?: Record<string, string>;
+  body?: string;
+  /** The stream stops in its first block, and is still billed. "error" ends it with an event: `body`, or an overload. */
+  breaks?: "cut" | "error";
+};
+/** The tokens charged so far, by model. */
+export type Bill = Record<string, Required<Usage>>;
 export type Script = (ask: Ask) => Reply | Promise<Reply>;
 
 type Block = { type: string; text?: string; content?: string | Block[] };
@@ -36,29 +47,47 @@ type Request = {
 };
 
 /** A stand-in for a model provider, on loopback. It speaks the Anthropic Messages API, and replies from a script. */
-export async function serveModel(script: Script): Promise<{ url: string; close(): void }> {
+export async function serveModel(script: Script): Promise<{ url: string; bill(): Bill; close(): void }> {
   let replies = 0;
+  const bill: Bill = {};
   async function answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const request = (await json(incoming)) as Request;
     const reply = await script(askOf(request, String(incoming.headers["x-api-key"] ?? incoming.headers.authorization)));
-    if (reply.status) return refuse(response, reply.status, reply.text ?? "scripted error", reply.headers);
+    if (reply.status)
+      return refuse(response, reply.status, reply.body ?? errorBody(reply.text ?? "scripted error"), reply.headers);
+
+    const { input = 1000, output = 100, cacheRead = 0, cacheWrite = 0 } = reply.usage ?? {};
+    const usage = { input, output, cacheRead, cacheWrite };
+    const total = { ...usage };
+    for (const kind of Object.keys(total) as (keyof Usage)[]) total[kind] += bill[request.model]?.[kind] ?? 0;
+    bill[request.model] = total;
+
+    const events = streamOf(reply, usage, `${Date.now()}_${++replies}`, request)
+      .slice(0, reply.breaks ? 3 : undefined)
+      .map((event) => [event.type, JSON.stringify(event)]);
+    if (reply.breaks === "error") events.push(["error", reply.body ?? errorBody("Overloaded", "overloaded_error")]);
     response.writeHead(200, { "content-type": "text/event-stream" });
-    const events = streamOf(reply, `${Date.now()}_${++replies}`, request);
-    response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""));
+    response.end(events.map(([type, data]) => `event: ${type}\ndata: ${data}\n\n`).join(""));
   }
   const server = createServer((incoming, response) => {
-    answer(incoming, response).catch((error: unknown) => refuse(response, 400, `the script failed: ${String(error)}`));
+    answer(incoming, response).catch((error: unknown) =>
+      refuse(response, 400, errorBody(`the script failed: ${String(error)}`)),
+    );
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    bill: () => ({ ...bill }),
     close: () => server.close().closeAllConnections(),
   };
 }
 
-function refuse(response: ServerResponse, status: number, message: string, headers = {}): void {
+const errorBody = (message: string, type = "api_error"): string =>
+  JSON.stringify({ type: "error", error: { type, message } });
+
+function refuse(response: ServerResponse, status: number, body: string, headers = {}): void {
   response.writeHead(status, { ...headers, "content-type": "application/json" });
-  response.end(JSON.stringify({ type: "error", error: { type: "api_error", message } }));
+  response.end(body);
 }
 
 const blocksOf = (content: Block["content"] = []): Block[] =>
@@ -92,11 +121,11 @@ function askOf(request: Request, key: string): Ask {
 }
 
 function streamOf(
-  { calls = [], text, usage = {} }: Reply,
+  { calls = [], text }: Reply,
+  { input, output, cacheRead, cacheWrite }: Required<Usage>,
   id: string,
   { model, tools: offered = [] }: Request,
 ): ({ type: string } & Record<string, unknown>)[] {
-  const { input = 1000, output = 100, cacheRead = 0, cacheWrite = 0 } = usage;
   const counts = {
     input_tokens: input,
     output_tokens: output,

@@ -10,7 +10,6 @@ import { withDrivers } from "./drivers.ts";
 import { diffTree } from "./git.ts";
 import type { Mirror } from "./mirror.ts";
 
-
 /** Everything between two commits as one commit, or null if they hold the same files. */
 export async function squash(mirror: Mirror, base: string, work: string, message: string): Promise<Change | null> {
   const [head, change] = await Promise.all([

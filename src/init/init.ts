@@ -1,6 +1,6 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { providerOf } from "../core/workers/models.ts";
+import { providerOf } from "../core/lookup.ts";
 import { messageOf, Refusal } from "../errors.ts";
 import { gitIn, line } from "../git/git.ts";
 import { profileName, realPath } from "../paths.ts";

@@ -10,7 +10,8 @@ import {
 } from "../core/budget.ts";
 import { get } from "../core/lookup.ts";
 import type { State } from "../core/state.ts";
-import { addUsage, countedTokens, dayOf, noUsage, type Usage } from "../core/usage.ts";
+import { addUsage, countedTokens, dayOf, noUsage, timeOf, type Usage } from "../core/usage.ts";
+import { notBefore } from "../core/workers/outages.ts";
 import type { Profile } from "../profile/schema.ts";
 
 /**
@@ -22,7 +23,10 @@ export type Caps = Pick<State, "raisedCap" | "tokens"> & {
   tokensPerHour?: number;
   day: string;
   spentUsd: number;
-  workers: Record<string, { offset: number; usd: number; unpriced: number; full: boolean; daily?: boolean; notBefore?: number }>;
+  workers: Record<
+    string,
+    { offset: number; usd: number; unpriced: number; full: boolean; daily?: boolean; notBefore?: number }
+  >;
 };
 
 export type Charge = { at: number; usage: Usage };
@@ -33,7 +37,10 @@ export function capsOf(state: State, profile: Profile, now: number): Caps {
       ? allowance(profile, get(state.items, worker.item), worker)
       : dailyAllowance(state, profile, worker.role, now);
     const full = worker.assignment !== null && isFull(profile, worker);
-    return [worker.name, { offset: worker.offset, ...left, full, daily: !worker.item, notBefore: notBefore(state, worker.model) }];
+    return [
+      worker.name,
+      { offset: worker.offset, ...left, full, daily: !worker.item, notBefore: notBefore(state, worker.model) },
+    ];
   });
   const { daily_usd: dailyUsd, tokens_per_hour: tokensPerHour } = profile.budget;
   const { raisedCap, tokens } = state;

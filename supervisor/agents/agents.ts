@@ -1,5 +1,5 @@
+import { providerOf } from "../../src/core/lookup.ts";
 import { shadow } from "../../src/core/steps/assign.ts";
-import { providerOf } from "../../src/core/workers/models.ts";
 import { isAgentStep } from "../../src/profile/steps.ts";
 import { assistants } from "../../src/rules.ts";
 import type { Agent, Setting } from "./agent.ts";

@@ -5,6 +5,7 @@ import { baseName, messagesTo, workerState } from "../../core/lookup.ts";
 import type { State } from "../../core/state.ts";
 import { shadow } from "../../core/steps/assign.ts";
 import { nextDue } from "../../core/timers/rules.ts";
+import { timeOf } from "../../core/usage.ts";
 import type { Worker } from "../../core/worker.ts";
 import type { Host } from "../host.ts";
 import type * as shapes from "../shapes.ts";
@@ -55,7 +56,11 @@ function problemsOf({ problems, failures, outages }: State, now: number): shapes
     ...Object.entries(problems).map(([task, { error, since }]) => ({ task, error, since: iso(since) })),
     ...Object.entries(outages)
       .filter(([, { nextAt }]) => nextAt > now)
-      .map(([task, { error, since, nextAt }]) => ({ task, error: `next try at ${timeOf(nextAt)}: ${error}`, since: iso(since) })),
+      .map(([task, { error, since, nextAt }]) => ({
+        task,
+        error: `next try at ${timeOf(nextAt)}: ${error}`,
+        since: iso(since),
+      })),
     ...retried.map(([task, { error, at }]) => ({ task, error, since: iso(at) })),
   ];
 }

@@ -1,10 +1,11 @@
 import { isFull } from "../budget.ts";
 import type { Choice } from "../entry.ts";
 import { filesTaken } from "../items/files.ts";
-import { assignmentsOf, underWay, workerState } from "../lookup.ts";
+import { assignmentsOf, providerOf, underWay, workerState } from "../lookup.ts";
 import type { State } from "../state.ts";
 import type { Job, Worker } from "../worker.ts";
-import { modelFor, providerOf } from "../workers/models.ts";
+import type { Obstacle } from "../workers/models.ts";
+import { modelFor } from "../workers/models.ts";
 import { type At, type Decision, raise, start } from "../world.ts";
 import { heldBack } from "./moves.ts";
 import { freeTree, itemTree } from "./trees.ts";

@@ -2,6 +2,7 @@ import type { Event } from "../events.ts";
 import { get, isHandled, messagesTo } from "../lookup.ts";
 import type { Message, Worker } from "../worker.ts";
 import { firstOf, type Rule, start, type World } from "../world.ts";
+import { awaitsProvider } from "./outages.ts";
 
 /** The first ring, and three more. */
 const mostRings = 4;

@@ -1,3 +1,16 @@
+import { hour } from "../budget.ts";
+import type { Event } from "../events.ts";
+import { get } from "../lookup.ts";
+import { timeOf } from "../usage.ts";
+import type { Assignment, ModelError, Worker } from "../worker.ts";
+import type { Rule, World } from "../world.ts";
+import { firstOf } from "../world.ts";
+import { modelFor } from "./models.ts";
+import { end, handOver, nudge } from "./nudges.ts";
+import { delayAfter, longestDelay, noteOutage, waitFor } from "./outages.ts";
+import { classify } from "./provider-errors.ts";
+import { scout } from "./tiers.ts";
+
 /** How often a call is made again after a bad reply or an unknown error, before the next model takes over. */
 const mostRetries = 4;
 
@@ -61,7 +74,10 @@ export function afterError(world: World, assignment: Assignment, worker: Worker,
 
   const retries = assignment.failedCalls;
   if (retries > mostRetries) return handOver(assignment, `kept failing: ${error.text}`, { givesUp: true });
-  const nextAt = Math.max(worker.activeAt + (kind === "bad-reply" ? 0 : delayAfter(profile, retries, worker.activeAt)), until ?? 0);
+  const nextAt = Math.max(
+    worker.activeAt + (kind === "bad-reply" ? 0 : delayAfter(profile, retries, worker.activeAt)),
+    until ?? 0,
+  );
   world.waits.set(assignment.item, `${model} is next tried at ${timeOf(nextAt)}, and failed: ${error.text}`);
   return waitFor(world, nextAt) ? retry : [];
 }

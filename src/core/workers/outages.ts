@@ -1,3 +1,15 @@
+import type { Profile } from "../../profile/schema.ts";
+import { hour } from "../budget.ts";
+import type { Event } from "../events.ts";
+import { get, messagesTo, providerOf } from "../lookup.ts";
+import { notify } from "../queue/state.ts";
+import type { Reducers } from "../reducers.ts";
+import type { ModelOutage, State } from "../state.ts";
+import { timeOf } from "../usage.ts";
+import type { Worker } from "../worker.ts";
+import type { Rule, World } from "../world.ts";
+import { firstOf } from "../world.ts";
+
 // An outage is a fault of a provider that should pass by itself. It is waited out for as long as it takes.
 
 /** After this many failed calls in a row, work goes to the next model of the list. */
@@ -79,7 +91,8 @@ export function whyNotCall(world: World, model: string, except?: Worker): string
   const nextAt = Math.max(outage?.nextAt ?? 0, notBefore(state, model));
   const cause = outage ? `is failing: ${outage.error}` : "has to wait, as its provider asked";
   if (!waitFor(world, nextAt)) return `is next tried at ${timeOf(nextAt)}, and ${cause}`;
-  const trying = outage && Object.values(state.workers).find((other) => other !== except && isTrying(state, other, model));
+  const trying =
+    outage && Object.values(state.workers).find((other) => other !== except && isTrying(state, other, model));
   return trying && `is being tried by ${trying.name}, and ${cause}`;
 }
 

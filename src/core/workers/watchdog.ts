@@ -5,9 +5,10 @@ import { shadow } from "../steps/assign.ts";
 import { lasting } from "../usage.ts";
 import type { Assignment, Worker } from "../worker.ts";
 import { assistantsOf, close, firstOf, type Rule, raise, start, type World } from "../world.ts";
-import { afterError } from "./model-errors.ts";
+import { afterError, contextFilled, fallBack } from "./model-errors.ts";
 import { usableModels } from "./models.ts";
 import { end, handOver, nudge } from "./nudges.ts";
+import { awaitsProvider } from "./outages.ts";
 import { scout } from "./tiers.ts";
 
 const mostRestarts = 2;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
 import { commandsFor } from "../../../src/api/table.ts";
-import { providerOf } from "../../../src/core/workers/models.ts";
+import { providerOf } from "../../../src/core/lookup.ts";
 import { Refusal } from "../../../src/errors.ts";
 import { packageFile } from "../../../src/paths.ts";
 import { hasLogin, namedKey, usualVariables } from "../../../src/profile/keys.ts";

@@ -5,6 +5,7 @@ import { itemOf } from "../src/core/lookup.ts";
 import type { Plan } from "../src/core/plan.ts";
 import type { Journal } from "../src/journal/journal.ts";
 import { plan } from "../src/rules.ts";
+import { watchClock } from "./clock.ts";
 import type { Context } from "./context.ts";
 import { hasRoom, isDiskFull } from "./disk.ts";
 import { effectTable, perform } from "./effects/table.ts";
@@ -53,6 +54,8 @@ export function createLoop(
   /** How effects ended, until that is in the journal. They count as running until then. */
   const ended = new Map<string, Event>();
 
+  const clock = watchClock(wake);
+
   function stall(): void {
     clearTimeout(alarm);
     if (!halted) alarm = setTimeout(turn, lookForRoomEvery);
@@ -80,6 +83,7 @@ export function createLoop(
         stalled = false;
         stalledChanged(false);
       }
+      for (const jump of clock.jumps()) journal.append([jump]);
       record();
       const { profile, paths } = context.project;
       const circumstances = { only, shortage: () => shortage(profile, paths.state) };
@@ -137,6 +141,7 @@ export function createLoop(
     isStalled: () => stalled,
     async halt() {
       halted = true;
+      clock.stop();
       clearTimeout(alarm);
       for (const effect of Object.values(journal.state.effects)) {
         if (!effectTable[effect.kind].mustFinish) running.get(effect.id)?.abort.abort();

@@ -13,6 +13,7 @@ import { secretsOf } from "../src/profile/keys.ts";
 import type { Project } from "../src/project.ts";
 import { featureRules } from "../src/rules.ts";
 import { openTracker } from "../src/tracker/open.ts";
+import { keepAwake } from "./awake.ts";
 import { outcomeOf } from "./background.ts";
 import type { Context } from "./context.ts";
 import { isDiskFull } from "./disk.ts";
@@ -125,6 +126,7 @@ export async function startSupervisor(project: Project, journal: Journal, only?:
     },
   };
 
+  const stayAwake = keepAwake(context);
   const loop = createLoop(context, journal, {
     only,
     failed: ended.reject,
@@ -138,6 +140,7 @@ export async function startSupervisor(project: Project, journal: Journal, only?:
       decidedAt = journal.state.seq;
       writeSetups(context);
       world.follow();
+      if (only === undefined) stayAwake(!isIdle(journal.state, plan));
       server?.changed();
       turns.emit("turn");
     },
@@ -192,6 +195,7 @@ export async function startSupervisor(project: Project, journal: Journal, only?:
     stopping ??= (async () => {
       server?.close();
       await Promise.all([world.stop(), loop.halt()]);
+      stayAwake(false);
       try {
         if (closeWindows) await Promise.all(Object.keys(journal.state.workers).map(closeForNow));
         journal.append([{ type: "supervisor.stopped" }]);

@@ -1,4 +1,5 @@
 import { candidateReducers } from "./candidate/state.ts";
+import { clockReducers } from "./deadlines.ts";
 import type { Effect, Failure, OpenEffect, Outcome } from "./effects.ts";
 import type { Stamped } from "./events.ts";
 import { failureKey, keepFailure } from "./failures.ts";
@@ -120,6 +121,7 @@ const coreReducers = [
   assignmentReducers,
   workerReducers,
   outageReducers,
+  clockReducers,
   candidateReducers,
   queueReducers,
   notificationReducers,

@@ -29,6 +29,8 @@ export type Branches = z.infer<typeof branches>;
 export const coreEvents = {
   "supervisor.started": { pid: number },
   "supervisor.stopped": {},
+  /** The machine slept from `from`, or its clock was set. `by` is in milliseconds, and negative if that went back. */
+  "clock.jumped": { from: number, by: number },
   paused: {},
   resumed: { cap: z.object({ day: text, usd: number }).optional() },
   "milestone.pointed": { milestone: textOrNull },

@@ -48,6 +48,8 @@ export type CoreState = {
   resting: Record<string, { until: number; reason: string }>;
   /** By model. */
   outages: Record<string, ModelOutage>;
+  /** The latest times at which the machine slept or its clock was set. */
+  jumps: Events["clock.jumped"][];
   timers: Timer[];
   /** Whether an item has been worked on since work last ran out. */
   worked: boolean;
@@ -85,6 +87,7 @@ export const emptyCoreState = (): CoreState => ({
   raisedCap: null,
   resting: {},
   outages: {},
+  jumps: [],
   timers: [],
   worked: false,
   candidate: { round: null, last: null },

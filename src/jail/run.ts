@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { limits } from "../limits.ts";
+import { afterAwake } from "../timeout.ts";
 
 /** A place to run a worker's code: `prefix` starts the jail, and nothing but `env` is passed in. */
 export type Shell = { prefix: string[]; cwd: string; env: Record<string, string | undefined> };
@@ -53,20 +54,20 @@ export function runIn(shell: Shell, script: string, options: RunOptions = {}): P
     timedOut = true;
     kill();
   };
-  let timer = timeout ? setTimeout(expire, timeout) : undefined;
+  let cancelTimer = timeout ? afterAwake(timeout, expire) : undefined;
   signal?.addEventListener("abort", kill);
   child.on("exit", () => {
-    clearTimeout(timer);
+    cancelTimer?.();
     kill();
     // A child that left the group could hold the pipes open for ever.
-    timer = setTimeout(() => [child.stdout, child.stderr].map((pipe) => pipe.destroy()), 5000);
+    cancelTimer = afterAwake(5000, () => [child.stdout, child.stderr].map((pipe) => pipe.destroy()));
   });
 
   return new Promise<Ran>((resolve, reject) => {
     child.on("error", reject);
     child.on("close", (exitCode) => resolve({ exitCode, timedOut, output: output.text(), ms: Date.now() - began }));
   }).finally(() => {
-    clearTimeout(timer);
+    cancelTimer?.();
     signal?.removeEventListener("abort", kill);
   });
 }

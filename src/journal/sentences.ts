@@ -5,7 +5,7 @@ import type { Event, Stamped } from "../core/events.ts";
 import { lastCheck } from "../core/evidence.ts";
 import { itemOf } from "../core/lookup.ts";
 import type { State } from "../core/state.ts";
-import { dollars } from "../core/usage.ts";
+import { dollars, lasting } from "../core/usage.ts";
 import type { Said } from "../core/world.ts";
 import { limits } from "../limits.ts";
 import { featureRules } from "../rules.ts";
@@ -33,6 +33,8 @@ function say(event: Event, state: State): Said {
       return [null, `the supervisor started, as process ${event.pid}`];
     case "supervisor.stopped":
       return [null, "the supervisor stopped"];
+    case "clock.jumped":
+      return [null, event.by > 0 ? `the machine slept for ${lasting(event.by)}` : "the clock was set back"];
     case "paused":
       return [null, "paused"];
     case "milestone.pointed":

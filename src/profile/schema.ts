@@ -201,6 +201,7 @@ const machine = table({
   memory_mb: count.default(300).describe("The free memory that a worker or a check needs to start. Linux only."),
   disk_mb: count.default(200).describe("The free disk that it needs, where the state folder is."),
   load: z.number().positive().default(16).describe("The load average, for each core, above which nothing starts."),
+  keep_awake: z.boolean().default(true).describe("Holds off the machine's idle sleep while work is running."),
   yield_to: text.optional().describe("Nothing starts while a process matches this, as in `pgrep -f`."),
 });
 

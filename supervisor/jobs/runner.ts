@@ -1,8 +1,10 @@
 // The program in a job's window. It keeps the time-out and the log itself, so a run needs no supervisor.
+
 import { spawn } from "node:child_process";
 import { appendFileSync, writeFileSync } from "node:fs";
 import type { CommandResult } from "../../src/effects/context.ts";
 import { writeWhole } from "../../src/files.ts";
+import { afterAwake } from "../../src/timeout.ts";
 import { type Order, runFiles } from "./files.ts";
 
 /** The log keeps this much of the output's start, and as much of its end. */
@@ -25,7 +27,7 @@ child.stdout.on("data", record);
 child.stderr.on("data", record);
 child.on("error", (error) => (failure ??= `could not start: ${error.message}`));
 child.on("exit", (status, signal) => {
-  clearTimeout(deadline);
+  cancelDeadline();
   if (status !== 0) failure ??= signal ? `was killed by ${signal}` : `exited with status ${status}`;
   signalGroup("SIGKILL");
   // A process that left the group can hold the pipes open for ever.
@@ -33,10 +35,10 @@ child.on("exit", (status, signal) => {
 });
 child.on("close", finish);
 
-const deadline = setTimeout(() => {
+const cancelDeadline = afterAwake(timeout, () => {
   timedOut = true;
   stop(`timed out after ${timeout / 1000}s`);
-}, timeout);
+});
 for (const signal of ["SIGHUP", "SIGINT", "SIGTERM"]) process.on(signal, () => stop("was stopped in its window"));
 // The window may close first.
 process.stdout.on("error", () => {});

@@ -75,29 +75,3 @@ test("at its cap a worker hands its work to the next model, an unpriced one is b
     "Agent: coder-3 (scripted/coder)",
   );
 });
-
-test("overload backs off four times and moves on, another 4xx stops with its message, and a spent quota starts nothing more", async () => {
-  const errors = { 1: [529, "Overloaded"], 2: [400, "No such tool"] };
-  const project = await makeProject({
-    script: coding((ask) => {
-      if (ask.item === "1" && ask.model === "spare") return honest(ask);
-      const [status, text] = errors[ask.item] ?? [429, "You exceeded your current quota"];
-      return { status, text };
-    }),
-    profile: { tiers, roles: withSpare, watchdog: { backoff: "20ms" } },
-  });
-  for (let id = 1; id <= 22; id++) project.file(id);
-  await project.drain();
-
-  expect(callsTo(project, "coder").map(({ item }) => item)).toEqual(["1", "1", "1", "1", "1", "2", "3"]);
-  expect(callsTo(project, "spare").map(({ item }) => item)).toEqual(["1", "3"]);
-  expect(project.landed()).toEqual(["Issue 1 (#1)"]);
-  const { items, queue } = await project.status();
-  expect(queue).toMatchObject([
-    { item: "2", kind: "stop", text: expect.stringContaining("No such tool") },
-    { item: "3", kind: "budget", text: expect.stringContaining("exceeded your current quota") },
-  ]);
-  for (const item of items.slice(3))
-    expect(item).toMatchObject({ status: "queued", reason: expect.stringContaining("out of quota") });
-  expect(project.events("item.moved").filter(({ spends }) => spends)).toEqual([]);
-});

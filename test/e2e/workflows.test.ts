@@ -19,7 +19,12 @@ const checks = { setup: "true", test: odd, rungs: [{ name: "lint", run: "no" }] 
 function written(files) {
   const root = scratchFolder();
   writeFiles(root, files);
-  writeWorkflows(root, profileSchema.parse({ checks, roles: {}, jail: { env: ["A=${{ b }}=c", "PASSED"] } }));
+  writeWorkflows(root, {
+    ...profileSchema.parse({ checks, roles: {}, jail: { env: ["A=${{ b }}=c", "PASSED"] } }),
+    root,
+    repository: root,
+    workdir: ".",
+  });
   return root;
 }
 

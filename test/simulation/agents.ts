@@ -15,6 +15,9 @@ const errors = [
   "Connection error.",
   "402 out of credit",
   "400 bad request",
+  "401 invalid x-api-key",
+  "400 prompt is too long",
+  "429 You have hit your usage limit. Try again in 2 hours.",
 ];
 
 export function openAgent(sim, name, opening) {
@@ -108,6 +111,7 @@ function callModel(sim, agent) {
     return settle(sim, agent, true);
   }
   beforeModelCall(sim, agent);
+  sim.onCall?.(agent);
   if (!sim.strikes("silence")) later(sim, agent, 40_000, () => reply(sim, agent));
 }
 
@@ -115,6 +119,12 @@ function reply(sim, agent) {
   if (sim.strikes("death")) return die(sim, agent);
   if (sim.strikes("providerDown"))
     sim.down[agent.model] = { until: sim.now + sim.upTo(900_000), text: sim.pick(errors) };
+  const refusal = sim.refusal?.(agent);
+  if (refusal) {
+    const { status, headers = {}, text } = refusal;
+    write(sim, agent, ...(status ? [{ kind: "response", status, headers }] : []), { kind: "error", text });
+    return settle(sim, agent);
+  }
   const down = sim.down[agent.model];
   const error = down?.until > sim.now ? down.text : sim.strikes("providerError") && sim.pick(errors);
   if (error) {

@@ -79,7 +79,7 @@ function isOnlyRoutineLeft({ agenda, parts, state, profile, now, shortUntil }) {
 }
 
 /** Moves the clock from one happening to the next, until there is none. */
-async function run(sim, until = Infinity) {
+export async function run(sim, until = Infinity) {
   for (let steps = 0; ; steps++) {
     assert(steps < 50_000, "the pipeline never comes to rest");
     const at = Math.min(sim.agenda[0]?.at ?? Infinity, sim.supervisor?.wakeAt ?? Infinity);

@@ -37,7 +37,7 @@ export function makeRun({ planner = plan, settings = {} } = {}) {
       return run.decide();
     },
 
-    issue: (id) => parseIssue(id, `# Issue ${id}`),
+    issue: (id) => parseIssue(id, `# Issue ${id}`).issue,
     file: (id) => run.record({ type: "issue.seen", issue: run.issue(id) }),
     open: (kind) => Object.values(run.state.effects).find((effect) => effect.kind === kind),
     finish: (kind, result = null) => run.record({ type: "effect.done", effect: run.open(kind).id, kind, result }),
@@ -61,8 +61,8 @@ export function makeRun({ planner = plan, settings = {} } = {}) {
 }
 
 /** A run in which coder-1 is in the middle of a turn on #1. */
-export function runWithBusyCoder() {
-  const run = makeRun();
+export function runWithBusyCoder(settings) {
+  const run = makeRun({ settings });
   run.file("1");
   run.finish("prepare", { tree: { base: "base", work: "base", change: null } });
   run.finish("open", { pane: "%1", pid: 1 });

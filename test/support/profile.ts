@@ -14,5 +14,5 @@ export function profileOf(settings) {
     steps: lean,
     ...settings,
   });
-  return { ...written, root: "/", steps: withDefaults(written.steps) };
+  return { ...written, root: "/", repository: "/", workdir: ".", steps: withDefaults(written.steps) };
 }

@@ -1,4 +1,5 @@
 import { atDailyCap } from "../budget.ts";
+import { hasLasted } from "../deadlines.ts";
 import type { Entry } from "../entry.ts";
 import type { Event } from "../events.ts";
 import { attempt } from "../failures.ts";
@@ -10,14 +11,16 @@ import { close, firstOf, type Rule, raise, type World } from "../world.ts";
 // Rules that bring something to a person's attention, once, and take it away again when its cause has gone.
 
 /** Flags an item if work on it goes on for too long. Time spent waiting for its turn, a provider or a person is not counted. */
-export const flagStuck: Rule = ({ state, profile, active, due }) =>
-  firstOf([...active.filter(({ model }) => !state.outages[model]), ...itemEffects(state)], ({ item: id, since }) => {
+export const flagStuck: Rule = (world) => {
+  const { state, profile, active } = world;
+  const atWork = [...active.filter(({ model }) => !state.outages[model]), ...itemEffects(state)];
+  return firstOf(atWork, ({ item: id, since }) => {
     const { status, step, stepRun } = get(state.items, id);
-    if (status !== "running" || stepRun.flag || !due(since + profile.watchdog.step)) return [];
-    return [
-      { type: "item.flagged", item: id, reason: `stuck? It has been at ${step} for ${lasting(profile.watchdog.step)}` },
-    ];
+    if (status !== "running" || stepRun.flag || !hasLasted(world, since, profile.watchdog.step)) return [];
+    const reason = `stuck? It has been at ${step} for ${lasting(profile.watchdog.step)}`;
+    return [{ type: "item.flagged", item: id, reason }];
   });
+};
 
 export const flagOverBudget: Rule = ({ state, profile: { budget } }) =>
   firstOf(Object.values(state.workers), (worker) => {
@@ -50,11 +53,15 @@ function hasModelAgain(world: World, { item, role, task }: Entry<"no-model">): b
 
 /** An unanswered question is raised again, then set aside, and at last its worker's window is closed to free memory. */
 function tendQuestion(world: World, { id, assignment, at, raised = 0 }: Entry<"question">): Event[] {
-  const { state, profile, due } = world;
+  const { state, profile } = world;
   const patience = profile.watchdog.question;
   if (raised < 2)
-    return due(at + (raised + 1) * patience) ? [{ type: raised ? "entry.set-aside" : "entry.raised", entry: id }] : [];
+    return hasLasted(world, at, (raised + 1) * patience)
+      ? [{ type: raised ? "entry.set-aside" : "entry.raised", entry: id }]
+      : [];
   const worker = state.workers[state.assignments[assignment]?.worker ?? ""];
   if (!worker?.window || workerState(state, worker) !== "idle" || isHandled(state, worker)) return [];
-  return due(worker.activeAt + patience) ? attempt(world, { kind: "close", worker: worker.name, keep: true }) : [];
+  return hasLasted(world, worker.activeAt, patience)
+    ? attempt(world, { kind: "close", worker: worker.name, keep: true })
+    : [];
 }

@@ -1,5 +1,6 @@
 import type { Profile } from "../../profile/schema.ts";
 import type { Step } from "../../profile/steps.ts";
+import { deadline } from "../deadlines.ts";
 import type { Verdict } from "../evidence.ts";
 import type { Item } from "../item.ts";
 import { assignmentsOf } from "../lookup.ts";
@@ -27,7 +28,7 @@ export function reviewStep(at: At): Decision {
     return retry(at, { step: step.name, counter: `${step.name} verdict`, most, what: `no verdict: ${ending.reason}` });
   }
   const shadowed = assignmentsOf(world.state, item).some(({ task }) => task === shadow);
-  if (shadowed && !world.backedOff((item.verdicts.at(-1)?.at ?? 0) + shadowsGrace)) {
+  if (shadowed && !world.backedOff(deadline(world, item.verdicts.at(-1)?.at ?? 0, shadowsGrace))) {
     return assignShadow(at) ?? "waits a little for the shadow review";
   }
   const against = tasksOf(step).flatMap((task) => (stands(at, task) ? [] : (latest(item, step, task) ?? [])));

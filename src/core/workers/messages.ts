@@ -1,3 +1,4 @@
+import { deadline } from "../deadlines.ts";
 import type { Event } from "../events.ts";
 import { get, isHandled, messagesTo } from "../lookup.ts";
 import type { Message, Worker } from "../worker.ts";
@@ -22,7 +23,7 @@ function deliver(world: World, message: Message, pending: Message[]): Event[] {
   }
   const patience = profile.watchdog.ring;
   const giveUp: Event[] = [{ type: "message.undelivered", message: message.id }];
-  if (!window.ready) return backedOff(worker.activeAt + patience * mostRings) ? giveUp : [];
+  if (!window.ready) return backedOff(deadline(world, worker.activeAt, patience * mostRings)) ? giveUp : [];
 
   const ring = start({ kind: "ring", worker: worker.name, message: message.id });
   if (message.rings === 0) {
@@ -34,7 +35,7 @@ function deliver(world: World, message: Message, pending: Message[]): Event[] {
     if ("brief" in message.body && (worker.busy || awaitsCache(world, worker))) return [];
     return "text" in message.body || worker.busy || !awaitsProvider(world, worker) ? ring : [];
   }
-  if (worker.busy || !backedOff(Math.max(message.rungAt, worker.activeAt) + patience)) return [];
+  if (worker.busy || !backedOff(deadline(world, Math.max(message.rungAt, worker.activeAt), patience))) return [];
   return message.rings < mostRings ? ring : giveUp;
 }
 

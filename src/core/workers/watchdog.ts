@@ -1,4 +1,5 @@
 import { hour, isFull, overWorkerCap } from "../budget.ts";
+import { deadline, hasLasted } from "../deadlines.ts";
 import type { Event } from "../events.ts";
 import { get, isHandled, workerState } from "../lookup.ts";
 import { shadow } from "../steps/assign.ts";
@@ -29,9 +30,10 @@ export const watchWorkers: Rule = (world) =>
   });
 
 /** Why a busy worker seems to have hung, if it does. */
-export function hung({ profile: { watchdog }, due }: World, { tools: [tool], activeAt }: Worker): string | undefined {
-  if (tool) return due(tool.at + watchdog.tool) ? `has been in ${tool.name} for ${lasting(watchdog.tool)}` : undefined;
-  return due(activeAt + watchdog.silence) ? `has been silent for ${lasting(watchdog.silence)}` : undefined;
+export function hung(world: World, { tools: [tool], activeAt }: Worker): string | undefined {
+  const { watchdog } = world.profile;
+  const [since, limit] = tool ? [tool.at, watchdog.tool] : [activeAt, watchdog.silence];
+  if (hasLasted(world, since, limit)) return `has been ${tool ? `in ${tool.name}` : "silent"} for ${lasting(limit)}`;
 }
 
 function watchAssistant(world: World, worker: Worker): Event[] {
@@ -101,7 +103,7 @@ function idle(world: World, assignment: Assignment, worker: Worker): Event[] {
   if (awaitsProvider(world, worker)) return [];
   if (assignment.interrupted) return nudge(assignment, "carry-on", "its turn was cut off");
   if (worker.error) return afterError(world, assignment, worker, worker.error);
-  if (worker.aborted && !backedOff(worker.activeAt + personsTurn)) return [];
+  if (worker.aborted && !backedOff(deadline(world, worker.activeAt, personsTurn))) return [];
   const idled = `${worker.name} went idle without calling ${assignment.expects}`;
   return assignment.nudges.remind
     ? end(assignment, { kind: "unfinished", reason: idled })

@@ -1,3 +1,4 @@
+import { hasLasted } from "../deadlines.ts";
 import type { Event } from "../events.ts";
 import { attempt } from "../failures.ts";
 import { get, isHandled, workerState } from "../lookup.ts";
@@ -21,14 +22,14 @@ function manage(world: World, worker: Worker): Event[] {
 }
 
 function isFinished(world: World, worker: Worker): boolean {
-  const { state, profile, due } = world;
+  const { state, profile } = world;
   if (worker.assignment) return false;
   if (worker.dismissed) return true;
   if (!worker.item) return false;
   if (workerState(state, worker) === "busy") return worker.busy && hung(world, worker) !== undefined;
   // A coder can take another item. Any other worker serves one.
   if (!worker.writes && get(state.items, worker.item).status === "closed") return true;
-  return due(worker.activeAt + profile.watchdog.park);
+  return hasLasted(world, worker.activeAt, profile.watchdog.park);
 }
 
 /** A message may still be read until the process has ended, so only then is it known which ones were not. */

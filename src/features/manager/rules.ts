@@ -1,4 +1,5 @@
 import { dailyAllowance, reached } from "../../core/budget.ts";
+import { deadline } from "../../core/deadlines.ts";
 import type { Entry } from "../../core/entry.ts";
 import type { Event } from "../../core/events.ts";
 import { isHandled, workerState } from "../../core/lookup.ts";
@@ -27,7 +28,7 @@ const consultManager: Rule = (world) => {
   return firstOf(entries, (entry): Event[] => {
     const pass = (reason: string): Event[] => [{ type: "manager.passed", entry: entry.id, reason }];
     if (worker?.exit || worker?.unreachable) return pass(worker.exit ?? "did not get the message");
-    if (backedOff(entry.at + profile.watchdog.silence)) return pass("took too long");
+    if (backedOff(deadline(world, entry.at, profile.watchdog.silence))) return pass("took too long");
     const obstacle = unavailable(world);
     if (entry.manager === "asked") {
       if (!isReady) return [];

@@ -1,3 +1,4 @@
+import { hasLasted } from "../../core/deadlines.ts";
 import { type Change, codeBase, codeHead } from "../../core/evidence.ts";
 import { lostRace } from "../../core/steps/land.ts";
 import { fail, stop } from "../../core/steps/moves.ts";
@@ -55,7 +56,7 @@ function withoutCi(at: At, head: string): Decision | undefined {
       ? `${waits}: ${seen.names.join(", ")}`
       : `${waits}: no checks have reported. If the project has no CI, set run.ci = false`;
   const patience = world.profile.watchdog.step;
-  if (!item.stepRun.flag && world.due(item.since + patience))
+  if (!item.stepRun.flag && hasLasted(world, item.since, patience))
     return [{ type: "item.flagged", item: item.id, reason: `after ${lasting(patience)}, it still ${reason}` }];
   world.backedOff(world.now + longestSleep);
   world.workedOnElsewhere.push(item);

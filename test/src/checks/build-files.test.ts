@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { manifestChange } from "../../../src/checks/guards/manifests.ts";
 import { weakenedTests } from "../../../src/checks/guards/tests.ts";
-import { profileSchema } from "../../../src/profile/schema.ts";
+import { profileOf } from "../../support/profile.ts";
 
 const files = {
   "pom.xml":
@@ -23,7 +23,7 @@ const files = {
   "tests/ATest.php": "<?php\nclass ATest {\n  function testAdds() { $this->assertSame(2, a()); }\n}\n",
   "tests/a.cc": "TEST(A, Adds) {\n  EXPECT_EQ(2, a());\n}\n",
 };
-const profile = profileSchema.parse({ checks: { test: "true" }, roles: {} });
+const profile = profileOf({});
 
 function isHeld(path, from, to) {
   const version = (text) => ({ text, id: text, mode: "100644", link: false });

@@ -41,7 +41,12 @@ const checks = {
   protected: ["scripts/check-*"],
   rungs: [{ name: "lint", run: "sh tools/lint.sh src/a.js" }],
 };
-const profile = { ...profileSchema.parse({ checks, roles: {}, manager: { rulings: ["./RULINGS.md"] } }), root };
+const profile = {
+  ...profileSchema.parse({ checks, roles: {}, manager: { rulings: ["./RULINGS.md"] } }),
+  root,
+  repository: root,
+  workdir: ".",
+};
 const mirror = await openMirror(join(root, "mirror"), profile);
 const hooks = (await loadEffects()).flatMap((feature) => feature.hooks ?? []);
 const project = { profile, mirror, hooks, paths: { profile: join(root, "pipeline.toml") } };

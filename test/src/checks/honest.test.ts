@@ -20,7 +20,12 @@ async function change(written: Record<string, string>, { title = "Change it", bo
   writeFiles(root, files);
   for (const args of ["init -q -b main", "add -f .", "-c user.name=a -c user.email=a@localhost commit -qm Start"])
     execaSync("git", args.split(" "), { cwd: root });
-  const profile = { ...profileSchema.parse({ checks: { test: "true", ...checks }, roles: {} }), root, workdir: "" };
+  const profile = {
+    ...profileSchema.parse({ checks: { test: "true", ...checks }, roles: {} }),
+    root,
+    repository: root,
+    workdir: ".",
+  };
   const mirror = await openMirror(join(root, "mirror"), profile);
   await mirror.git(["fetch", "--quiet", root, "main"]);
   const base = (await mirror.git(["rev-parse", "FETCH_HEAD"])).trim();

@@ -6,5 +6,10 @@ export function profileFor({ repo, url, token }, more = {}) {
   const root = scratchFolder();
   if (token) writeFiles(root, { token });
   const tracker = { kind: "github", repo, api_url: url, token_file: token && "token", ...more };
-  return { ...profileSchema.parse({ tracker, checks: { test: "true" }, roles: {} }), root };
+  return {
+    ...profileSchema.parse({ tracker, checks: { test: "true" }, roles: {} }),
+    root,
+    repository: root,
+    workdir: ".",
+  };
 }

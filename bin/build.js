@@ -22,6 +22,7 @@ await oneFile("main", "bin/main.ts");
 // Every command that runs with no supervisor needs the features' rules and commands.
 await oneFile("offline", "src/api/offline.ts", /^\.\/(rules|commands)\.ts$/);
 await oneFile("claude-hook", "supervisor/agents/claude/hook.ts");
+await build({ ...shared, entryPoints: { launcher: "src/jail/launcher/main.ts" } });
 await oneFile("job", "supervisor/jobs/runner.ts");
 await build({ ...program, entryPoints: split, plugins: [{ name: "errors", setup: shareErrors }] });
 await build({ ...page, entryPoints: ["src/web/page/page.tsx", "src/web/page/page.css"] });

@@ -69,7 +69,8 @@ const uncoloured = (data: Buffer): Buffer =>
 /** It notes the path, so that a file which git ignores is not taken for the output of a build. */
 const write = `mkdir -p -- "$(dirname -- "$1")" && cat > "$1" && printf '%s\\0' "$1" >> ${writtenList}`;
 
-function filesIn(shell: Shell) {
+function filesIn({ prefix, filesPrefix = prefix, cwd, env }: Shell) {
+  const shell = { prefix: filesPrefix, cwd, env };
   async function run(script: string, path: string, input?: string): Promise<Buffer> {
     const parts: Buffer[] = [];
     const ran = await runIn(shell, script, {

@@ -9,7 +9,7 @@ import { loadEffects } from "../src/features/load.ts";
 import { gitProofs } from "../src/git/prove.ts";
 import { treeProofs } from "../src/git/prove-trees.ts";
 import { jailAdvice } from "../src/jail/advice.ts";
-import { proveJail } from "../src/jail/prove.ts";
+import { confinementProofs, proveJail } from "../src/jail/prove.ts";
 import { runIn } from "../src/jail/run.ts";
 import { shellFor } from "../src/jail/shell.ts";
 import { openProject } from "../src/open-project.ts";
@@ -79,6 +79,7 @@ export async function doctor(real: Paths, say: (line: string) => void): Promise<
       // A slow suite invites Ctrl-C, which must not leave it running, nor its tree behind.
       for (const sent of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(sent, () => interruption.abort());
       if (await prove("jail", () => proveJail(project))) {
+        for (const [subject, proof] of Object.entries(confinementProofs(project))) await prove(subject, proof);
         for (const [subject, proof] of Object.entries(await treeProofs(project, tip))) await prove(subject, proof);
         await proveChecks(project, tip, prove);
       }

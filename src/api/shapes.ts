@@ -120,6 +120,8 @@ export const detail = item.extend({
   change: z.object({ base: text, head: text, files: z.array(text), added: z.number(), removed: z.number() }).nullable(),
   /** Files that the coder made and git ignores. They stay in its tree, and do not land. */
   leftOut: z.array(text),
+  /** Each `host:port` that the jail refused to its commands. */
+  refusedHosts: z.array(text),
   checks: z.object({ sha: text, rungs: z.array(checkResult), failure: maybe }).nullable(),
   verdicts: z.array(
     z.object({
@@ -174,7 +176,15 @@ export const flow = z.object({
     }),
   ),
   roles: z.array(
-    z.object({ role: text, models: texts, reads: texts, writes: texts, network: z.boolean(), variables: texts }),
+    z.object({
+      role: text,
+      models: texts,
+      reads: texts,
+      writes: texts,
+      network: z.boolean(),
+      hosts: texts.nullable(),
+      variables: texts,
+    }),
   ),
 });
 

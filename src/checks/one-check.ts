@@ -1,5 +1,6 @@
 import type { CheckResult } from "../core/evidence.ts";
 import { writeWhole } from "../files.ts";
+import { jailNote } from "../jail/report.ts";
 import { type Ran, runIn } from "../jail/run.ts";
 import { shellFor } from "../jail/shell.ts";
 import { redact, secretsOf } from "../profile/keys.ts";
@@ -54,5 +55,5 @@ export async function judge(
   }
   const baseRed = base !== null && !passed(await again(base));
   const failure = `\`${command}\` failed:\n\n${excerpt(first)}`;
-  return { result: "red", ms, output, note: baseRed ? "red on the base too" : null, baseRed, failure };
+  return { result: "red", ms, output, note: baseRed ? "red on the base too" : jailNote(first), baseRed, failure };
 }

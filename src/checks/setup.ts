@@ -6,6 +6,7 @@ import type { Files } from "../git/files.ts";
 import type { Mirror } from "../git/mirror.ts";
 import { filesInTree } from "../git/submodules.ts";
 import { copiedFiles } from "../jail/copies.ts";
+import { networkOf } from "../jail/hosts.ts";
 import { findProgram, isWithin } from "../jail/jail.ts";
 import { type Ran, runIn } from "../jail/run.ts";
 import { namedVariables, shellFor } from "../jail/shell.ts";
@@ -67,7 +68,10 @@ export async function runSetup(project: Project, tree: string, signal?: AbortSig
   const { setup, timeout } = project.profile.checks;
   const ran = setup ? await runIn(shellFor(project, tree, "setup"), setup, { timeout, signal }) : undefined;
   const symptom =
-    ran?.exitCode !== 0 && project.profile.jail.network.includes("setup") && ran?.output.match(offline)?.[0];
+    ran?.exitCode !== 0 &&
+    !ran?.refused &&
+    networkOf(project.profile, "setup").network &&
+    ran?.output.match(offline)?.[0];
   if (symptom) throw new Outage(`set-up cannot reach the network (${symptom})`);
   return ran;
 }

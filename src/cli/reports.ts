@@ -82,8 +82,14 @@ export function flowText({ steps, roles }: Output<"steps">): string {
     onOk && `→ ${onOk}`,
     onFail && `✗ ${onFail}${retries === null ? "" : `, ${plural(retries, "time")}`}${shared ? " (shared)" : ""}`,
   ]);
-  const reaches = roles.map(({ role, models, reads, writes, network, variables }) => {
-    const facts = Object.entries({ models, reads, writes, network: [network ? "yes" : "none"], variables });
+  const reaches = roles.map(({ role, models, reads, writes, network, hosts, variables }) => {
+    const facts = Object.entries({
+      models,
+      reads,
+      writes,
+      network: hosts?.length ? hosts : [network && !hosts ? "yes" : "none"],
+      variables,
+    });
     return `${role}\n${table(
       facts.flatMap(([label, values]) => (values.length > 0 ? [[label, values.join(", ")]] : [])),
       "  ",

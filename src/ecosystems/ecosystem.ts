@@ -31,6 +31,8 @@ export type Ecosystem = {
   inputs: string[];
   /** What a build leaves in the folder of each file that matches `beside`, as patterns of a .gitignore there. */
   output?: { beside: string; ignore: string[] };
+  /** Its public hosts, the names of the user's variables and settings files that can name others, and globs of the project's. */
+  registries?: { hosts: string[]; settings: RegExp; files: string[] };
   /** Installs its tools on a runner of GitHub Actions. */
   workflow(folder: Folder): WorkflowStep[];
 };

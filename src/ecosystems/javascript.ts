@@ -51,7 +51,15 @@ function withNode(installer?: string): (folder: Folder) => WorkflowStep[] {
 
 const corepack = "npm install --global corepack && corepack enable";
 const test_files = ["**/{test,tests,__tests__}/**", "**/*.{test,spec}.*"];
-const node = { language: "Node", test_files };
+const node = {
+  language: "Node",
+  test_files,
+  registries: {
+    hosts: ["registry.npmjs.org", "registry.yarnpkg.com", "repo.yarnpkg.com", "nodejs.org"],
+    settings: /npm|yarn|corepack|bun(fig|_)/i,
+    files: ["{.npmrc,.yarnrc,.yarnrc.yml,bunfig.toml}", "{package-lock.json,yarn.lock}"],
+  },
+};
 const packageFiles = ["**/{package.json,.npmrc}", "patches/**"];
 
 export const pnpm: Ecosystem = {
@@ -123,6 +131,11 @@ export const npm: Ecosystem = {
 export const deno: Ecosystem = {
   name: "Deno",
   language: "Deno",
+  registries: {
+    hosts: ["jsr.io", "npm.jsr.io", "deno.land", "registry.npmjs.org"],
+    settings: /npm|jsr/i,
+    files: [".npmrc"],
+  },
   isUsed: ({ has }) => has("deno.json", "deno.jsonc", "deno.lock"),
   commands({ read }) {
     // The file may have comments, which JSON.parse refuses.

@@ -13,6 +13,11 @@ const withJava = (folder: Folder): WorkflowStep[] => [
 export const maven: Ecosystem = {
   name: "Maven",
   language: "Java",
+  registries: {
+    hosts: ["repo.maven.apache.org", "repo1.maven.org"],
+    settings: /^\.m2|^mvnw/i,
+    files: ["pom.xml", ".mvn/wrapper/*.properties"],
+  },
   isUsed: ({ has }) => has("pom.xml"),
   commands({ has, read }) {
     const mvn = `${has("mvnw") ? "./mvnw" : "mvn"} --batch-mode`;
@@ -41,6 +46,18 @@ export const maven: Ecosystem = {
 export const gradle: Ecosystem = {
   name: "Gradle",
   language: "Java",
+  registries: {
+    hosts: [
+      "repo.maven.apache.org",
+      "repo1.maven.org",
+      "*.gradle.org",
+      "dl.google.com",
+      "release-assets.githubusercontent.com",
+      "github.com",
+    ],
+    settings: /^\.gradle/i,
+    files: ["*.gradle{,.kts}", "gradle/wrapper/*.properties"],
+  },
   isUsed: ({ has }) => has("{build,settings}.gradle{,.kts}"),
   commands({ has, read }) {
     const run = `${has("gradlew") ? "./gradlew" : "gradle"} --no-daemon`;

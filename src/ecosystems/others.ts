@@ -6,6 +6,7 @@ const dotnetProject = "*.{cs,fs,vb}proj";
 export const dotnet: Ecosystem = {
   name: ".NET",
   language: ".NET",
+  registries: { hosts: ["api.nuget.org", "globalcdn.nuget.org"], settings: /nuget/i, files: ["[nN]u[gG]et.[cC]onfig"] },
   // A solution can also be of C++ alone.
   isUsed: ({ has, read }) => has(dotnetProject) || /\.(cs|fs|vb)proj"/.test(read("*.{sln,slnx}")),
   commands({ find }) {
@@ -32,6 +33,7 @@ export const dotnet: Ecosystem = {
 export const ruby: Ecosystem = {
   name: "Bundler",
   language: "Ruby",
+  registries: { hosts: ["rubygems.org", "index.rubygems.org"], settings: /bundle|gemrc/i, files: ["Gemfile{,.lock}"] },
   isUsed: ({ has }) => has("Gemfile", "Rakefile", "*.gemspec"),
   commands({ has, read }) {
     const exec = has("Gemfile") ? "bundle exec " : "";
@@ -68,6 +70,11 @@ export const ruby: Ecosystem = {
 export const php: Ecosystem = {
   name: "Composer",
   language: "PHP",
+  registries: {
+    hosts: ["repo.packagist.org", "packagist.org", "api.github.com", "codeload.github.com"],
+    settings: /composer/i,
+    files: [],
+  },
   isUsed: ({ has }) => has("composer.json"),
   commands({ has, read, json }) {
     const manifest = read("composer.json");
@@ -105,6 +112,7 @@ export const php: Ecosystem = {
 export const elixir: Ecosystem = {
   name: "Mix",
   language: "Elixir",
+  registries: { hosts: ["repo.hex.pm", "builds.hex.pm"], settings: /hex/i, files: [] },
   isUsed: ({ has }) => has("mix.exs"),
   commands({ has, read }) {
     const tools = "mix local.hex --force --if-missing && mix local.rebar --force --if-missing";
@@ -135,6 +143,7 @@ export const elixir: Ecosystem = {
 export const go: Ecosystem = {
   name: "Go",
   language: "Go",
+  registries: { hosts: ["proxy.golang.org", "sum.golang.org", "storage.googleapis.com"], settings: /^go/i, files: [] },
   isUsed: ({ has }) => has("go.mod"),
   commands: ({ has }) => ({
     setup: "go mod download",
@@ -156,6 +165,11 @@ export const go: Ecosystem = {
 export const rust: Ecosystem = {
   name: "Cargo",
   language: "Rust",
+  registries: {
+    hosts: ["index.crates.io", "static.crates.io", "static.rust-lang.org"],
+    settings: /cargo/i,
+    files: [".cargo/config{,.toml}"],
+  },
   isUsed: ({ has }) => has("Cargo.toml"),
   commands: ({ has, read }) => ({
     setup: "cargo fetch",

@@ -42,6 +42,11 @@ function withPython(tool?: string): (folder: Folder) => WorkflowStep[] {
 
 const python = {
   language: "Python",
+  registries: {
+    hosts: ["pypi.org", "files.pythonhosted.org"],
+    settings: /^(pip|uv)|poetry/i,
+    files: ["requirements*.txt", "{pyproject.toml,uv.toml,uv.lock}"],
+  },
   test_files: ["tests/**", "test/**", "**/test_*.py", "**/*_test.py"],
   output: { beside: "{pyproject.toml,setup.py,requirements.txt}", ignore: ["__pycache__/", "*.egg-info/"] },
 };

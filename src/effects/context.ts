@@ -1,6 +1,6 @@
 import type { Event, Stamped } from "../core/events.ts";
 import type { State } from "../core/state.ts";
-import type { Purpose } from "../jail/policy.ts";
+import type { Purpose } from "../jail/hosts.ts";
 import type { Project } from "../project.ts";
 import type { Tracker } from "../tracker/tracker.ts";
 

@@ -7,6 +7,7 @@ import { profileName, realPath } from "../paths.ts";
 import { hasLogin, usualVariables } from "../profile/keys.ts";
 import { loadProfile } from "../profile/load.ts";
 import { type Detected, detect } from "./detect.ts";
+import { registryHosts } from "./hosts.ts";
 import { writeWorkflows } from "./workflows.ts";
 
 /** A good all-round model of each provider, in the order that they are picked. */
@@ -56,7 +57,8 @@ async function writeProfile(folder: string, root: string, file: string): Promise
   )?.[1];
   const beside = realPath(dirname(file));
   const workdir = beside === root ? undefined : relative(beside, folder) || ".";
-  writeFileSync(file, profileText(basename(folder), found, models, { repo, workdir }), { flag: "wx" });
+  const hosts = registryHosts(all);
+  writeFileSync(file, profileText(basename(folder), found, models, { repo, workdir, hosts }), { flag: "wx" });
   return [
     `Wrote ${relative(process.cwd(), file)}.`,
     ...furtherChecks(found).map(([name, run]) => `  Check "${name}": ${run}`),
@@ -66,6 +68,7 @@ async function writeProfile(folder: string, root: string, file: string): Promise
     reachable.length > 0
       ? `  Models: ${models.join(", ")}`
       : "  Found no key or Pi login: set ANTHROPIC_API_KEY, or change [roles].",
+    `  Hosts that set-up and coders can reach: ${hosts.join(", ") || "none"}`,
     ...(repo ? [`  Issues: those of ${repo} on GitHub with the label "pipeline"`] : []),
     ...(others.size > 0
       ? [`  Also found: ${[...others].join(", ")}. To run those tests too, add [[checks.rungs]].`]
@@ -81,7 +84,7 @@ function profileText(
   name: string,
   found: Detected | undefined,
   models: string[],
-  { repo, workdir }: { repo?: string; workdir?: string },
+  { repo, workdir, hosts }: { repo?: string; workdir?: string; hosts: string[] },
 ): string {
   const toml = (value: string | string[]): string =>
     Array.isArray(value) ? `[${value.map(toml).join(", ")}]` : JSON.stringify(value);
@@ -113,6 +116,10 @@ ${found?.setup ? `setup = ${toml(found.setup)}` : '# setup = "make deps"'}
 # Nothing lands unless the tests pass. They run more than once for each issue, so of a slow suite name the quick part.
 ${found?.test ? `test = ${toml(found.test)}` : missingTest}
 ${optional.join("")}${rungs.join("")}
+[jail]
+# Set-up and coders reach only these hosts. Without this line they reach any.
+hosts = ${toml(hosts)}
+
 [roles]
 # Each list is tried in order.
 coder = ${toml(models)}

@@ -1,5 +1,5 @@
 import type { Profile } from "../profile/schema.ts";
-import { hasNetwork, type Purpose } from "./policy.ts";
+import { networkOf, type Purpose } from "./hosts.ts";
 
 const offline =
   /ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNREFUSED|(could not|couldn't) resolve|name resolution|network is unreachable|connection refused|dial tcp|blocked by network|UnknownHost|in offline mode|for offline mode|nxdomain|could not reach host|unable to load the service index|dns error/i;
@@ -15,8 +15,15 @@ const symptoms: [RegExp, string][] = [
 /** Suggests profile keys for a command that failed in the jail: those that its output points to, or else all. */
 export function jailAdvice(profile: Profile, purpose: Purpose, output: string): string {
   if (profile.jail.kind === "off") return "";
-  const network: [RegExp, string] = [offline, `to reach the network, add "${purpose}" to jail.network`];
-  const all = hasNetwork(profile, purpose) ? symptoms : [network, ...symptoms];
+  const { network, hosts } = networkOf(profile, purpose);
+  const all = [...symptoms];
+  if (!network) all.unshift([offline, `to reach the network, add "${purpose}" to jail.network`]);
+  if (hosts) {
+    all.unshift(
+      [/The jail refused/, "to reach another host, add it to jail.hosts"],
+      [offline, "with jail.hosts, a program has to use the proxy in `https_proxy`, or a listed port of localhost"],
+    );
+  }
   const likely = all.filter(([symptom]) => symptom.test(output));
   const lines = (likely.length > 0 ? likely : all).map(([, advice]) => `\n- ${advice}`);
   return `\nIf it passes outside the jail:${lines.join("")}`;

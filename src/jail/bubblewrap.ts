@@ -5,28 +5,29 @@ type Mount = { path: string; kind: "readable" | "writable" | "hidden" | "private
 
 export const bubblewrap: Jail = {
   fix: "Install the package bubblewrap, and allow it user namespaces: on Ubuntu 24.04 or later with an AppArmor profile for bwrap, in Docker with `--security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined`.",
-  prefix: (policy, { work }) => [
-    findProgram("bwrap") ?? "/usr/bin/bwrap",
-    "--unshare-all",
-    "--die-with-parent",
-    "--cap-drop",
-    "ALL",
-    ...(policy.network ? ["--share-net"] : []),
-    ...fileSystem(policy),
-    "--proc",
-    "/proc",
-    "--dev",
-    "/dev",
-    "--remount-ro",
-    "/",
-    // The scratch home's path can be too long for a socket.
-    "--setenv",
-    "TMUX_TMPDIR",
-    "/var/tmp",
-    "--chdir",
-    work,
-    "--",
-  ],
+  launch: (policy, work) => ({
+    bubblewrap: [
+      findProgram("bwrap") ?? "/usr/bin/bwrap",
+      "--unshare-all",
+      "--die-with-parent",
+      "--cap-drop",
+      "ALL",
+      ...(policy.network && !policy.hosts ? ["--share-net"] : []),
+      ...fileSystem(policy),
+      "--proc",
+      "/proc",
+      "--dev",
+      "/dev",
+      "--remount-ro",
+      "/",
+      // The scratch home's path can be too long for a socket.
+      "--setenv",
+      "TMUX_TMPDIR",
+      "/var/tmp",
+      "--chdir",
+      work,
+    ],
+  }),
 };
 
 function fileSystem({ writable, readable, hidden }: Policy): string[] {

@@ -1,15 +1,16 @@
 import { existsSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
+import type { Launch } from "./launch.ts";
 
 /** What a command may reach besides the system's folders. The longest matching path decides, and `hidden` wins a tie. */
-export type Policy = { writable: string[]; readable: string[]; hidden: string[]; network: boolean };
+export type Policy = { writable: string[]; readable: string[]; hidden: string[]; network: boolean; hosts?: string[] };
 
 /** What a jail shows and hides of the user's machine, and the variables that lead there. */
 export type HostAccess = { readable: string[]; hidden: string[]; env: Record<string, string> };
 
 export type Jail = {
-  /** The words to put before a command so that it runs under a policy. `home` is the scratch home. */
-  prefix(policy: Policy, place: { work: string; home: string }): string[];
+  /** This jail's part of starting a command in the folder `work`, under a policy. */
+  launch(policy: Policy, work: string): Pick<Launch, "bubblewrap" | "filesystem" | "library" | "path">;
   /** Advice for the user when the jail cannot start. */
   fix: string;
 };

@@ -7,19 +7,16 @@ import { submoduleCaches } from "../git/submodules.ts";
 import { realPath } from "../paths.ts";
 import { keyFiles } from "../profile/keys.ts";
 import { pathIn } from "../profile/load.ts";
-import type { Profile } from "../profile/schema.ts";
 import type { Project } from "../project.ts";
+import { networkOf, type Purpose } from "./hosts.ts";
 import type { HostAccess, Policy } from "./jail.ts";
 import { shareRegistries } from "./registries.ts";
 import { findToolchains } from "./toolchains.ts";
 
-/** What a command is run for, which decides what it may reach. `git` is our own work inside a tree. */
-export type Purpose = "setup" | "coder" | "checks" | "reviewer" | "git";
-
 /** Secrets in the system's folders, which a worker could read when the pipeline runs as root. */
 const systemSecrets = ["/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/gshadow-", "/etc/ssl/private"];
 
-export function policyFor(project: Project, folders: string[], purpose: Purpose): Policy {
+export function policyFor(project: Project, folders: string[], purpose: Purpose, role?: string): Policy {
   const { profile, mirror } = project;
   const { readable, hidden } = hostAccessOf(project);
   const inProfile = (paths: string[]): string[] => paths.map((path) => pathIn(profile, path));
@@ -33,12 +30,9 @@ export function policyFor(project: Project, folders: string[], purpose: Purpose)
     writable: [...folders, ...(purpose === "reviewer" ? [] : caches)],
     readable: [...borrowed, ...readable, ...inProfile(profile.jail.readable), ...caches],
     hidden: [...hidden, ...keyFiles(profile)],
-    network: hasNetwork(profile, purpose),
+    ...networkOf(profile, purpose, role),
   };
 }
-
-export const hasNetwork = ({ jail }: Profile, purpose: Purpose): boolean =>
-  jail.network.some((allowed) => allowed === purpose);
 
 const known = new WeakMap<Project, HostAccess>();
 

@@ -54,20 +54,17 @@ function composerSettings(text: string): string {
  * a tool finds its copy by a variable, in its scratch home, or by looking in parent folders.
  */
 export function shareRegistries(state: string): { readable: string[]; env: Record<string, string> } {
-  const variables = Object.entries(variablesLike(registryVariables));
-  const env = Object.fromEntries(variables.map(([name, value]) => [name, withoutLogins(value)]));
+  const env = settingsVariables();
   const texts = Object.entries({ ...plainEnvironment(), ...env }).map(([name, value]) => `${name}=${value}`);
   const readable: string[] = [];
-  for (const { name, variable, inHome, places, clean = plainSettings } of settingsFiles()) {
+  for (const file of settingsFiles()) {
+    const { name, variable, inHome } = file;
     const copy = join(state, variable || inHome ? "settings" : "", name);
-    const source = [variable && process.env[variable], ...places].find(
-      (file) => file && statSync(file, { throwIfNoEntry: false })?.isFile(),
-    );
-    if (!source) {
+    const text = cleanText(file);
+    if (text === undefined) {
       rmSync(copy, { force: true });
       continue;
     }
-    const text = withoutLogins(clean(readFileSync(source, "utf8")));
     writeWhole(copy, text);
     texts.push(text);
     readable.push(copy);
@@ -79,6 +76,24 @@ export function shareRegistries(state: string): { readable: string[]; env: Recor
   );
   const folders = texts.join("\n").match(localRegistry) ?? [];
   return { readable: [...readable, ...certificates, ...wheels, ...folders], env };
+}
+
+/** Each of the user's registry variables and settings files, by its name, without credentials. */
+export const registrySettings = (): { name: string; text: string }[] => [
+  ...Object.entries(settingsVariables()).map(([name, value]) => ({ name, text: `${name}=${value}` })),
+  ...settingsFiles().map((file) => ({ name: file.name, text: cleanText(file) ?? "" })),
+];
+
+const settingsVariables = (): Record<string, string> =>
+  Object.fromEntries(
+    Object.entries(variablesLike(registryVariables)).map(([name, value]) => [name, withoutLogins(value)]),
+  );
+
+function cleanText({ variable, places, clean = plainSettings }: SettingsFile): string | undefined {
+  const source = [variable && process.env[variable], ...places].find(
+    (file) => file && statSync(file, { throwIfNoEntry: false })?.isFile(),
+  );
+  return source ? withoutLogins(clean(readFileSync(source, "utf8"))) : undefined;
 }
 
 /** Commands for the jail that put copies in the scratch home, for the tools that look nowhere else. */

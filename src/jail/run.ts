@@ -1,9 +1,19 @@
-import { spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { rm } from "node:fs";
 import { limits } from "../limits.ts";
 import { afterAwake } from "../timeout.ts";
+import { notesOn, type Report, reportVariable } from "./report.ts";
 
 /** A place to run a worker's code: `prefix` starts the jail, and nothing but `env` is passed in. */
-export type Shell = { prefix: string[]; cwd: string; env: Record<string, string | undefined> };
+export type Shell = {
+  prefix: string[];
+  cwd: string;
+  env: Record<string, string | undefined>;
+  /** Set if `prefix` starts the launcher, which reports refused hosts and limits. */
+  reports?: true;
+  /** Starts the same jail sooner, with no proxy and no limits, to read or write a file. */
+  filesPrefix?: string[];
+};
 
 export type RunOptions = {
   /** The script's `$1`, `$2` and so on. */
@@ -20,7 +30,11 @@ export type RunOptions = {
 /** Where a tree's `write` and `edit` tools note each path, as a word of the shell. */
 export const writtenList = '"$HOME/.written"';
 
-export type Ran = { exitCode: number | null; timedOut: boolean; output: string; ms: number };
+/** `output` ends with a line on any refused hosts, and on the limit that was hit. After a limit, `exitCode` is never 0. */
+export type Ran = { exitCode: number | null; timedOut: boolean; output: string; ms: number } & Pick<
+  Report,
+  "refused" | "limit"
+>;
 
 /**
  * The one way to run a command for or by a worker. When it ends, times out or is aborted, all its children are killed.
@@ -31,7 +45,14 @@ export function runIn(shell: Shell, script: string, options: RunOptions = {}): P
   signal?.throwIfAborted();
   const began = Date.now();
   const [program, ...rest] = [...shell.prefix, "bash", "-c", script, "bash", ...args];
-  const child = spawn(program as string, rest, { cwd: shell.cwd, env: shell.env, detached: true });
+  const child = spawn(program as string, rest, {
+    cwd: shell.cwd,
+    env: shell.reports ? { ...shell.env, [reportVariable]: "3" } : shell.env,
+    stdio: ["pipe", "pipe", "pipe", shell.reports ? "pipe" : "ignore"],
+    detached: true,
+  }) as ChildProcessWithoutNullStreams;
+  let reported = "";
+  child.stdio[3]?.on("data", (data: Buffer) => (reported += data.toString()));
   const output = boundedOutput();
   const collect = (data: Buffer): void => {
     output.add(data);
@@ -60,12 +81,19 @@ export function runIn(shell: Shell, script: string, options: RunOptions = {}): P
     cancelTimer?.();
     kill();
     // A child that left the group could hold the pipes open for ever.
-    cancelTimer = afterAwake(5000, () => [child.stdout, child.stderr].map((pipe) => pipe.destroy()));
+    cancelTimer = afterAwake(5000, () => child.stdio.map((pipe) => pipe?.destroy()));
   });
 
   return new Promise<Ran>((resolve, reject) => {
     child.on("error", reject);
-    child.on("close", (exitCode) => resolve({ exitCode, timedOut, output: output.text(), ms: Date.now() - began }));
+    child.on("close", (exitCode) => {
+      const report = JSON.parse(reported.split("\n").at(-2) ?? "{}") as Report;
+      for (const folder of report.scratch ?? []) rm(folder, { recursive: true, force: true }, () => {});
+      const notes = notesOn(report);
+      if (notes) collect(Buffer.from(notes));
+      const { refused, limit } = report;
+      resolve({ exitCode, timedOut, output: output.text(), ms: Date.now() - began, refused, limit });
+    });
   }).finally(() => {
     cancelTimer?.();
     signal?.removeEventListener("abort", kill);

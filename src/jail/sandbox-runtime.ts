@@ -2,16 +2,16 @@ import { existsSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
-import { packageFile } from "../paths.ts";
 import { type Jail, pathFolders } from "./jail.ts";
+import { sandboxLibrary } from "./launch.ts";
 
 /** sandbox-runtime allows reads by default, so every folder that holds personal or temporary files is denied. */
 const personal = ["/home", "/Users", "/root", "/Volumes", "/mnt", "/media", "/tmp", "/var/tmp", "/run/user"];
 
 export const sandboxRuntime: Jail = {
   fix: "Reinstall pipeline with its dependencies. On Linux, also install the packages bubblewrap, socat and ripgrep.",
-  prefix({ writable, readable, hidden, network }, place) {
-    const library = import.meta.resolve("@anthropic-ai/sandbox-runtime");
+  launch({ writable, readable, hidden }) {
+    const library = sandboxLibrary();
     const real = (paths: string[]): string[] =>
       paths.filter((path) => existsSync(path)).map((path) => realpathSync(path));
     const denied = real(hidden);
@@ -30,7 +30,6 @@ export const sandboxRuntime: Jail = {
       denyWrite: literal(real(["/tmp/claude"])),
       allowGitConfig: true,
     };
-    const launch = { library, filesystem, network, path: pathFolders().join(":"), ...place };
-    return [process.execPath, packageFile("bin/sandbox.js"), JSON.stringify(launch)];
+    return { library, filesystem, path: pathFolders().join(":") };
   },
 };

@@ -1,11 +1,17 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { itemOfTree } from "../core/steps/trees.ts";
+import { packageFile } from "../paths.ts";
 import type { Profile } from "../profile/schema.ts";
 import type { Project } from "../project.ts";
 import { bubblewrap } from "./bubblewrap.ts";
+import { findScope } from "./cgroup.ts";
 import { plainEnvironment } from "./environment.ts";
-import { hasNetwork, hostAccessOf, type Purpose, policyFor } from "./policy.ts";
+import { networkOf, type Purpose, refusedLog } from "./hosts.ts";
+import { type Launch, prefixOf, sandboxLibrary } from "./launch.ts";
+import { hostAccessOf, policyFor } from "./policy.ts";
 import { withDirectLoopback, withoutProxies } from "./proxy.ts";
+import type { Scope } from "./report.ts";
 import type { Shell } from "./run.ts";
 import { sandboxRuntime } from "./sandbox-runtime.ts";
 import { toolHomes } from "./toolchains.ts";
@@ -28,7 +34,8 @@ export function treeFolders(
   };
 }
 
-type MorePaths = { readable?: string[]; writable?: string[] };
+/** More paths to reach, the role whose list of hosts counts, and the item under which refused hosts are noted. */
+type More = { readable?: string[]; writable?: string[]; role?: string; item?: string | null };
 
 export const jails = { bubblewrap, "sandbox-runtime": sandboxRuntime };
 
@@ -38,13 +45,14 @@ export function jailKind({ jail: { kind } }: Profile): keyof typeof jails | "off
 }
 
 /** Our own commands start at the root of a tree, and may be given `more` to reach. All others start in its working folder. */
-export function shellFor(project: Project, tree: string, purpose: Purpose, more: MorePaths = {}): Shell {
+export function shellFor(project: Project, tree: string, purpose: Purpose, more: More = {}): Shell {
   const { work, home, index } = treeFolders(project, tree);
   for (const folder of [work, home]) mkdirSync(folder, { recursive: true });
   const kind = jailKind(project.profile);
+  const { network, hosts } = networkOf(project.profile, purpose, more.role);
   const users = { ...plainEnvironment(), ...hostAccessOf(project).env };
   const env = withDirectLoopback({
-    ...(kind === "off" || hasNetwork(project.profile, purpose) ? users : withoutProxies(users)),
+    ...(kind === "off" || network ? users : withoutProxies(users)),
     ...project.mirror.identity,
     ...toolHomes(home),
     HOME: home,
@@ -55,10 +63,33 @@ export function shellFor(project: Project, tree: string, purpose: Purpose, more:
     ...namedVariables(project.profile),
   });
   const cwd = purpose === "git" ? work : join(work, project.profile.workdir);
-  if (kind === "off") return { prefix: [], cwd, env };
-  const policy = policyFor(project, [work, home, ...(more.writable ?? [])], purpose);
-  const readable = [...policy.readable, ...(purpose === "git" ? [index] : []), ...(more.readable ?? [])];
-  return { prefix: jails[kind].prefix({ ...policy, readable }, { work: cwd, home }), cwd, env };
+  const place = { work: cwd, home, network, nodeOptions: env.NODE_OPTIONS };
+  const limits = purpose === "git" ? {} : limitsOf(project);
+  if (kind === "off") return { ...prefixOf({ ...place, ...limits }), filesPrefix: [], cwd, env };
+
+  const policy = policyFor(project, [work, home, ...(more.writable ?? [])], purpose, more.role);
+  const relay = hosts && [process.execPath, packageFile("bin/relay.mjs")];
+  policy.readable.push(...(purpose === "git" ? [index] : []), ...(more.readable ?? []), ...(relay ?? []));
+  const item = more.item ?? itemOfTree(tree);
+  const listed = hosts && {
+    hosts,
+    relay,
+    library: sandboxLibrary(),
+    refusedLog: item && refusedLog(project.paths, item),
+  };
+  const launch = { ...jails[kind].launch(policy, cwd), ...place };
+  const shell = { ...prefixOf({ ...launch, ...listed, ...limits }), cwd, env };
+  return shell.reports ? { ...shell, filesPrefix: prefixOf({ ...launch, network: false }).prefix } : shell;
+}
+
+const scopes = new WeakMap<Project, Scope | undefined>();
+
+/** The limits of one command, if the profile sets any, and the means to a cgroup, which are looked for once. */
+export function limitsOf(project: Project): Pick<Launch, "limits" | "scope"> {
+  const { memory_mb, processes } = project.profile.jail;
+  if (!memory_mb && !processes) return {};
+  if (!scopes.has(project)) scopes.set(project, findScope());
+  return { limits: { memory_mb, processes }, scope: scopes.get(project) };
 }
 
 export function namedVariables({ jail }: Profile): Record<string, string> {

@@ -47,6 +47,7 @@ export function loadProfile(file: string): Profile {
     ...pullProblems(profile),
     ...rulingsProblems(profile),
     ...gateProblems(profile),
+    ...hostsProblems(profile),
   ];
   if (problems.length > 0) throw mistakesIn(file, [...new Set(problems)]);
   return profile;
@@ -106,6 +107,13 @@ function loadPreset(profile: string, name: string): z.output<typeof stepSchema>[
   }
   const file = packageFile("projects", `${name}.toml`);
   return parseWritten(file, z.strictObject({ steps: z.array(stepSchema) }), readToml(file)).steps;
+}
+
+function hostsProblems({ jail, roles }: Profile): string[] {
+  const known = [...new Set(["setup", "checks", "coder", "reviewer", ...Object.keys(roles)])];
+  return Object.keys(jail.role_hosts ?? {})
+    .filter((role) => !known.includes(role))
+    .map((role) => `jail.role_hosts.${role}: is not a role; expected one of ${known.join(", ")}`);
 }
 
 function pullProblems({ run, tracker }: Profile): string[] {

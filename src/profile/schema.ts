@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { gateSchema, releaseSchema, targetsSchema } from "./gate.ts";
+import { hostList } from "./hosts.ts";
 import { scheduleSchema } from "./schedule.ts";
 import { type Step, stepSchema } from "./steps.ts";
 import { count, duration, model, name, positive, text, texts } from "./values.ts";
@@ -96,6 +97,15 @@ const jail = table({
     .array(z.enum(["setup", "coder", "checks", "reviewer"]))
     .default(["setup", "coder"])
     .describe("Which of `setup`, `coder`, `checks` and `reviewer` have the network."),
+  hosts: hostList
+    .optional()
+    .describe("The only hosts that those with the network can reach: `host`, `*.host` or `host:port`. Default: any."),
+  role_hosts: z
+    .record(name, hostList)
+    .optional()
+    .describe("A list in place of `hosts` for a role, `setup` or `checks`, which then needs no entry in `network`."),
+  memory_mb: positive.optional().describe("The memory that one command may use, with all that it starts."),
+  processes: positive.optional().describe("How many processes one command may have at once."),
   readable: texts.describe("More paths that can be read."),
   caches: texts.describe("Folders that all trees share and can write to. Reviewers only read them."),
   env: z

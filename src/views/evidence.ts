@@ -5,7 +5,7 @@ import type { Block, Result, Tone } from "./model.ts";
 import { dim, plain, present, toned } from "./parts.ts";
 
 /** What a person judges a landing by. */
-export function evidence({ change, checks, verdicts, summary, leftOut }: Detail): Block[] {
+export function evidence({ change, checks, verdicts, summary, leftOut, refusedHosts }: Detail): Block[] {
   const checked = (checks?.rungs ?? []).map(({ name, result, ms, note }): Result => {
     return { result, name, note: present(result !== "skipped" && seconds(ms), note).join(" "), findings: [] };
   });
@@ -31,6 +31,11 @@ export function evidence({ change, checks, verdicts, summary, leftOut }: Detail)
     leftOut.length > 0 && {
       kind: "text",
       lines: [[toned("yellow", "Ignored by git, so left out of the commit: "), plain(leftOut.join(", "))]],
+    },
+    // A supervisor of an earlier version sends none.
+    refusedHosts?.length > 0 && {
+      kind: "text",
+      lines: [[toned("yellow", "Refused by jail.hosts: "), plain(refusedHosts.join(", "))]],
     },
   );
 }

@@ -34,7 +34,12 @@ export function keepWorkerSetups(): (context: Context) => void {
         worker: worker.name,
         socket: project.paths.socket,
         caps: project.paths.caps,
-        cell: assignment ? shellFor(project, assignment.tree, assignment.writes ? "coder" : "reviewer") : null,
+        cell: assignment
+          ? shellFor(project, assignment.tree, assignment.writes ? "coder" : "reviewer", {
+              role: assignment.role,
+              item: assignment.item,
+            })
+          : null,
       };
       writeWhole(workerFiles(project.paths.worker(worker.name)).setup, JSON.stringify(setup));
     }

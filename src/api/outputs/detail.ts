@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { leftOutOf } from "../../core/evidence.ts";
 import type { Item } from "../../core/item.ts";
 import { itemTree } from "../../core/steps/trees.ts";
+import { refusedHosts } from "../../jail/hosts.ts";
 import { treeFolders } from "../../jail/shell.ts";
 import type { Host } from "../host.ts";
 import type { Detail } from "../shapes.ts";
@@ -22,6 +23,7 @@ export function detailOf(host: Host, item: Item): Detail {
     tree: existsSync(work) ? work : null,
     change: item.tree && change ? { ...change, base: item.tree.base } : null,
     leftOut: leftOutOf(item),
+    refusedHosts: refusedHosts(host.paths, item.id),
     checks: item.checks[change?.head ?? ""] ?? Object.values(item.checks).at(-1) ?? null,
     verdicts: item.verdicts.map((verdict) => ({
       ...verdict,

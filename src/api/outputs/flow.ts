@@ -1,7 +1,8 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type Purpose, policyFor } from "../../jail/policy.ts";
+import type { Purpose } from "../../jail/hosts.ts";
+import { policyFor } from "../../jail/policy.ts";
 import { jailKind, shellFor } from "../../jail/shell.ts";
 import { openProject } from "../../open-project.ts";
 import { pathsIn, realPath } from "../../paths.ts";
@@ -16,7 +17,7 @@ export async function flowOf({ profile, paths }: Host): Promise<Flow> {
     const project = await openProject(pathsIn(paths.profile, scratch), profile);
     const jailed = jailKind(profile) !== "off";
     const reach = (role: string, purpose: Purpose, models: string[] = []): Flow["roles"][number] => {
-      const { readable, writable, network } = policyFor(project, [], purpose);
+      const { readable, writable, network, hosts } = policyFor(project, [], purpose, role);
       const tree = purpose === "coder" ? "its item's tree" : "a throwaway tree";
       return {
         role,
@@ -26,7 +27,8 @@ export async function flowOf({ profile, paths }: Host): Promise<Flow> {
           : ["everything"],
         writes: jailed ? [tree, "a scratch home", ...writable] : ["everything"],
         network: network || !jailed,
-        variables: Object.keys(shellFor(project, "any", purpose).env).sort(),
+        hosts: (jailed && hosts) || null,
+        variables: Object.keys(shellFor(project, "any", purpose, { role }).env).sort(),
       };
     };
     const agents = Map.groupBy(profile.steps.filter(isAgentStep), ({ role }) => role);

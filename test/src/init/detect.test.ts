@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { execaSync } from "execa";
 import picomatch from "picomatch";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { buildOutput, ecosystems, installInputs } from "../../../src/ecosystems/table.ts";
 import { detect } from "../../../src/init/detect.ts";
 import { init } from "../../../src/init/init.ts";
@@ -26,6 +26,37 @@ async function initIn(files) {
 
 const pack = (scripts, more = {}) => JSON.stringify({ scripts, ...more });
 const matches = (globs, path) => picomatch(globs, { dot: true })(path);
+
+test.for([
+  [
+    {
+      "package.json": pack({ test: "x" }, { homepage: "https://home.example" }),
+      ".npmrc": "@a:registry=https://Own.example/\r\n",
+    },
+    ["registry.npmjs.org", "registry.yarnpkg.com", "repo.yarnpkg.com", "nodejs.org", "npm.example:8443", "own.example"],
+  ],
+  [{ "go.mod": "" }, ["proxy.golang.org", "sum.golang.org", "storage.googleapis.com", "go.example", "localhost:3000"]],
+  [
+    { "requirements.txt": "--extra-index-url https://wheels.example/simple\n# see https://blog.example\n" },
+    ["pypi.org", "files.pythonhosted.org", "wheels.example"],
+  ],
+  [
+    { "pom.xml": "<url>https://home.example</url>\n<repository>\n<url>https://jars.example/m2</url>\n</repository>" },
+    ["repo.maven.apache.org", "repo1.maven.org", "mirror.example", "jars.example"],
+  ],
+  [{ Makefile: "test:" }, []],
+])("init lists the hosts of the ecosystem, the user's registries and the project's: %#", async ([files, hosts]) => {
+  const home = folderWith({
+    ".npmrc": "registry=https://me:secret@npm.example:8443/a\nhttps-proxy=http://proxy.example\n",
+    ".m2/settings.xml": '<settings xmlns="http://maven.apache.org/SETTINGS/1.0.0"><url>https://mirror.example/</url>',
+  });
+  onTestFinished(() => void vi.unstubAllEnvs());
+  for (const name of Object.keys(process.env))
+    if (name !== "PATH" && !name.startsWith("VITEST")) vi.stubEnv(name, undefined);
+  vi.stubEnv("HOME", home);
+  vi.stubEnv("GOPROXY", "https://go.example|http://localhost:3000,direct");
+  expect(loadProfile((await initIn(files)).file).jail.hosts).toEqual(hosts);
+});
 
 test("every ecosystem has a sample", () => {
   expect(Object.keys(samples)).toEqual(ecosystems.map(({ name }) => name));

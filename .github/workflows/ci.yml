@@ -23,3 +23,16 @@ jobs:
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: pipx install uv
       - run: .ci/run
+  macos:
+    runs-on: macos-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+          cache: npm
+      - run: bin/setup
+      - name: Test the sandbox of macOS
+        run: npx vitest run test/src/jail/hosts.test.ts test/src/jail/limits.test.ts test/e2e/jail.test.ts
+      - run: node bin/pipeline.js demo --headless

@@ -48,12 +48,14 @@ export async function judge(
 ): Promise<Outcome> {
   const { ms, output } = first;
   if (passed(first)) return { result: "green", ms, output, note: null };
-  const second = await again(context.sha);
+  // A command that hit a limit is not let loose again.
+  const second = first.limit ? first : await again(context.sha);
   if (passed(second)) {
     const both = `${output}\n--- second run ---\n${second?.output ?? ""}`;
     return { result: "green", ms, output: both, note: "flaky: passed on its second run" };
   }
   const baseRed = base !== null && !passed(await again(base));
   const failure = `\`${command}\` failed:\n\n${excerpt(first)}`;
-  return { result: "red", ms, output, note: baseRed ? "red on the base too" : jailNote(first), baseRed, failure };
+  const note = [jailNote(first), baseRed && "red on the base too"].filter(Boolean).join("; ") || null;
+  return { result: "red", ms, output, note, baseRed, failure };
 }

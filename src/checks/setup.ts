@@ -45,7 +45,9 @@ export async function setupKey(project: Project, sha: string): Promise<{ key: st
   // Native packages are built for one version of their runtime.
   const runtimes = ["node", "python3", "ruby"].flatMap((name) => findProgram(name) ?? []).map(versionOf);
   const settings = JSON.stringify([profile.workdir, namedVariables(profile), profile.checks.teardown, runtimes]);
-  return { key: shortHash([setup, settings, ...inputs, ...copies].join("\n")), files };
+  // An install can pass without an optional package whose host was refused.
+  const { hosts = [] } = networkOf(profile, "setup");
+  return { key: shortHash([setup, settings, ...inputs, ...copies, ...hosts].join("\n")), files };
 }
 
 const versionOf = (program: string): string => `${realpathSync(program)} ${statSync(program).size}`;
@@ -67,11 +69,11 @@ async function onlyInstalls({ git }: Mirror, sha: string, setup: string): Promis
 export async function runSetup(project: Project, tree: string, signal?: AbortSignal): Promise<Ran | undefined> {
   const { setup, timeout } = project.profile.checks;
   const ran = setup ? await runIn(shellFor(project, tree, "setup"), setup, { timeout, signal }) : undefined;
-  const symptom =
-    ran?.exitCode !== 0 &&
-    !ran?.refused &&
-    networkOf(project.profile, "setup").network &&
-    ran?.output.match(offline)?.[0];
+  if (!ran || ran.exitCode === 0 || ran.limit) return ran;
+  const { network, hosts } = networkOf(project.profile, "setup");
+  // With a list of hosts, a program that ignores the proxy never finds one, so only the proxy can tell of an outage.
+  const evidence = hosts && project.profile.jail.kind !== "off" ? (ran.unresolved ?? []).join(" ") : ran.output;
+  const symptom = network && evidence.match(offline)?.[0];
   if (symptom) throw new Outage(`set-up cannot reach the network (${symptom})`);
   return ran;
 }

@@ -33,7 +33,7 @@ export const writtenList = '"$HOME/.written"';
 /** `output` ends with a line on any refused hosts, and on the limit that was hit. After a limit, `exitCode` is never 0. */
 export type Ran = { exitCode: number | null; timedOut: boolean; output: string; ms: number } & Pick<
   Report,
-  "refused" | "limit"
+  "refused" | "unresolved" | "limit"
 >;
 
 /**
@@ -91,8 +91,8 @@ export function runIn(shell: Shell, script: string, options: RunOptions = {}): P
       for (const folder of report.scratch ?? []) rm(folder, { recursive: true, force: true }, () => {});
       const notes = notesOn(report);
       if (notes) collect(Buffer.from(notes));
-      const { refused, limit } = report;
-      resolve({ exitCode, timedOut, output: output.text(), ms: Date.now() - began, refused, limit });
+      const { refused, unresolved, limit } = report;
+      resolve({ exitCode, timedOut, output: output.text(), ms: Date.now() - began, refused, unresolved, limit });
     });
   }).finally(() => {
     cancelTimer?.();

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { createServer } from "node:http";
 import { type AddressInfo, createServer as createTcpServer, type Server } from "node:net";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { runSetup } from "../../../src/checks/setup.ts";
 import { networkOf, refusedHosts } from "../../../src/jail/hosts.ts";
 import type { Launch } from "../../../src/jail/launch.ts";
 import { sandboxSettings } from "../../../src/jail/launcher/sandbox.ts";
@@ -109,9 +110,18 @@ test("code that NODE_OPTIONS names runs only in the jail, and a caller that take
   const { prefix, cwd, env } = shellFor(project, "one", "coder");
   const hook = `console.log("hook"); try { require("fs").writeFileSync("${root}/escaped", "") } catch {}`;
   writeFiles(treeFolders(project, "one").work, { "hook.cjs": hook });
-  const { output } = await runIn({ prefix, cwd, env }, "node -e 0; curl -fs http://b.example");
-  expect(output).toMatch(/^hook\n\nThe jail refused to connect to b\.example:80\./);
+  const unlisted = `127.0.0.1:${await serve("unlisted")}`;
+  const { output } = await runIn({ prefix, cwd, env }, `node -e 0; curl -fs --noproxy '' ${unlisted}`);
+  expect(output).toContain(`hook\n\nThe jail refused to connect to ${unlisted}.`);
   expect(existsSync(`${root}/escaped`)).toBe(false);
+});
+
+test("a set-up that ignores the proxy has failed, and is not waited for as if the network were down", async () => {
+  const checks = { setup: "echo getaddrinfo EAI_AGAIN; exit 1" };
+  const { project, configure, open } = await openSample({ profile: { jail: { hosts: [] }, checks } });
+  expect(await runSetup(project, "one")).toMatchObject({ exitCode: 1 });
+  configure({ jail: { hosts: undefined }, checks });
+  await expect(runSetup(await open(), "one")).rejects.toThrow("cannot reach the network");
 });
 
 test("a role's list beats its kind's, which beats the common one, and no list leaves the network as it was", () => {

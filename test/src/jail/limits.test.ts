@@ -1,6 +1,7 @@
 import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { judge } from "../../../src/checks/one-check.ts";
 import { cgroupOverrun } from "../../../src/jail/cgroup.ts";
 import { prefixOf } from "../../../src/jail/launch.ts";
 import { confinementProofs } from "../../../src/jail/prove.ts";
@@ -35,6 +36,15 @@ test("Node and the JVM, with their threads and reserved memory, run within small
   const script = "java -Xmx4g A.java 2>/dev/null; node -e 'setTimeout(console.log, 300, `node`)'; cat; exit 3";
   expect(await runIn(shell, script, { input: "input" })).toMatchObject({ exitCode: 3, output: "java\nnode\ninput" });
   expect(await confinementProofs(project).limits()).toMatch(/^300 MB and 12 processes .* by (a cgroup|measuring)/);
+});
+
+test("a check that hit a limit is red and says so, though a second run would pass or the base is red too", async () => {
+  const first = { exitCode: 137, timedOut: false, output: "", ms: 1, limit: { key: "processes" as const, value: 9 } };
+  const again = async (sha: string) => (sha === "base" ? first : undefined);
+  expect(await judge({ sha: "head" } as never, "make test", first, again, "base")).toMatchObject({
+    result: "red",
+    note: "killed at the limit of 9 processes (jail.processes); red on the base too",
+  });
 });
 
 test("with systemd, the command runs whole in a scope that has the limits, and cannot see the user's bus", async () => {

@@ -14,6 +14,8 @@ const symptoms: [RegExp, string][] = [
 
 /** Suggests profile keys for a command that failed in the jail: those that its output points to, or else all. */
 export function jailAdvice(profile: Profile, purpose: Purpose, output: string): string {
+  const limit = /The command was killed at the limit .*\((jail\.\w+)\)/.exec(output)?.[1];
+  if (limit) return `\nIf it needs that much, raise ${limit}.`;
   if (profile.jail.kind === "off") return "";
   const { network, hosts } = networkOf(profile, purpose);
   const all = [...symptoms];

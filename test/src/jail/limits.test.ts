@@ -2,6 +2,7 @@ import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { judge } from "../../../src/checks/one-check.ts";
+import { jailAdvice } from "../../../src/jail/advice.ts";
 import { cgroupOverrun } from "../../../src/jail/cgroup.ts";
 import { prefixOf } from "../../../src/jail/launch.ts";
 import { confinementProofs } from "../../../src/jail/prove.ts";
@@ -25,7 +26,9 @@ test.for(kinds)("with the jail %s, a command over a limit is killed, and says so
     limit: { key: "memory_mb", value: 200 },
     output: expect.stringContaining("killed at the limit of 200 MB of memory (jail.memory_mb)"),
   });
-  expect(await run(orphans)).toMatchObject({ exitCode: 137, limit: { key: "processes", value: 25 } });
+  const crowded = await run(orphans);
+  expect(crowded).toMatchObject({ exitCode: 137, limit: { key: "processes", value: 25 } });
+  expect(jailAdvice(project.profile, "checks", crowded.output)).toContain("raise jail.processes");
 });
 
 test("Node and the JVM, with their threads and reserved memory, run within small limits, and doctor names the means", async () => {

@@ -8,11 +8,14 @@ const list = z
   .transform((entries) => entries.map((entry) => entry.trim()).filter(Boolean))
   .default([]);
 
-const text = z.string().optional();
+const text = z.string({ error: "expected one value" }).optional();
+/** Anything but a no is a yes, such as the date in `closed: 2025-01-31`. */
+const flag = text.transform((value = "") => !/^(|false|no|n|off|0)$/i.test(value));
 const schema = z.object({
   title: text,
   status: text,
-  draft: text,
+  draft: flag,
+  closed: flag,
   milestone: text,
   labels: list,
   after: list,
@@ -29,15 +32,21 @@ export function splitFrontMatter(file: string): [FrontMatter, string] {
   const rest = file.slice(opening?.length);
   const closing = opening ? /^---[ \t]*$/m.exec(rest) : null;
   if (closing) return [read(rest.slice(0, closing.index)), rest.slice(closing.index + closing[0].length)];
-  if (opening && /^\w+:/.test(rest)) throw new Refusal("its front matter has no closing `---` line");
+  if (opening && /^[ \t]*\w+:/.test(rest)) throw new Refusal("its front matter has no closing `---` line");
   return [read(""), file];
 }
 
 function read(head: string): FrontMatter {
-  const yaml = head
+  const margin = /^[ \t]{0,16}(?=\S)/m.exec(head)?.[0] ?? "";
+  const entries = head
+    .replaceAll(new RegExp(`^${margin}`, "gm"), "")
     .split(/^(?=\w[\w -]{0,40}:)/m)
-    .map(asYaml)
-    .join("");
+    .map(asYaml);
+  const twice = Object.keys(schema.shape).find(
+    (key) => entries.filter((entry) => entry.startsWith(`${key}:`)).length > 1,
+  );
+  if (twice) throw new Refusal(`its front matter gives \`${twice}\` twice, perhaps under another name; keep one`);
+  const yaml = entries.join("");
   if (yaml.length > longest) throw new Refusal(`its front matter is longer than ${longest} characters`);
   let data: unknown;
   try {
@@ -70,6 +79,14 @@ function asYaml(entry: string): string {
   const key = keyFor(typed);
   if (!Object.hasOwn(schema.shape, key)) return "";
   const value = first.trim();
+  if (key !== "title" && /^(null|~)$/i.test(value)) return "";
+  const rows = `${value}${below}`.split("\n").map(withoutComment).filter(Boolean);
+  if (/^(labels|after|files)$/.test(key) && below.trim()) {
+    const joined = rows.join(" ");
+    if (joined.startsWith("[") && joined.endsWith("]")) return `${key}: ${JSON.stringify(joined)}\n`;
+    if (!value && !rows.some((row) => /^[-*] |^\[|:( |$)/.test(row)))
+      return `${key}: ${JSON.stringify(rows.join(","))}\n`;
+  }
   if (/^(#(?!\d)|$)/.test(value))
     return `${key}:${below.replaceAll(/^[ \t]*[-*] +(\S.*)/gm, (_, item: string) => `  - ${quoted(item)}`)}`;
   if (/\n[ \t]+[^\s#]/.test(below) || /^\[[^\]]*$/.test(value)) return `${key}: ${value}${below}`;
@@ -79,8 +96,9 @@ function asYaml(entry: string): string {
 const isQuoted = (value: string): boolean => /^("([^"\\]|\\.)*"|'([^']|'')*')(\s+#.*)?\s*$/.test(value);
 
 /** YAML would see an alias in `*.js`, a comment in `#3`, and a table in `Stage 2: tax`. */
-const quoted = (value: string): string =>
-  isQuoted(value) ? value : JSON.stringify(value.replace(/\s#(?!\d).*/, "").trim());
+const quoted = (value: string): string => (isQuoted(value) ? value : JSON.stringify(withoutComment(value)));
+
+const withoutComment = (row: string): string => row.replace(/(^|\s)#(?!\d).*/, "").trim();
 
 function entriesOf(value: string): string[] {
   const entries =

@@ -21,11 +21,13 @@ export const noteMarker = (key: string, close: boolean): string =>
 
 /** Reads a local issue. The pipeline's own notes, which follow its markers, are no part of the body. */
 export function parseIssue(id: string, text: string): LocalIssue {
-  const [{ title, status = "", draft = "", milestone, labels, after, files }, rest] = splitFrontMatter(text);
+  const [head, rest] = splitFrontMatter(text);
+  const { title, status = head.closed ? "closed" : "", draft, milestone, labels, after, files } = head;
   const written = rest.split(/^<!-- pipeline:(?:closed|note) /m, 1)[0] as string;
-  const word = titleKey(status).replaceAll(" ", "") || status.trim();
+  const word = wordOf(status);
   const closed = statuses.closed.test(word) || /^<!-- pipeline:closed /m.test(rest);
-  const open = !closed && statuses.open.test(word) && !/^(true|yes)$/i.test(draft);
+  const stray = closed || rest !== text ? undefined : strayStatus(written);
+  const open = !closed && statuses.open.test(word) && !draft && !stray;
   const issue = {
     id,
     ...(title ? { title: oneSpaced(title), body: written.trim() } : titled(written)),
@@ -33,11 +35,28 @@ export function parseIssue(id: string, text: string): LocalIssue {
     labels: labels.map((label) => label.toLowerCase()),
     milestone: milestone || null,
     after: idsIn(after, open),
-    files: files.flatMap((entry) => entry.split(/;| (?=\*)/).flatMap((glob) => glob.trim() || [])),
+    files: files.flatMap((entry) => entry.split(/;| (?=\*)|(?<=\.\w{1,8}|[*/]) /).flatMap((glob) => glob.trim() || [])),
   };
   const known = closed || statuses.open.test(word) || statuses.waiting.test(word);
-  const problem = known ? undefined : `its status "${status.slice(0, 60)}" is unknown; write open, draft or closed`;
-  return { issue, waiting: !open && !closed, problem };
+  const unknown = known ? undefined : `its status "${status.slice(0, 60)}" is unknown; write open, draft or closed`;
+  const misplaced =
+    stray && `"${stray}" is not in its front matter; start the file with \`---\`, \`status: …\` and \`---\``;
+  return { issue, waiting: !open && !closed, problem: unknown ?? misplaced };
+}
+
+const wordOf = (status: string): string => titleKey(status).replaceAll(" ", "") || status.trim();
+
+/** A line above the first sentence that says the issue is not open. It may describe a bug instead, so a person decides. */
+function strayStatus(text: string): string | undefined {
+  for (const line of linesOf(text)) {
+    const row = line.text.slice(0, 100);
+    const [, key, value = ""] = /^[*_]{0,2}(\w[\w -]{0,40}?)[*_]{0,2} ?[:=](.+)/.exec(row) ?? [];
+    if (line.code || (!key && !line.heading && row !== "+++")) break;
+    const word = wordOf(value);
+    if (/^(status|state)$/i.test(key ?? "") && (statuses.closed.test(word) || statuses.waiting.test(word))) return row;
+    if (/^draft$/i.test(key ?? "") && word === "true") return row;
+  }
+  return undefined;
 }
 
 /** A heading further down is the title only if it is a top one. Others, such as "Blocked by", start sections. */

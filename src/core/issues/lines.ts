@@ -23,6 +23,8 @@ const marks = /^([\s>]*)((?:[-*+•]|\d{1,9}[.)])(?:\s+|$)|-(?=#\d))?(?:\[([ xX]
 export function linesOf(body: string): Line[] {
   const lines: Line[] = [];
   let fence = "";
+  // GitHub wraps a task list in a fence of its own, which holds no code.
+  let inTaskList = false;
   let inComment = false;
   let afterBlank = true;
   for (const [at, row] of body.split(/\r\n?|\n/).entries()) {
@@ -35,12 +37,14 @@ export function linesOf(body: string): Line[] {
     const text = shown.slice(prefix.length).trim();
     const run = /^(?:`{3,}(?!`)(?=[^`]*$)|~{3,})/.exec(text)?.[0];
     const last = lines.at(-1);
-    if (run && (!fence || (run === text && run.startsWith(fence)))) fence = fence ? "" : run;
-    else if (!fence && /^(=+|-{2,})$/.test(text)) {
+    if (run && (!fence || (run === text && run.startsWith(fence)))) {
+      fence = fence ? "" : run;
+      inTaskList = text.endsWith("[tasklist]");
+    } else if (!fence && /^(=+|-{2,})$/.test(text)) {
       if (last?.at === at - 1 && last.afterBlank && !last.listed && !last.heading)
         Object.assign(last, { heading: text.startsWith("=") ? 1 : 2, underlined: true });
     } else if (text && !/^_No response_$/.test(text)) {
-      const code = fence !== "";
+      const code = fence !== "" && !inTaskList;
       const heading = code ? 0 : hashes.trim().length;
       const said = heading ? text.replace(/\s#+$/, "") : text;
       const [listed, ticked] = [Boolean(bullet), box !== " "];

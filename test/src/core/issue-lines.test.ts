@@ -22,6 +22,7 @@ test.each([
   ["- Depends on:\n  - #1\n- Related: #5", "1"],
   ["### Depends on (optional)\n\n```text\n#1\n```", "1"],
   ["### Blocked by\n<!-- such as\n- #5\n-->\n- #1 <!-- #6 -->", "1"],
+  ["```[tasklist]\n### Blocked by\n- [ ] #1\n```\n```\nDepends on: #5\n```", "1"],
   ["Write `<!--` first.\nDepends on: #1", "1"],
   ["````\n```\nDepends on: #5\n````\nDepends on: #1", "1"],
   ["Depends on: none (see #5)", ""],

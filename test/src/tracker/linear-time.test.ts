@@ -53,7 +53,8 @@ test.each([
   ["Files: ", "src/*a*a*a*a*a*a*a*a*a*a*a*a*a*a*b "],
   ...["a:\n", " ", "\n", "["].map((unit) => ["---\n", unit]),
   ...[" ", "#1", '"'].map((unit) => ["---\nafter: 1", unit]),
-  ["---\nfiles:", "\n"],
+  ...["\n", "\n *a", " "].map((unit) => ["---\nfiles:", unit]),
+  ["", "Status: a\n"],
 ])("a long issue that is %j and then %j over and over costs about what any does", async (start, unit) => {
   expect(await cost(filled(start, unit))).toBeLessThan(30 * usual);
 });

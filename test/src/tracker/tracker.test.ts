@@ -93,6 +93,16 @@ test.each([
   ["---\nstatus: draft\n---\n# Tax", { open: false }],
   ["---\ndraft: true\n---\n# Tax", { open: false }],
   ["---\nstatus: Done\n---\n# Tax", { open: false }],
+  ["---\ndraft: 1\n---\n# Tax", { open: false }],
+  ["---\nclosed: 2025-01-31\n---\n# Tax", { open: false }],
+  ["---\nstatus: null\ndraft: No\nclosed: ~\nmilestone: null\n---\n# Tax", { open: true, milestone: null }],
+  ["---\n  after: #3\n  files: *.js\n---\n# Tax", { after: ["3"], files: ["*.js"] }],
+  [
+    "---\nafter: [\n  #1, # why\n  #2,\n]\nfiles:\n  *.js\n  a b\n---\n# Tax",
+    { after: ["1", "2"], files: ["*.js", "a b"] },
+  ],
+  ["---\nfiles: a.js src/ my notes.md\n---\n# Tax", { files: ["a.js", "src/", "my notes.md"] }],
+  ["# Tax\nStatus: 500\n\nAn order shows:\n\nStatus: cancelled", { open: true }],
 ])("the local file %j is read as meant", async (text, issue) => {
   const { tracker } = local({ "007-tax.md": text, "README.md": "# About", ".7.md.swp": "", "7.md~": "", "#7.md#": "" });
   const { issues, problems } = await tracker.list();
@@ -107,6 +117,7 @@ test.each([
   ["is not an issue's number", { "2.md": "---\nafter: the export\n---\n# A" }],
   ["is empty", { "2.md": "\n" }],
   ["is not YAML", { "2.md": "---\nlabels: [a\n---\n# A" }],
+  ["gives `after` twice", { "2.md": "---\nafter: 1\ndepends_on: 3\n---\n# A" }],
   ["no closing `---`", { "2.md": "---\nafter: 1\n# A" }],
   ["not UTF-8", { "2.md": Buffer.from("# Café", "latin1") }],
 ])("a local file is reported (%s), and the others are still read", async (message, files) => {
@@ -123,6 +134,18 @@ test("an unknown status is reported and costs nothing, and what is not finished 
   expect(issues.map(({ open }) => open)).toEqual([false, false, false]);
   expect(problems).toEqual({ 1: expect.stringContaining('"wontfx" is unknown'), 4: expect.stringContaining("empty") });
   expect(outside).toEqual(["1", "2", "4"]);
+});
+
+test.each([
+  "# Tax\n\n**Status:** Won't fix\n",
+  "# Tax\n---\nlabels: a\nstatus: draft\n---\n",
+  "<!-- From the template -->\n---\nstatus: cancelled\n---\n# Tax",
+  '+++\ntitle = "Tax"\ndraft = true\n+++\n',
+])("the status of %j is outside any front matter, so it is reported and costs nothing", async (text) => {
+  const { issues, problems, outside } = await local({ "1.md": text }).tracker.list();
+  expect(issues).toMatchObject([{ open: false }]);
+  expect(problems).toEqual({ 1: expect.stringContaining("is not in its front matter") });
+  expect(outside).toEqual(["1"]);
 });
 
 test("on GitHub a prerequisite may be given by its address, and another repository's is none of ours", async () => {

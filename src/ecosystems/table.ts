@@ -27,17 +27,25 @@ export function installInputs(command: string): string[] | undefined {
 
 /** Patterns for git to ignore what builds leave among these tracked files. A folder that git tracks is source. */
 export function buildOutput(files: string[], workdir = "."): string[] {
-  const patterns = ecosystems.flatMap(({ output }) => {
-    if (!output) return [];
-    const isManifest = picomatch([output.beside, posix.join(workdir, output.beside)], { dot: true });
-    return files
-      .filter((file) => isManifest(file) && !/[\n\\*?[]/.test(file))
-      .flatMap((file) =>
-        output.ignore.map((each) => (each.startsWith("/") ? posix.join("/", file, "..", each) : each)),
-      );
+  const outputs = ecosystems.flatMap(({ output }) => output ?? []);
+  // Matching names first spares a large repository from trying every glob on every path.
+  const isManifestName = picomatch(
+    outputs.map(({ beside }) => posix.basename(beside)),
+    { dot: true },
+  );
+  const names = new Set([...new Set(files.map(nameOf))].filter((name) => isManifestName(name)));
+  const manifests = files.filter((file) => names.has(nameOf(file)) && !/[\n\\*?[]/.test(file));
+  const patterns = outputs.flatMap(({ beside, ignore }) => {
+    const isManifest = picomatch([beside, posix.join(workdir, beside)], { dot: true });
+    return manifests
+      .filter((file) => isManifest(file))
+      .flatMap((file) => ignore.map((each) => (each.startsWith("/") ? posix.join("/", file, "..", each) : each)));
   });
+  const innermost = new Set(files.map((file) => file.slice(0, file.lastIndexOf("/") + 1)));
   const folders = new Set(
-    files.flatMap((file) => [...file.matchAll(/\//g)].map(({ index }) => file.slice(0, index + 1))),
+    [...innermost].flatMap((folder) => [...folder.matchAll(/\//g)].map(({ index }) => folder.slice(0, index + 1))),
   );
   return [...new Set(patterns)].filter((pattern) => !folders.has(pattern.slice(1)));
 }
+
+const nameOf = (file: string): string => file.slice(file.lastIndexOf("/") + 1);

@@ -40,6 +40,8 @@ test("the replay benchmark reports each commit, and goes on after one is refused
   expect(stdout).toMatch(
     /refused .*Break it\n.*"tests" is red[^]*landed .*Mend it\n.*landed .*Merge the topic\n.*held .*\n.*check\.sh/,
   );
-  expect(stdout).toMatch(/2 landed, 1 held, 1 refused[^]*adds [\d.]+s to its own check runs/);
+  expect(stdout).toMatch(
+    /2 landed, 1 held, 1 refused[^]*adds [\d.]+s to its own check runs[^]*effects: .*check [\d.]+s/,
+  );
   expect(exitCode).toBe(1);
 });

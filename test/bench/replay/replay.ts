@@ -19,6 +19,8 @@ export type Replayed = {
   bareMs: number;
   ms?: number;
   checksMs?: number;
+  /** The time of each kind of effect. Effects can overlap. */
+  effectsMs?: Record<string, number>;
 };
 
 /** The home is a scratch one, so these say where toolchains and registries are. */
@@ -104,7 +106,12 @@ async function work(project, { issue }: PastCommit) {
   }
   const ended = project.events("effect.done").filter(({ at }) => Date.parse(at) >= filed);
   const runs = ended.flatMap(({ kind, result }) => (kind === "check" ? result.rungs : []));
+  const starts = new Map(project.events("effect.started").map(({ seq, at }) => [`e${seq}`, Date.parse(at)]));
+  const effectsMs: Record<string, number> = {};
+  for (const { kind, effect, at } of ended)
+    effectsMs[kind] = (effectsMs[kind] ?? 0) + Date.parse(at) - (starts.get(effect) as number);
   return {
+    effectsMs,
     outcome: held ? "held" : "landed",
     why: held ?? "",
     ms: Date.parse(ended.findLast(({ kind }) => kind === "push").at) - filed,

@@ -55,9 +55,20 @@ function summary(results: Replayed[]): string {
     lines.push(
       `After the first, the median item takes ${seconds(whole)}, or ${(whole / bareMs).toFixed(1)}× the tests alone.`,
       `It adds ${seconds(added)} to its own check runs; the target is under 5s.`,
+      `Its longest effects: ${longestEffects(warm)}.`,
     );
   }
   return lines.join("\n");
+}
+
+function longestEffects(results: Replayed[]): string {
+  const kinds = new Set(results.flatMap(({ effectsMs }) => Object.keys(effectsMs)));
+  return [...kinds]
+    .map((kind) => ({ kind, ms: median(results.map(({ effectsMs }) => effectsMs[kind] ?? 0)) }))
+    .sort((a, b) => b.ms - a.ms)
+    .slice(0, 5)
+    .map(({ kind, ms }) => `${kind} ${seconds(ms)}`)
+    .join(", ");
 }
 
 function count(text: string): number {

@@ -8,6 +8,7 @@ import { treeFolders } from "../jail/shell.ts";
 import { capped } from "../limits.ts";
 import { outsideFilesOf, type Project } from "../project.ts";
 import { editedFunction, submoduleFunctions } from "./scripts.ts";
+import { keepAsSpare } from "./spare-trees.ts";
 import { inTree } from "./trees.ts";
 
 /** Removes a closed item's tree if no work would be lost. Otherwise returns why it is kept. */
@@ -17,7 +18,8 @@ export async function cleanItem(project: Project, item: Item): Promise<string | 
   // The record is deleted first, so a tree without one was only half made or half removed.
   const reasons = existsSync(work) && existsSync(record) ? await reasonsToKeep(project, item, name) : [];
   if (reasons.length > 0) return capped(reasons.join("; "), 1000);
-  await removeTree(project, name);
+  // The coder of a withdrawn item may still have a command running in its tree.
+  await (item.landed ? keepAsSpare : removeTree)(project, name);
   return null;
 }
 

@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { cleanTree } from "../checks/clean-tree.ts";
 import { excerpt } from "../checks/excerpt.ts";
 import { excludeMade, leftOut } from "../checks/left-out.ts";
@@ -15,6 +15,7 @@ import { inert } from "../tracker/github/text.ts";
 import { squash } from "./changes.ts";
 import { commit } from "./commits.ts";
 import { line } from "./git.ts";
+import { putIndexAside, takeSpare } from "./spare-trees.ts";
 import { checkOut, inTree, takeWork } from "./trees.ts";
 
 /**
@@ -59,7 +60,7 @@ export async function prepareClone(
   signal: AbortSignal,
 ): Promise<{ tree: Tree; failure?: string }> {
   const name = itemTree(item.id);
-  const { work, record, index } = treeFolders(project, name);
+  const { work, record } = treeFolders(project, name);
   const known = readJson<TreeRecord>(record);
   const isNew = !known || known.throwaway || !existsSync(work);
   const stays = item.tree && isIntact(project, name) && (await project.mirror.contains(wanted.work, wanted.base));
@@ -68,12 +69,12 @@ export async function prepareClone(
   const { key } = await setupKey(project, tree.work);
   if (!isNew && known.key === key) return { tree };
 
+  if (isNew) takeSpare(project, name);
   const ran = await (isNew ? cleanTree : setUpAgain)(project, name, tree.work, signal);
   if (project.profile.checks.setup) await excludeMade(project, name, tree.work);
   signal.throwIfAborted();
   const failed = ran && ran.exitCode !== 0;
-  // The coder will commit here, which the saved index would not show.
-  rmSync(index, { force: true });
+  putIndexAside(project, name);
   writeWhole(record, JSON.stringify(failed ? {} : { key }));
   return { tree, failure: failed ? `\`${project.profile.checks.setup}\` failed:\n\n${excerpt(ran)}` : undefined };
 }

@@ -34,10 +34,6 @@ async function filedToLanded(source, checks) {
       );
       await until(() => finished("clean").length === id);
     }
-    if (process.env.STORY)
-      for (const e of project.journal().slice(-130))
-        if (e.type.startsWith("effect")) console.log(e.at.slice(14), e.type, e.kind ?? e.effect.kind);
-    if (process.env.STORY) console.log(times);
     return median(times.slice(1));
   } finally {
     await project.close();

@@ -173,6 +173,25 @@ test("a file beside what set-up made is committed, and ignored ones are listed a
   expect(existsSync(project.paths.tree("item-1"))).toBe(false);
 });
 
+test.for([
+  { setup: install, setups: 1 },
+  { setup: `${install}; echo $PWD/ > node_modules/path`, setups: 2 },
+])("a landed item's tree goes to the next, with nothing left of its coder: $setups", async ({ setup, setups }) => {
+  const { project, tip, runs, inside, prepare, handIn, item } = await counted(setup, { files: { kept: "" } });
+  const state = `find . ~ -name .git -prune -o ! -type d -print | sed 's/item-.//' | sort
+    cat node_modules/link src/*; stat -c '%i %z' kept; git status --short --ignored; git log --all --format=%H`;
+  await prepare(untouchedTree(tip));
+  const fresh = await inside("item-1", state);
+  await inside("item-1", "echo spoilt | tee -a src/greet.sh node_modules/link src/new.sh ~/.profile");
+  item.landed = { sha: (await handIn()).change.head, at: 0 };
+  expect(await cleanItem(project, item)).toBeNull();
+
+  Object.assign(item, { id: "2", tree: null, landed: null });
+  await prepare(untouchedTree(tip));
+  expect(await inside("item-2", state)).toBe(fresh);
+  expect(runs()).toHaveLength(setups);
+});
+
 test("a set-up of `mkdir data` passes for a change that adds a file in that folder", async () => {
   const { project, change } = await openSample({ profile: { checks: { setup: "mkdir data" } } });
   const sha = await change({ "data/rates.json": "{}" });

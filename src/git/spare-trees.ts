@@ -1,0 +1,38 @@
+import { existsSync, renameSync, rmSync } from "node:fs";
+import { removeTree } from "../checks/clean-tree.ts";
+import { readMade } from "../checks/stamps.ts";
+import { treeFolders } from "../jail/shell.ts";
+import type { Project } from "../project.ts";
+
+// Writing every file of a large repository takes seconds. So a finished item's tree goes to a later item, and
+// `cleanTree` puts right what differs, as it does in a checking tree.
+
+const spareFolders = ({ profile, paths }: Project): string[] =>
+  Array.from({ length: profile.run.coders }, (_, at) => paths.tree(`spare-${at + 1}`));
+
+const firstIndex = (project: Project, tree: string): string => `${treeFolders(project, tree).index}.first`;
+
+/** Keeps the index of a tree's first checkout out of use while a coder commits there, which it would not show. */
+export function putIndexAside(project: Project, tree: string): void {
+  const { index } = treeFolders(project, tree);
+  if (existsSync(index)) renameSync(index, firstIndex(project, tree));
+}
+
+/** Keeps a tree that holds no work for a later item, or removes it if there are enough. */
+export async function keepAsSpare(project: Project, tree: string): Promise<void> {
+  const { record, made, index } = treeFolders(project, tree);
+  const spare = spareFolders(project).find((folder) => !existsSync(folder));
+  if (!spare || project.profile.checks.teardown || !existsSync(firstIndex(project, tree)))
+    return removeTree(project, tree);
+  rmSync(record, { force: true });
+  // A result of set-up that could not be copied cannot be moved either.
+  if (!readMade(project, tree)?.copyOf) rmSync(made, { force: true });
+  renameSync(firstIndex(project, tree), index);
+  renameSync(project.paths.tree(tree), spare);
+}
+
+/** Starts a tree that does not exist yet from a spare one, if there is one. It must then go through `cleanTree`. */
+export function takeSpare(project: Project, tree: string): void {
+  const spare = spareFolders(project).find((folder) => existsSync(folder));
+  if (spare && !existsSync(project.paths.tree(tree))) renameSync(spare, project.paths.tree(tree));
+}

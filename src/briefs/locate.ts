@@ -34,10 +34,10 @@ export async function locate(code: Code, issue: Issue, named: string[] = []): Pr
       { path, why: `it says: ${line}` },
       ...pathsIn(code, line).map((other) => ({ path: other, why: "the spec names it" })),
     ]),
-    ...(await search(code, symbolsIn(cited), ["-w"])),
+    ...(await search(code, symbolsIn(cited), "-w")),
     ...code.paths.filter((path) => isListed(path)).map((path) => ({ path, why: "the issue lists it" })),
   ];
-  const likely = found.length > 0 ? found : await search(code, wordsIn(text), ["-i"]);
+  const likely = found.length > 0 ? found : await search(code, wordsIn(text), "-i");
   return [...Map.groupBy(likely, ({ path }) => path)]
     .slice(0, most.files)
     .map(([path, reasons]) => ({ path, why: [...new Set(reasons.map(({ why }) => why))].join("; ") }));
@@ -94,22 +94,32 @@ const wordsIn = (text: string): string[] =>
   wordsLike(text.toLowerCase(), /\p{L}{4,40}/gu).filter((word) => !common.has(word));
 
 /** Ranks files by the terms that they hold. A term counts for less the more files hold it, and not at all if many do. */
-async function search(code: Code, terms: string[], flags: string[]): Promise<Likely[]> {
-  const hits = await Promise.all(
-    terms.slice(0, most.terms).map(async (term) => {
-      const paths = (await fields(grep(code, ["-l", ...flags, "-e", term])))
-        .map((row) => row.slice(code.base.length + 1))
-        .filter((path) => !generated.test(path));
-      return paths.length > most.filesPerTerm ? [] : paths.map((path) => ({ path, term, weight: 1 / paths.length }));
-    }),
-  );
-  return [...Map.groupBy(hits.flat(), ({ path }) => path)]
+async function search(code: Code, terms: string[], flag: "-w" | "-i"): Promise<Likely[]> {
+  const sought = terms.slice(0, most.terms);
+  const files = await matchesOf(code, sought, flag);
+  const hits = sought.flatMap((term) => {
+    const isTerm = (match: string): boolean => (flag === "-w" ? match === term : match.toLowerCase().includes(term));
+    const paths = files.flatMap(({ path, matches }) => (matches.some(isTerm) ? path : []));
+    return paths.length > most.filesPerTerm ? [] : paths.map((path) => ({ path, term, weight: 1 / paths.length }));
+  });
+  return [...Map.groupBy(hits, ({ path }) => path)]
     .map(([path, held]) => ({
       path,
       why: `it mentions ${held.map(({ term }) => term).join(", ")}`,
       score: held.reduce((sum, { weight }) => sum + weight, 0) * (prose.test(path) ? 0.5 : 1),
     }))
     .toSorted((a, b) => b.score - a.score);
+}
+
+/** The text that matches in each file. One search finds all the terms, since each search reads the whole repository. */
+async function matchesOf(code: Code, terms: string[], flag: string): Promise<{ path: string; matches: string[] }[]> {
+  if (terms.length === 0) return [];
+  const output = await grep(code, ["--heading", "--only-matching", flag, ...terms.flatMap((term) => ["-e", term])]);
+  const [, ...files] = `\n${output}`.split(`\n${code.base}:`);
+  return files.flatMap((file) => {
+    const [path = "", ...matches] = file.split("\n");
+    return generated.test(path) ? [] : { path, matches: [...new Set(matches)] };
+  });
 }
 
 const grep = ({ git, base }: Code, args: string[]): Promise<string> =>

@@ -38,9 +38,7 @@ export async function setupKey(project: Project, sha: string): Promise<{ key: st
   // The checks run without the files from outside the repository.
   const outside = outsideFilesOf(project)?.folder(profile);
   const isInput = (path: string): boolean => isListed(path) && !(outside && isWithin(path, outside));
-  const inputs = setup
-    ? [...files].flatMap(([path, { mode, id }]) => (isInput(path) ? `${mode} ${id} ${path}` : []))
-    : [];
+  const inputs = setup ? inputsAmong(files, JSON.stringify([globs, inWorkdir, outside]), isInput) : [];
   const copies = copiedFiles(project).map(({ path, content }) => `${path} ${content.toString("base64")}`);
   // Native packages are built for one version of their runtime.
   const runtimes = ["node", "python3", "ruby"].flatMap((name) => findProgram(name) ?? []).map(versionOf);
@@ -49,6 +47,17 @@ export async function setupKey(project: Project, sha: string): Promise<{ key: st
   const { hosts = [] } = networkOf(profile, "setup");
   return { key: shortHash([setup, settings, ...inputs, ...copies, ...hosts].join("\n")), files };
 }
+
+/** Each tree asks about the same commit, and trying the globs on a large one is slow. `rule` identifies `isInput`. */
+function inputsAmong(files: Files, rule: string, isInput: (path: string) => boolean): string[] {
+  const known = knownInputs.get(files);
+  if (known?.rule === rule) return known.inputs;
+  const inputs = [...files].flatMap(([path, { mode, id }]) => (isInput(path) ? `${mode} ${id} ${path}` : []));
+  knownInputs.set(files, { rule, inputs });
+  return inputs;
+}
+
+const knownInputs = new WeakMap<Files, { rule: string; inputs: string[] }>();
 
 const versionOf = (program: string): string => `${realpathSync(program)} ${statSync(program).size}`;
 

@@ -2,7 +2,7 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { readJson } from "../src/files.ts";
 import { type Mark, markType, type WorkerSetup, workerFiles } from "../src/workers/setup.ts";
 import { enforceCaps } from "./caps.ts";
-import { pruned } from "./prune.ts";
+import { priceReplies } from "./prices.ts";
 import { markRefusal } from "./responses.ts";
 import { answerRings } from "./ring.ts";
 import { addTreeTools } from "./tree-tools.ts";
@@ -15,13 +15,15 @@ export default function extension(pi: ExtensionAPI): void {
   const mark = (data: Mark): void => pi.appendEntry(markType, data);
 
   answerRings(pi, files, mark);
-  addTreeTools(pi, setup);
+  addTreeTools(pi, setup, process.cwd());
   addWorkerTools(pi, setup());
   enforceCaps(pi, mark);
+  priceReplies(pi);
 
   // Pi's own prompt names its working folder. This one is the same for every worker, so providers can cache it.
   pi.on("before_agent_start", () => ({ systemPrompt: setup().system }));
   // MCP tools come in the order in which their servers connect, which would differ between workers.
+  // No hook may change a message from one request to the next: that breaks the cache and signed thinking blocks.
   pi.on("context_with_system", ({ messages }) => ({
     messages: messages.map((message) =>
       message.role === "system" && message.toolsAdded
@@ -29,7 +31,6 @@ export default function extension(pi: ExtensionAPI): void {
         : message,
     ),
   }));
-  pi.on("context", ({ messages }) => ({ messages: pruned(messages) }));
   pi.on("session_start", (_event, { model }) => mark({ kind: "ready", contextWindow: model?.contextWindow }));
   pi.on("after_provider_response", (response) => markRefusal(response, mark));
   pi.on("agent_settled", ({ aborted }) => mark({ kind: "settled", aborted }));

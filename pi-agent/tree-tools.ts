@@ -1,4 +1,5 @@
-import { extname } from "node:path";
+import { readFile } from "node:fs/promises";
+import { extname, relative } from "node:path";
 import {
   type BashOperations,
   createBashTool,
@@ -21,10 +22,13 @@ const images: Record<string, string> = {
 };
 
 /** Pi's own `bash`, `read`, `write` and `edit`, acting in the shell of whichever assignment is open at the call. */
-export function addTreeTools(pi: Pick<ExtensionAPI, "registerTool">, setup: () => WorkerSetup): void {
+export function addTreeTools(pi: Pick<ExtensionAPI, "registerTool">, setup: () => WorkerSetup, folder: string): void {
   const makers = [
-    (shell: Shell) => createBashTool(shell.cwd, { operations: shellIn(shell), exposeSessionEnvironment: false }),
-    (shell: Shell) => createReadTool(shell.cwd, { operations: filesIn(shell) }),
+    (shell: Shell) => {
+      const tool = createBashTool(shell.cwd, { operations: shellIn(shell), exposeSessionEnvironment: false });
+      return { ...tool, description: `${tool.description} Only the read tool can open a file of saved output.` };
+    },
+    (shell: Shell) => createReadTool(shell.cwd, { operations: withSavedOutput(filesIn(shell), folder) }),
     (shell: Shell) => createWriteTool(shell.cwd, { operations: filesIn(shell) }),
     (shell: Shell) => createEditTool(shell.cwd, { operations: filesIn(shell) }),
   ];
@@ -39,6 +43,15 @@ export function addTreeTools(pi: Pick<ExtensionAPI, "registerTool">, setup: () =
     });
   }
 }
+
+/** Where, in a worker's folder, Pi's tools and Claude Code save a result that is too long to show. */
+const savedOutput = /^(tmp\/pi-[\w-]+\.(log|txt)|claude\/projects\/[^/]+\/[^/]+\/tool-results\/[^/]+)$/;
+
+/** The jail hides the worker's folder, so these files are read outside it. No tool can write there to plant a link. */
+const withSavedOutput = (files: ReturnType<typeof filesIn>, folder: string): typeof files => ({
+  ...files,
+  readFile: (path) => (savedOutput.test(relative(folder, path)) ? readFile(path) : files.readFile(path)),
+});
 
 const shellIn = (shell: Shell): BashOperations => ({
   async exec(command, _cwd, { onData, signal, timeout }) {

@@ -22,6 +22,8 @@ export const item = z.object({
   status: z.enum(["queued", "running", "waiting", "asking", "stopped", "closed"]),
   reason: maybe,
   costUsd: z.number(),
+  /** Turns of a model with no price, which `costUsd` leaves out. */
+  unpricedTurns: z.number(),
   /** When it came to its step, or closed. */
   since: text,
   landed: maybe,
@@ -38,6 +40,7 @@ export const worker = z.object({
   state: z.enum(["starting", "busy", "idle", "exited"]),
   pane: maybe,
   costUsd: z.number(),
+  unpricedTurns: z.number(),
   /** What is wrong with it, if anything. */
   flag: maybe,
   tool: maybe,

@@ -35,6 +35,12 @@ export const sumUsage = (parts: { usage: Usage }[]): Usage =>
 
 export const dollars = (usd: number): string => `$${usd.toFixed(2)}`;
 
+/** A cost that does not pass off the turns of a model with no price as free. */
+export function costText({ costUsd, unpricedTurns = 0 }: { costUsd: number; unpricedTurns?: number }): string {
+  if (unpricedTurns === 0) return dollars(costUsd);
+  return costUsd === 0 ? "unpriced" : `${dollars(costUsd)}+`;
+}
+
 /** The local calendar day of an instant, as `2027-01-31`. */
 export function dayOf(at: number): string {
   return new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);

@@ -13,6 +13,9 @@ export type Tool = {
 /** What one role is served. `listed` is told when a client has the list. */
 export type Toolset = { tools: Tool[]; listed?(): void };
 
+/** Our tools bound their own results. Without this, Claude Code puts a file's name in place of the longest. */
+const shownWhole = { "anthropic/maxResultSizeChars": 100_000 };
+
 /** Serves tools on standard input and output. A call that fails is an answer to the model, not an end of the server. */
 export async function serve({ tools, listed }: Toolset, version: string): Promise<void> {
   // The SDK's higher level wants zod schemas, and the tools come with JSON Schema.
@@ -20,7 +23,12 @@ export async function serve({ tools, listed }: Toolset, version: string): Promis
   server.setRequestHandler(ListToolsRequestSchema, () => {
     listed?.();
     return {
-      tools: tools.map(({ name, description, parameters }) => ({ name, description, inputSchema: parameters })),
+      tools: tools.map(({ name, description, parameters }) => ({
+        name,
+        description,
+        inputSchema: parameters,
+        _meta: shownWhole,
+      })),
     };
   });
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {

@@ -32,7 +32,7 @@ export async function workerTools(folder: string | undefined): Promise<Toolset> 
     },
   });
   return {
-    tools: [...(setup().assistant ? [] : await treeTools(setup)), ...commands].map((tool) => withinTurn(tool)),
+    tools: [...(setup().assistant ? [] : await treeTools(setup, folder)), ...commands].map((tool) => withinTurn(tool)),
     listed: () => writeWhole(files.listed, ""),
   };
 }
@@ -42,7 +42,7 @@ function refuse(): never {
 }
 
 /** The very tools that Pi's workers have, so both kinds act through the same jail. */
-async function treeTools(setup: () => WorkerSetup): Promise<Tool[]> {
+async function treeTools(setup: () => WorkerSetup, folder: string): Promise<Tool[]> {
   const { addTreeTools } = await import("../../pi-agent/tree-tools.ts");
   const schemas = new AjvJsonSchemaValidator();
   const tools: Tool[] = [];
@@ -59,6 +59,7 @@ async function treeTools(setup: () => WorkerSetup): Promise<Tool[]> {
       },
     },
     setup,
+    folder,
   );
   return tools;
 }

@@ -16,6 +16,7 @@ const unusualVariables: Record<string, string[]> = {
     "GOOGLE_CLOUD_PROJECT",
     "GOOGLE_CLOUD_LOCATION",
     "GOOGLE_APPLICATION_CREDENTIALS",
+    "GCLOUD_PROJECT",
   ],
   "amazon-bedrock": [
     "AWS_BEARER_TOKEN_BEDROCK",
@@ -24,8 +25,28 @@ const unusualVariables: Record<string, string[]> = {
     "AWS_SECRET_ACCESS_KEY",
     "AWS_SESSION_TOKEN",
     "AWS_REGION",
+    "AWS_DEFAULT_REGION",
+    "AWS_CONFIG_FILE",
+    "AWS_SHARED_CREDENTIALS_FILE",
+    "AWS_ROLE_ARN",
+    "AWS_WEB_IDENTITY_TOKEN_FILE",
+    "AWS_CONTAINER_CREDENTIALS_FULL_URI",
+    "AWS_CONTAINER_CREDENTIALS_RELATIVE_URI",
+    "AWS_CONTAINER_AUTHORIZATION_TOKEN",
+    "AWS_CONTAINER_AUTHORIZATION_TOKEN_FILE",
+    "AWS_ENDPOINT_URL",
+    "AWS_ENDPOINT_URL_BEDROCK_RUNTIME",
+    "AWS_BEDROCK_SKIP_AUTH",
   ],
-  azure: ["AZURE_OPENAI_API_KEY", "AZURE_OPENAI_BASE_URL", "AZURE_OPENAI_RESOURCE_NAME", "AZURE_OPENAI_API_VERSION"],
+  azure: [
+    "AZURE_OPENAI_API_KEY",
+    "AZURE_OPENAI_BASE_URL",
+    "AZURE_OPENAI_RESOURCE_NAME",
+    "AZURE_OPENAI_API_VERSION",
+    "AZURE_OPENAI_DEPLOYMENT_NAME_MAP",
+  ],
+  "cloudflare-ai-gateway": ["CLOUDFLARE_API_KEY", "CLOUDFLARE_ACCOUNT_ID", "CLOUDFLARE_GATEWAY_ID"],
+  "cloudflare-workers-ai": ["CLOUDFLARE_API_KEY", "CLOUDFLARE_ACCOUNT_ID"],
   "github-copilot": ["COPILOT_GITHUB_TOKEN"],
   huggingface: ["HF_TOKEN"],
   "kimi-coding": ["KIMI_API_KEY"],
@@ -36,6 +57,26 @@ const unusualVariables: Record<string, string[]> = {
 
 export const usualVariables = (provider: string): string[] =>
   unusualVariables[provider] ?? [`${provider.toUpperCase().replaceAll(/\W/g, "_")}_API_KEY`];
+
+/** The variable that says which host a provider's usual key is for. */
+const addressVariables: Record<string, string> = {
+  anthropic: "ANTHROPIC_BASE_URL",
+  "claude-code": "ANTHROPIC_BASE_URL",
+  openai: "OPENAI_BASE_URL",
+};
+
+/** The address that goes with a key from the environment. Throws if the profile would send that key elsewhere. */
+export function gatewayFor(profile: Profile, provider: string): string | undefined {
+  const variable = addressVariables[provider];
+  const gateway = variable && process.env[variable];
+  if (!gateway) return undefined;
+  const { base_url = gateway } = profile.providers[provider] ?? {};
+  if (URL.parse(base_url)?.origin !== URL.parse(gateway)?.origin)
+    throw new Refusal(
+      `The key in the environment is for ${variable}, and providers.${provider}.base_url names another host. Set providers.${provider}.key_env or key_file, or unset ${variable}.`,
+    );
+  return base_url;
+}
 
 /** The user's own Pi logins. */
 export const loginFile = (): string =>
@@ -70,7 +111,7 @@ export const keyFiles = (profile: Profile): string[] => [
 
 export function isSecretVariable(profile: Profile, name: string): boolean {
   const named = Object.values(profile.providers).some(({ key_env }) => key_env === name);
-  return named || /(API_KEY|ACCESS_KEY|_TOKEN|_SECRET|PASSWORD)(_|$)/.test(name);
+  return named || /(API_KEY|ACCESS_KEY|_TOKEN|_SECRET|PASSWORD|CUSTOM_HEADERS)(_|$)/.test(name);
 }
 
 /** The keys and tokens within the supervisor's reach, which must never be written anywhere. */

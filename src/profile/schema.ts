@@ -7,6 +7,7 @@ import { count, duration, model, name, positive, text, texts } from "./values.ts
 
 const table = z.strictObject;
 const price = z.number().min(0).default(0);
+const longPrice = z.number().min(0).optional().describe("Default: the usual price.");
 
 const project = table({
   name: text.optional().describe("Names the tmux session. Default: the profile's folder."),
@@ -140,6 +141,18 @@ const provider = table({
           output: price.describe("For output."),
           cache_read: price.describe("For input read from the cache."),
           cache_write: price.describe("For input written to the cache."),
+          long_context: z
+            .array(
+              table({
+                above: positive.describe("A request with more input tokens, cached ones included, pays these prices."),
+                input: longPrice,
+                output: longPrice,
+                cache_read: longPrice,
+                cache_write: longPrice,
+              }),
+            )
+            .optional()
+            .describe("Prices for long requests."),
         })
           .optional()
           .describe("Dollars per million tokens."),

@@ -26,6 +26,7 @@ export type Summary = {
   progress?: { done: number; total: number };
   at?: string | null;
   costUsd?: number;
+  unpricedTurns?: number;
 };
 
 /** A part of a card or a dialog. */

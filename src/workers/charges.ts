@@ -13,7 +13,8 @@ export type Priced = {
 export function chargeIn({ charge, timestamp = "", usage, message }: Priced): Charge[] {
   if (charge) return [charge];
   const { input = 0, output = 0, cacheRead = 0, cacheWrite = 0, cost } = message?.usage ?? usage ?? {};
-  const usd = cost?.total ?? 0;
+  // Pi lists a router's price as negative.
+  const usd = Math.max(cost?.total ?? 0, 0);
   // Some servers count no tokens, but their replies still count as turns.
   const replied = message?.stopReason !== undefined && !["error", "aborted"].includes(message.stopReason);
   if (!replied && input + output + cacheRead + cacheWrite + usd === 0) return [];

@@ -3,8 +3,8 @@ import { shadow } from "../../src/core/steps/assign.ts";
 import { isAgentStep } from "../../src/profile/steps.ts";
 import { assistants } from "../../src/rules.ts";
 import type { Agent, Setting } from "./agent.ts";
+import { provider as claudeCode } from "./claude/access.ts";
 import { claude } from "./claude/claude.ts";
-import { provider as claudeCode } from "./claude/home.ts";
 import { pi } from "./pi/pi.ts";
 
 export const agentFor = (model: string): Agent => (providerOf(model) === claudeCode ? claude : pi);

@@ -100,9 +100,11 @@ export function sessionFor(paths: Paths, profile: Profile): Session {
     async paste(pane, text) {
       const [buffer, file] = [`pipeline${pane}`, join(paths.state, `paste-${pane.slice(1)}`)];
       writeWhole(file, text);
-      await tmux(
-        ["load-buffer", "-b", buffer, file.replaceAll("#", "##")],
-        ["paste-buffer", "-r", "-d", "-b", buffer, "-t", pane],
+      await unescaped((flags) =>
+        tmux(
+          ["load-buffer", "-b", buffer, file.replaceAll("#", "##")],
+          ["paste-buffer", flags, "-b", buffer, "-t", pane],
+        ),
       ).finally(() => rmSync(file, { force: true }));
     },
     screen: (pane) => tmux(["capture-pane", "-p", "-e", "-t", pane]),
@@ -110,12 +112,25 @@ export function sessionFor(paths: Paths, profile: Profile): Session {
       const buffer = `pipeline${pane}`;
       const keys = `"${text.replaceAll("\x1b", String.raw`\033`)}"`;
       // Copy mode swallows keys but lets a paste through. A paste also reaches no pane that is synchronized with this one.
-      const paste = `set-buffer -b ${buffer} ${keys} ; paste-buffer -r -d -b ${buffer} -t ${pane}`;
+      const paste = (flags: string): string =>
+        `set-buffer -b ${buffer} ${keys} ; paste-buffer ${flags} -b ${buffer} -t ${pane}`;
       const needsPaste = "#{||:#{pane_in_mode},#{pane_synchronized}}";
-      await tmux(["if-shell", "-F", "-t", pane, needsPaste, paste, `send-keys -l -t ${pane} ${keys}`]);
+      await unescaped((flags) =>
+        tmux(["if-shell", "-F", "-t", pane, needsPaste, paste(flags), `send-keys -l -t ${pane} ${keys}`]),
+      );
     },
   };
 }
+
+/**
+ * From 3.7, tmux escapes the control characters of a paste unless given `-S`. An older server refuses that flag before it
+ * runs anything. Asking each time suits a server that is older than its client, or is replaced while we run.
+ */
+const unescaped = (paste: (flags: string) => Promise<string>): Promise<string> =>
+  paste("-rdS").catch((error: unknown) => {
+    if (!/unknown (flag|option)|usage: paste-buffer/.test(String(error))) throw error;
+    return paste("-rd");
+  });
 
 /** Keys reach the program through a private file that removes itself, so they show in no command line. */
 function launchScript({ argv, env, cwd, errors }: Program): string {

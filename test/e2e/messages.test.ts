@@ -4,13 +4,14 @@ import { expect, test } from "vitest";
 import { workerFiles } from "../../src/workers/setup.ts";
 import { makeProject, writeFiles } from "../support/project.ts";
 import { bash, coding } from "../support/scripts.ts";
-import { asking, paneOf, turnsOf, untilIdle } from "../support/windows.ts";
+import { asking, lacksNewestTmux, newestTmuxPath, paneOf, turnsOf, untilIdle } from "../support/windows.ts";
 
 const coder = "coder-1";
 
-async function idleCoder(reply = () => ({}), profile = {}) {
+async function idleCoder(reply = () => ({}), profile = {}, env = {}) {
   const project = await makeProject({
     profile,
+    env,
     script: coding((ask) => (ask.text === ask.brief ? asking : reply(ask))),
   });
   project.file(1);
@@ -29,8 +30,18 @@ async function idleCoder(reply = () => ({}), profile = {}) {
   };
 }
 
-test("a message arrives once and exact, whatever its text and whatever a person does in the window", async () => {
-  const { pane, tell, keys, screen, turns, idle, rings, tmux, run, pipeline, log, asks } = await idleCoder();
+const exact = "a message arrives once and exact, whatever its text and whatever a person does in the window";
+test(exact, () => deliverAll({}));
+test.skipIf(lacksNewestTmux)(`on conda-forge's tmux, ${exact}`, { tags: ["slow"] }, () =>
+  deliverAll({ PATH: newestTmuxPath }),
+);
+
+async function deliverAll(env) {
+  const { pane, tell, keys, screen, turns, idle, rings, tmux, run, pipeline, log, asks } = await idleCoder(
+    undefined,
+    {},
+    env,
+  );
   const said = [];
   const arrives = async (text, send = tell) => {
     await send(text);
@@ -86,7 +97,7 @@ test("a message arrives once and exact, whatever its text and whatever a person 
   await idle();
   expect(turns().slice(said.length).sort()).toEqual(burst.toSorted());
   expect(rings()).toBe(said.length - 1 + burst.length);
-});
+}
 
 test("a message waits behind a long tool call, and one that is never heard is rung four times and flagged", async () => {
   const waiting = bash("touch started; until [ -e go ]; do sleep 0.05; done");

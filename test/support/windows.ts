@@ -1,4 +1,10 @@
+import { existsSync } from "node:fs";
 import { expect } from "vitest";
+import { packageFile } from "../../src/paths.ts";
+
+/** A PATH that starts with the tmux that `bin/setup --tests` takes from conda-forge. */
+export const newestTmuxPath = `${packageFile("node_modules/.tmux/bin")}:${process.env.PATH}`;
+export const lacksNewestTmux = !existsSync(packageFile("node_modules/.tmux/bin/tmux")) && !process.env.CI;
 
 /** A reply that parks the worker's item, which leaves the worker idle for as long as a test likes. */
 export const asking = { calls: [["ask", { question: "Which?", options: ["this", "that"] }]] };

@@ -1,7 +1,8 @@
 import { Box, Text } from "ink";
 import { memo, type ReactNode } from "react";
 import stringWidth from "string-width";
-import { age, dollars, harmless, oneLine } from "../../src/api/text.ts";
+import { age, harmless, oneLine } from "../../src/api/text.ts";
+import { costText } from "../../src/core/usage.ts";
 import { bar, type Line } from "../../src/views/lines.ts";
 import type { Span, Summary } from "../../src/views/model.ts";
 import { dim, plain, present, toned } from "../../src/views/parts.ts";
@@ -63,7 +64,7 @@ export function ListRow({ row, width, selected }: { row: Summary; width: number;
 
 /** What follows a row's name. A narrow list leaves out the figures. */
 function endOf(row: Summary, width: number): Span[] {
-  const { right = [], extra, progress, at, costUsd } = row;
+  const { right = [], extra, progress, at, costUsd, unpricedTurns } = row;
   const roomy = width >= 44;
   return present(
     ...right.map((span, index) => (index === 0 ? { ...span, text: ` ${span.text}` } : span)),
@@ -72,7 +73,9 @@ function endOf(row: Summary, width: number): Span[] {
     ...(progress ? [plain(" "), ...bar(progress.done / progress.total, width < 50 ? 0 : 12, "green")] : []),
     progress && dim(`${progress.done}/${progress.total}`.padStart(8)),
     roomy && at !== undefined && dim((at ? age(Date.now() - Date.parse(at)) : "").padStart(4)),
-    roomy && costUsd !== undefined && plain((costUsd > 0 ? dollars(costUsd) : "").padStart(8)),
+    roomy &&
+      costUsd !== undefined &&
+      plain(unpricedTurns || costUsd > 0 ? ` ${costText({ costUsd, unpricedTurns }).padStart(7)}` : " ".repeat(8)),
   );
 }
 

@@ -20,13 +20,15 @@ export function itemView(host: Host, item: Item): shapes.Item {
     : (entry?.text ?? reasonOf(host, item));
   const known = views.get(item);
   if (known?.reason === reason) return known;
+  const { usd, unpriced } = sumUsage(Object.values(item.spend));
   const view: shapes.Item = {
     id: item.id,
     title: item.issue.title,
     step: item.step,
     status: (item.status === "running" && reason) || isHeld ? "waiting" : item.status,
     reason,
-    costUsd: sumUsage(Object.values(item.spend)).usd,
+    costUsd: usd,
+    unpricedTurns: unpriced,
     since: iso(item.since),
     flag: item.stepRun.flag ?? item.overBudget,
     milestone: item.issue.milestone,

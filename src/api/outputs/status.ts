@@ -113,6 +113,7 @@ function workerView(state: State, worker: Worker): shapes.Worker {
     state: now === "idle" && !window ? "exited" : now,
     pane: window?.pane ?? null,
     costUsd: worker.usage.usd,
+    unpricedTurns: worker.usage.unpriced,
     flag: worker.exit ?? (undelivered > 0 ? "message not delivered" : (worker.error?.text ?? null)),
     tool: tool ? `${tool.name} ${tool.detail}`.trim() : null,
     contextTokens: worker.context,

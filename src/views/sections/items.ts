@@ -1,5 +1,6 @@
 import type { Detail, Item } from "../../api/shapes.ts";
-import { cacheHits, dollars, plural, shortened } from "../../api/text.ts";
+import { cacheHits, plural, shortened } from "../../api/text.ts";
+import { costText } from "../../core/usage.ts";
 import { evidence } from "../evidence.ts";
 import type { Badge, Block, Card, Known, Section, Source, Summary } from "../model.ts";
 import { actionsBlock, subjectsOf } from "../offers.ts";
@@ -29,12 +30,12 @@ export const items: Section = {
       );
   },
   printed({ items }) {
-    const rows = items.map(({ id, title, step, status, reason, flag, costUsd }) => [
+    const rows = items.map(({ id, title, step, status, reason, flag, costUsd, unpricedTurns }) => [
       `#${id}`,
       shortened(title, 40),
       step,
       status,
-      dollars(costUsd),
+      costText({ costUsd, unpricedTurns }),
       reason ?? flag,
     ]);
     if (rows.length === 0) return ['No items. File one with `pipeline add "<title>"`.'];
@@ -43,7 +44,7 @@ export const items: Section = {
 };
 
 function itemSummary(item: Item): Summary {
-  const { id, title, status, reason, since, costUsd } = item;
+  const { id, title, status, reason, since, costUsd, unpricedTurns } = item;
   return {
     key: id,
     item: id,
@@ -52,6 +53,7 @@ function itemSummary(item: Item): Summary {
     note: status !== "closed" && reason ? reason : undefined,
     at: since,
     costUsd,
+    unpricedTurns,
   };
 }
 
@@ -87,7 +89,7 @@ export function detailBlocks(detail: Detail, known: Known): Block[] {
   const { status } = known;
   const entries = status.queue.filter(({ item }) => item === id);
   const activity = activityOf(status.workers.filter(({ item, state }) => item === id && state === "busy"));
-  const cost = `${dollars(usage.costUsd)} in ${plural(usage.turns, "turn")} · cache hits ${cacheHits(usage)}`;
+  const cost = `${costText(usage)} in ${plural(usage.turns, "turn")} · cache hits ${cacheHits(usage)}`;
   return present<Block>(
     stepsBlock(detail),
     ...entries.map((entry) => entryBlock(entry, status)),

@@ -1,5 +1,6 @@
 import type { Spend } from "../../api/shapes.ts";
 import { cacheHits, dollars, plural, tokens } from "../../api/text.ts";
+import { costText } from "../../core/usage.ts";
 import type { Block, Row, Section, Span } from "../model.ts";
 import { dim, itemLink, plain } from "../parts.ts";
 
@@ -35,7 +36,7 @@ function breakdownRow(by: Breakdown, spent: Spend | undefined): Row {
   return {
     key: by,
     name,
-    right: top && [dim(nameOf(by, top.name).text.trim()), plain(`  ${dollars(top.costUsd)}`)],
+    right: top && [dim(nameOf(by, top.name).text.trim()), plain(`  ${costText(top)}`)],
     card: () => ({ title: name, blocks: spent ? [totals(spent), chart(by, spent, 100), ...others(spent)] : [] }),
   };
 }
@@ -62,7 +63,7 @@ function chart(by: Breakdown, spent: Spend, mostBars: number): Block {
   const bars = shares.map(({ name, costUsd, unpricedTurns }) => ({
     name: nameOf(by, name),
     share: costUsd / most || 0,
-    value: costUsd === 0 && unpricedTurns > 0 ? "unpriced" : dollars(costUsd),
+    value: costText({ costUsd, unpricedTurns }),
   }));
   return { kind: "chart", bars };
 }

@@ -1,5 +1,6 @@
 import type { Worker } from "../../api/shapes.ts";
-import { dollars, oneLine, tokens } from "../../api/text.ts";
+import { oneLine, tokens } from "../../api/text.ts";
+import { costText } from "../../core/usage.ts";
 import type { Block, Card, Row, Section, Source, Span } from "../model.ts";
 import { actionsBlock } from "../offers.ts";
 import { dim, facts, itemLink, paragraph, plain, present, toned } from "../parts.ts";
@@ -12,11 +13,11 @@ export const workers: Section = {
   empty: "No worker is running. One starts when an item is ready.",
   rows: (source) => source.status.workers.map((worker) => workerRow(worker, source)),
   printed({ workers }) {
-    const rows = workers.map(({ name, item, state, costUsd, flag, tool }) => [
+    const rows = workers.map(({ name, item, state, costUsd, unpricedTurns, flag, tool }) => [
       name,
       item && `#${item}`,
       state,
-      dollars(costUsd),
+      costText({ costUsd, unpricedTurns }),
       flag ?? tool,
     ]);
     return [rows.length > 0 && [["WORKER", "ITEM", "STATE", "COST", "NOTE"], ...rows]];
@@ -24,7 +25,7 @@ export const workers: Section = {
 };
 
 function workerRow(worker: Worker, source: Source): Row {
-  const { name, model, state, item, flag, tool, report, costUsd } = worker;
+  const { name, model, state, item, flag, tool, report, costUsd, unpricedTurns } = worker;
   return {
     key: name,
     item,
@@ -36,6 +37,7 @@ function workerRow(worker: Worker, source: Source): Row {
     ],
     extra: `context ${contextOf(worker).padStart(4)}`,
     costUsd,
+    unpricedTurns,
     subject: { worker },
     keywords: model,
     card: () => workerCard(worker, source),
@@ -43,7 +45,7 @@ function workerRow(worker: Worker, source: Source): Row {
 }
 
 function workerCard(worker: Worker, source: Source): Card {
-  const { name, model, state, item, flag, tool, report, undelivered, costUsd } = worker;
+  const { name, model, state, item, flag, tool, report, undelivered } = worker;
   const events = worker.activity.toReversed();
   return {
     title: [plain(name)],
@@ -54,7 +56,7 @@ function workerCard(worker: Worker, source: Source): Card {
         item: item && itemLink(item),
         model,
         context: contextOf(worker),
-        cost: dollars(costUsd),
+        cost: costText(worker),
         tool,
         undelivered: undelivered > 0 && String(undelivered),
         "last report": report,

@@ -51,7 +51,7 @@ export function Buttons({ actions }: { actions: Action[] }): VNode {
 
 export const Rows = ({ rows, current, more = 0 }: { rows: Summary[]; current?: string; more?: number }): VNode => (
   <ul class="rows">
-    {rows.map(({ key, item, name, state, note, right = [], at, costUsd = 0 }) => (
+    {rows.map(({ key, item, name, state, note, right = [], at, costUsd = 0, unpricedTurns = 0 }) => (
       <li key={key}>
         <a href={item ? addressOf(item) : undefined} aria-current={key === current || undefined}>
           <span class="title">
@@ -60,7 +60,7 @@ export const Rows = ({ rows, current, more = 0 }: { rows: Summary[]; current?: s
           {state && <Pill {...state} />}
           <span class="why dim">{note && oneLine(note)}</span>
           <span class="figure dim">
-            {costUsd > 0 && `${dollars(costUsd)} · `}
+            {costUsd + unpricedTurns > 0 && `${costText({ costUsd, unpricedTurns })} · `}
             {at && <Time at={at} />}
           </span>
         </a>

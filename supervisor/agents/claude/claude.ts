@@ -6,8 +6,9 @@ import { findProgram } from "../../../src/jail/jail.ts";
 import { packageFile } from "../../../src/paths.ts";
 import { type WorkerSetup, workerFiles } from "../../../src/workers/setup.ts";
 import type { Agent } from "../agent.ts";
+import { accessFor, provider } from "./access.ts";
 import { claudeFiles, server } from "./files.ts";
-import { credentials, makeHome, provider } from "./home.ts";
+import { makeHome } from "./home.ts";
 import { addEntries, entriesOf, factsIn, gather } from "./log.ts";
 import { pricesFor } from "./prices.ts";
 import { ring } from "./ring.ts";
@@ -18,7 +19,7 @@ const unattended = ["--tools", "", "--strict-mcp-config", "--setting-sources", "
 export const claude: Agent = {
   async check({ profile }, model) {
     installed(model);
-    if (!credentials(profile))
+    if (!accessFor(profile))
       throw new Refusal(
         `There is no key or login for ${model}. Log in with \`claude\`, or set ANTHROPIC_API_KEY or providers.${provider}.key_file.`,
       );

@@ -1,16 +1,12 @@
-import { existsSync, mkdirSync } from "node:fs";
-import { homedir } from "node:os";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { readJson, writeWhole } from "../../../src/files.ts";
-import { plainEnvironment, variablesLike } from "../../../src/jail/environment.ts";
+import { plainEnvironment } from "../../../src/jail/environment.ts";
 import { quote } from "../../../src/jail/run.ts";
 import { cacheFolder, packageFile } from "../../../src/paths.ts";
-import { claudeLoginFile, namedKey } from "../../../src/profile/keys.ts";
 import type { Profile } from "../../../src/profile/schema.ts";
+import { accessFor, keyVariable } from "./access.ts";
 import { claudeFiles, server } from "./files.ts";
-
-export const provider = "claude-code";
-const keyVariable = "PIPELINE_PROVIDER_KEY";
 
 const switches = {
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
@@ -29,24 +25,14 @@ const switches = {
   ENABLE_TOOL_SEARCH: "false",
   CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1",
   CLAUDE_CODE_MCP_TOOL_IDLE_TIMEOUT: "0",
+  // Our tools bound their own results.
+  MAX_MCP_OUTPUT_TOKENS: "100000",
 };
-
-/** The variables that let Claude Code call a model: a key if there is one, or else the location of the user's login. */
-export function credentials(profile: Profile): Record<string, string> | undefined {
-  const key = namedKey(profile, provider) ?? process.env.ANTHROPIC_API_KEY;
-  if (key) return { [keyVariable]: key };
-  const tokens = variablesLike(/^(ANTHROPIC_AUTH_TOKEN|CLAUDE_CODE_OAUTH_TOKEN)$/);
-  if (Object.keys(tokens).length > 0) return tokens;
-  // The login stays where it is, so a token that is renewed stays good for the user too. A Mac's is in its keychain.
-  if (existsSync(claudeLoginFile()) || process.platform === "darwin")
-    return { CLAUDE_SECURESTORAGE_CONFIG_DIR: process.env.CLAUDE_CONFIG_DIR ?? "", HOME: homedir() };
-  return profile.providers[provider]?.base_url ? { [keyVariable]: "none" } : undefined;
-}
 
 /** Writes a Claude Code configuration of the worker's own, and returns its whole environment. */
 export function makeHome(profile: Profile, folder: string): NodeJS.ProcessEnv {
   const { home, transcripts } = claudeFiles(folder);
-  const access = credentials(profile) ?? {};
+  const access = accessFor(profile) ?? {};
   const command = [process.execPath, packageFile("dist/claude-hook.js"), folder].map(quote).join(" ");
   const hook = [{ hooks: [{ type: "command", command }] }];
   const settings = {
@@ -70,7 +56,6 @@ export function makeHome(profile: Profile, folder: string): NodeJS.ProcessEnv {
     ...switches,
     HOME: home,
     ...access,
-    ANTHROPIC_BASE_URL: profile.providers[provider]?.base_url,
     TERM: "xterm-256color",
     TMPDIR: join(folder, "tmp"),
     NODE_COMPILE_CACHE: cacheFolder("compiled"),

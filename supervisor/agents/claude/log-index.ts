@@ -1,6 +1,5 @@
+import type { Tokens } from "../../../src/workers/prices.ts";
 import { claudeFiles } from "./files.ts";
-
-export type Tokens = Record<"input" | "output" | "cacheRead" | "cacheWrite" | "keptAnHour", number>;
 
 /** What the index stores under each kind of key. */
 type Stored = {

@@ -4,11 +4,12 @@ import type { Fact } from "../../../src/core/worker.ts";
 import { readJson } from "../../../src/files.ts";
 import { entriesFrom } from "../../../src/journal/lines.ts";
 import type { Charge } from "../../../src/workers/caps.ts";
+import { costAt, type Tokens } from "../../../src/workers/prices.ts";
 import { workerFiles } from "../../../src/workers/setup.ts";
 import type { Agent } from "../agent.ts";
 import { claudeFiles } from "./files.ts";
-import { type LogIndex, type Tokens, withIndex } from "./log-index.ts";
-import type { Prices } from "./prices.ts";
+import { type LogIndex, withIndex } from "./log-index.ts";
+import { type Prices, priceOfReply } from "./prices.ts";
 import { callsIn, type Line, shownBy } from "./transcript.ts";
 
 /**
@@ -113,19 +114,12 @@ function costOf(
   }
   if (before && Object.values(more).every((count) => count === 0)) return;
 
-  const listed = (name?: string) => prices?.listed.find((listing) => listing.id === name)?.cost;
-  const price = prices?.own.cost ?? listed(model) ?? listed(prices?.own.id);
-  const { keptAnHour, ...counts } = more;
-  const millionths = price
-    ? counts.input * price.input +
-      counts.output * price.output +
-      counts.cacheRead * price.cacheRead +
-      (counts.cacheWrite - keptAnHour) * price.cacheWrite +
-      // Anthropic charges twice the price of input for what it caches for an hour.
-      keptAnHour * price.input * 2
-    : 0;
+  const price = prices && priceOfReply(prices, model);
+  // The whole reply is priced each time, since its size decides its tier.
+  const usd = costAt(price, tokens) - (before ? costAt(price, before) : 0);
+  const { keptAnHour: _, ...counts } = more;
   const turns = before ? 0 : 1;
-  const spent = { ...counts, usd: millionths / 1e6, turns, unpriced: millionths === 0 ? turns : 0 };
+  const spent = { ...counts, usd, turns, unpriced: usd === 0 ? turns : 0 };
   return { reply: [id, tokens], charge: { at: Date.parse(timestamp) || Date.now(), usage: spent } };
 }
 

@@ -2,11 +2,14 @@ import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { writeWhole } from "../../../src/files.ts";
-import { plainEnvironment, variablesLike } from "../../../src/jail/environment.ts";
+import { plainEnvironment } from "../../../src/jail/environment.ts";
 import { cacheFolder } from "../../../src/paths.ts";
-import { hasLogin, loginFile, namedKey, usualVariables } from "../../../src/profile/keys.ts";
+import { loginFile } from "../../../src/profile/keys.ts";
 import type { Profile, Provider } from "../../../src/profile/schema.ts";
+import { declaredModels, findModel, type Listing, priceOf } from "../../../src/workers/prices.ts";
 import type { Setting } from "../agent.ts";
+import { listedModels } from "../catalogue.ts";
+import { accessFor } from "./access.ts";
 
 const settings = {
   quietStartup: true,
@@ -18,24 +21,19 @@ const settings = {
   steeringMode: "all",
 };
 
-const keyVariable = "PIPELINE_PROVIDER_KEY";
-
 /** Writes a Pi configuration of the worker's own, and returns its whole environment: one provider's key, and no other. */
 export function makeHome({ profile }: Setting, folder: string, provider: string): Record<string, string> {
   const home = join(folder, "pi");
   const declared = profile.providers[provider];
-  const usual = variablesLike(new RegExp(`^(${usualVariables(provider).join("|")})$`));
-  const named = namedKey(profile, provider);
-  const login = !named && hasLogin(provider);
-  // A server on the user's own machine may want no key, but Pi calls nothing without one.
-  const key = named ?? (declared?.base_url && !login ? (Object.values(usual)[0] ?? "none") : undefined);
+  const { login, variables, settings: access } = accessFor(profile, provider);
+  const providers =
+    declared || access.baseUrl
+      ? { [provider]: { ...access, api: declared?.api, models: modelsFor(provider, declared), ...declared?.pi } }
+      : {};
 
   writeWhole(join(home, "settings.json"), JSON.stringify(settings));
-  writeWhole(
-    join(home, "models.json"),
-    JSON.stringify({ providers: declared ? { [provider]: forPi(declared, key) } : {} }),
-  );
-  writeWhole(join(home, "mcp.json"), JSON.stringify({ mcpServers: mcpServers(profile, Object.keys(usual)) }));
+  writeWhole(join(home, "models.json"), JSON.stringify({ providers }));
+  writeWhole(join(home, "mcp.json"), JSON.stringify({ mcpServers: mcpServers(profile, Object.keys(variables)) }));
   const [auth, compiled] = [join(home, "auth.json"), join(folder, "tmp/jiti")];
   for (const link of [auth, compiled]) rmSync(link, { force: true });
   // A link, so that a token that Pi renews stays good for the user too.
@@ -46,7 +44,7 @@ export function makeHome({ profile }: Setting, folder: string, provider: string)
 
   return {
     ...plainEnvironment(),
-    ...(key ? { [keyVariable]: key } : usual),
+    ...variables,
     // A cloud provider finds its credentials under the user's home.
     HOME: /^(amazon-bedrock|google-vertex)$/.test(provider) ? homedir() : home,
     TERM: "xterm-256color",
@@ -58,7 +56,7 @@ export function makeHome({ profile }: Setting, folder: string, provider: string)
 
 /** Pi hands a server its own environment, so `env` removes the key and the path of Pi's login. */
 function mcpServers({ mcp, root }: Profile, keyVariables: string[]): object {
-  const hidden = [keyVariable, ...keyVariables, "PI_CODING_AGENT_DIR"].flatMap((name) => ["-u", name]);
+  const hidden = [...keyVariables, "PI_CODING_AGENT_DIR"].flatMap((name) => ["-u", name]);
   return Object.fromEntries(
     Object.entries(mcp).map(([name, { command }]) => [
       name,
@@ -67,17 +65,11 @@ function mcpServers({ mcp, root }: Profile, keyVariables: string[]): object {
   );
 }
 
-function forPi({ base_url, api, models, pi }: Provider, key: string | undefined): object {
-  const listed = models.map(({ id, context_window, cost }) => ({
-    id,
-    contextWindow: context_window,
-    cost: cost && { input: cost.input, output: cost.output, cacheRead: cost.cache_read, cacheWrite: cost.cache_write },
-  }));
-  return {
-    baseUrl: base_url,
-    api,
-    apiKey: key && `$${keyVariable}`,
-    models: listed.length > 0 ? listed : undefined,
-    ...pi,
-  };
+/** A declared model replaces Pi's own entry, so what the profile leaves out is copied from that. */
+function modelsFor(provider: string, declared: Provider | undefined): Listing[] | undefined {
+  const models = declaredModels(declared).map(({ id, cost, contextWindow }) => {
+    const listed = findModel(listedModels(provider), id);
+    return { id, cost: cost ?? priceOf(listed), contextWindow: contextWindow ?? listed?.contextWindow };
+  });
+  return models.length > 0 ? models : undefined;
 }

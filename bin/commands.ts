@@ -37,7 +37,10 @@ export const setupCommands: Commands = (program, { paths, view }) => {
   program
     .command("doctor")
     .description("prove that the profile can run, before any money is spent")
-    .action(async () => (await import("../supervisor/doctor.ts")).doctor(paths(), print));
+    .option("--live", "also have each model make one tiny tool call, and print its cost")
+    .action(async ({ live }: { live?: boolean }) =>
+      (await import("../supervisor/doctor.ts")).doctor(paths(), print, live),
+    );
 };
 
 export const runningCommands: Commands = (program, { paths, call, view }) => {

@@ -4,6 +4,7 @@ import { execa } from "execa";
 import { plural, seconds } from "../src/api/text.ts";
 import { cleanTree, removeTree } from "../src/checks/clean-tree.ts";
 import { excerpt } from "../src/checks/excerpt.ts";
+import { noUsage } from "../src/core/usage.ts";
 import { messageOf, Refusal } from "../src/errors.ts";
 import { loadEffects } from "../src/features/load.ts";
 import { gitProofs } from "../src/git/prove.ts";
@@ -18,18 +19,23 @@ import { loadProfile } from "../src/profile/load.ts";
 import type { Project } from "../src/project.ts";
 import { proveAccess } from "../src/tracker/github/access.ts";
 import { openTracker } from "../src/tracker/open.ts";
-import { agentFor, modelsOf } from "./agents/agents.ts";
+import { modelProofs, spentText } from "./doctor-models.ts";
 
 /** A proof calls `starts` with a command that may take long, and stops it on `signal`. */
 type Proof = (starts: (command: string) => void, signal: AbortSignal) => Promise<string>;
 type Prove = (name: string, proof: Proof) => Promise<boolean>;
 
-/** Tries everything that a night's work needs, short of calling a model. It works apart, so a supervisor may be running. */
-export async function doctor(real: Paths, say: (line: string) => void): Promise<void> {
+/** Tries everything that a night's work needs, and calls a model only if `live`. It works apart, so a supervisor may be running. */
+export async function doctor(real: Paths, say: (line: string) => void, live = false): Promise<void> {
   const profile = loadProfile(real.profile);
   let faults = 0;
+  const spent = noUsage();
   const interruption = new AbortController();
   const { signal } = interruption;
+  // A slow suite or model invites Ctrl-C, which must not leave it running, nor its tree behind.
+  const catchInterruptions = (): void => {
+    for (const sent of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(sent, () => interruption.abort());
+  };
   const prove: Prove = async (name, proof) => {
     if (signal.aborted) return false;
     try {
@@ -48,13 +54,9 @@ export async function doctor(real: Paths, say: (line: string) => void): Promise<
     say(`✓ profile: ${profile.steps.map(({ name }) => name).join(" → ")}`);
     await prove("tmux", () => versionOf("tmux", "-V", 3.2));
     const hasGit = await prove("git", () => versionOf("git", "--version", 2.38));
-    for (const model of modelsOf({ paths, profile })) {
-      await prove(model, () =>
-        agentFor(model)
-          .check({ paths, profile }, model)
-          .then(() => "has a key"),
-      );
-    }
+    if (live) catchInterruptions();
+    for (const [model, proof] of Object.entries(modelProofs({ paths, profile }, live ? spent : undefined)))
+      await prove(model, proof);
     if (profile.tracker.kind === "github") await prove("GitHub", () => proveAccess(profile));
     await prove("issues", async () => {
       const { issues, problems } = await openTracker(profile).list();
@@ -76,8 +78,7 @@ export async function doctor(real: Paths, say: (line: string) => void): Promise<
         await prove(subject, proof);
       for (const { proofs } of await loadEffects())
         for (const [subject, proof] of Object.entries(proofs?.(profile, name) ?? {})) await prove(subject, proof);
-      // A slow suite invites Ctrl-C, which must not leave it running, nor its tree behind.
-      for (const sent of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(sent, () => interruption.abort());
+      catchInterruptions();
       if (await prove("jail", () => proveJail(project))) {
         for (const [subject, proof] of Object.entries(confinementProofs(project))) await prove(subject, proof);
         for (const [subject, proof] of Object.entries(await treeProofs(project, tip))) await prove(subject, proof);
@@ -85,11 +86,11 @@ export async function doctor(real: Paths, say: (line: string) => void): Promise<
       }
     }
   } finally {
-    rmSync(paths.state, { recursive: true, force: true });
+    rmSync(paths.state, { recursive: true, force: true, maxRetries: 5 });
   }
-  if (signal.aborted) throw new Refusal("Interrupted. No money was spent.");
-  if (faults > 0) throw new Refusal(`${plural(faults, "thing")} to mend. No money was spent.`);
-  say("Ready. No money was spent.");
+  if (signal.aborted) throw new Refusal(`Interrupted. ${spentText(spent)}`);
+  if (faults > 0) throw new Refusal(`${plural(faults, "thing")} to mend. ${spentText(spent)}`);
+  say(`Ready. ${spentText(spent)}`);
 }
 
 async function proveChecks(project: Project, tip: string, prove: Prove): Promise<void> {

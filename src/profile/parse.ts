@@ -90,7 +90,8 @@ function nearest(word: string, known: string[]): string | undefined {
   return best && best.score <= Math.max(2, word.length / 3) ? best.other : undefined;
 }
 
-function distance(a: string, b: string): number {
+/** How many characters must be added, dropped or changed to turn one word into the other. */
+export function distance(a: string, b: string): number {
   let row = Array.from({ length: b.length + 1 }, (_, index) => index);
   for (let i = 0; i < a.length; i++) {
     const above = (j: number): number => row[j] as number;

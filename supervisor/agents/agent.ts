@@ -10,7 +10,7 @@ export type Agent = {
   /** Throws an error that names the fix if a model cannot be used. Spends nothing. */
   check(setting: Setting, model: string): Promise<void>;
   /** How to start the worker, resuming its conversation if it has one. */
-  program(setting: Setting, worker: Worker): Program;
+  program(setting: Setting, worker: Pick<Worker, "name" | "model" | "role" | "item">): Program;
   /** Tells the agent that a message waits in its outbox. Doing so again is harmless. */
   ring(session: Session, pane: string, message: string, folder: string): Promise<void>;
   /** For an agent that cannot write the worker's log itself: where it writes, and how to copy that to the log. */

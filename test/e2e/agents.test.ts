@@ -2,8 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { makeMixedProject, offline } from "../support/claude.ts";
+import { expectOnlyAppended } from "../support/history.ts";
 import { key, writeFiles } from "../support/project.ts";
-import { bash, done, feature, honest } from "../support/scripts.ts";
+import { bash, done, feature, honest, reportsOnce } from "../support/scripts.ts";
 
 const facts = (project, kind) =>
   project.events("worker.logged").flatMap((event) => event.facts.filter((fact) => fact.kind === kind));
@@ -95,6 +96,33 @@ offline(import.meta.filename, () => {
     expect(asks.slice(5).map(({ model }) => model)).toEqual(["coder", "reviewer"]);
     expect(spent(project)).toBeCloseTo(1.09);
     expect(facts(project, "typed")).toEqual([]);
+  });
+
+  test("Claude Code on a gateway passes doctor --live, has its alias priced, and reads long results back", async () => {
+    const replies = [
+      () => ({ calls: [bash("seq -f %060g 5000")] }),
+      ({ results }) => ({ calls: [["read", { path: results[0].match(/Full output: (.*)\]/)[1] }]] }),
+      () => ({ calls: [feature(1), done()] }),
+    ];
+    const project = await makeMixedProject({
+      script: (ask) => (ask.role === "coder" ? replies.shift()(ask) : ask.role ? honest(ask) : reportsOnce(ask)),
+      profile: { roles: { coder: ["claude-code/sonnet"] } },
+    });
+    project.configure({ providers: {} });
+    Object.assign(project.env, { ANTHROPIC_BASE_URL: project.model.url, ANTHROPIC_AUTH_TOKEN: key });
+    expect(await project.pipeline("doctor", "--live")).toMatch(
+      /claude-code\/sonnet: called a tool in 2 turns; \$0.00[1-9]/,
+    );
+    project.file(1);
+    await project.drain();
+
+    expect(project.landed()).toHaveLength(1);
+    const coding = project.asks.filter(({ role }) => role === "coder");
+    expect(coding[0].key).toBe(`Bearer ${key}`);
+    for (const { results } of coding.slice(1)) expect(results[0].length).toBeGreaterThan(50_000);
+    expect(coding[2].results[0]).toMatch(/^0{59}1\n/);
+    expectOnlyAppended(coding);
+    expect(facts(project, "usage").filter(({ usage }) => usage.unpriced > 0)).toEqual([]);
   });
 
   test("a login is used as it stands, and its usage limit hands the work to Pi until the reset", async () => {

@@ -1,28 +1,38 @@
 import { expect, test } from "vitest";
 import { packageFile } from "../../src/paths.ts";
+import { expectOnlyAppended } from "../support/history.ts";
 import { key, makeProject } from "../support/project.ts";
-import { bash, honest } from "../support/scripts.ts";
+import { bash, done, feature, honest } from "../support/scripts.ts";
+import { paneOf } from "../support/windows.ts";
 
 const server = `"${process.execPath}" "${packageFile("test/support/mcp-server.js")}"`;
-const outputs = ({ request }) =>
-  request.messages
-    .flatMap(({ content }) => content)
-    .filter(({ type }) => type === "tool_result")
-    .map(({ content }) => JSON.stringify(content));
 
-test("workers share one prefix with MCP tools in it, wait for the first reply, and prune in batches", async () => {
+test("workers share one prefix with MCP tools in it, wait for the first reply, and only append to their history", async () => {
   const firstReply = Promise.withResolvers();
+  const output = (n) => () => ({ calls: [bash(`printf '%035000d' ${n}`)] });
+  const longWay = [
+    ...[0, 1, 2, 3, 4].map(output),
+    () => ({ calls: [bash("seq 100000")] }),
+    ({ results }) => ({ calls: [["read", { path: results[0].match(/Full output: (.*)\]/)[1], limit: 3 }]] }),
+    () => ({ status: 500 }),
+    async () => {
+      const { workers } = await project.status();
+      process.kill(paneOf(project, workers.find(({ item }) => item === "1").name).pid, "SIGKILL");
+      return new Promise(() => {});
+    },
+    output(5),
+    () => ({ calls: [feature(1), done()] }),
+  ];
   const project = await makeProject({
     profile: {
       run: { coders: 2 },
-      watchdog: { warm_up: "10m" },
+      watchdog: { warm_up: "10m", backoff: "10ms" },
       // The first to be named is the last to connect.
       mcp: { early: { command: `sleep 0.5; ${server}` }, late: { command: server } },
     },
     async script(ask) {
       await firstReply.promise;
-      if (ask.role === "coder" && ask.item === "1" && ask.step < 7)
-        return { calls: [bash(`printf '%035000d' ${ask.step}`)] };
+      if (ask.role === "coder" && ask.item === "1") return longWay.shift()(ask);
       return ask.step === 0 ? { calls: [["mcp__early__surroundings", {}]] } : honest(ask);
     },
   });
@@ -51,8 +61,10 @@ test("workers share one prefix with MCP tools in it, wait for the first reply, a
     expect(told).not.toContain(key);
   }
 
-  const long = asks.filter(({ role, item }) => role === "coder" && item === "1").map(outputs);
-  const removed = long.map((results) => results.filter((text) => text.includes("Old output was removed")).length);
-  expect(removed).toEqual([0, 0, 0, 0, 0, 3, 3, 3]);
-  expect(long[7].slice(0, 5)).toEqual(long[5]);
+  // That holds through 200 KB of output, a failed call and a restart. What was cut as it was produced can be read back.
+  const long = asks.filter(({ role, item }) => role === "coder" && item === "1");
+  expect(long).toHaveLength(11);
+  expectOnlyAppended(long);
+  expect(long[6].results[0].length).toBeLessThan(52_000);
+  expect(long[7].results[0]).toMatch(/^1\n2\n3\n/);
 }, 90_000);

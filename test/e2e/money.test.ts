@@ -67,6 +67,7 @@ test("at its cap a worker hands its work to the next model, an unpriced one is b
     { kind: "budget", item: "1", text: expect.stringMatching(/cap of \$0.06[^]*has no price/) },
   ]);
   expect(await project.pipeline("spend")).toContain("2 unpriced");
+  expect(await project.pipeline("status")).toMatch(/#1 .*\$0\.\d\d\+/);
 
   allowed = true;
   await project.pipeline("retry", "1");

@@ -43,3 +43,6 @@ export const packagedProject = {
     run: { retries: 0 },
   },
 };
+
+/** What `doctor --live` asks of a model. */
+export const reportsOnce = ({ step }) => (step === 0 ? { calls: [["report", { text: "ok" }]] } : { text: "ok" });

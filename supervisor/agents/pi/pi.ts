@@ -9,6 +9,7 @@ import { packageFile } from "../../../src/paths.ts";
 import { hasLogin, namedKey, usualVariables } from "../../../src/profile/keys.ts";
 import { ringOf, workerFiles } from "../../../src/workers/setup.ts";
 import type { Agent } from "../agent.ts";
+import { accessFor } from "./access.ts";
 import { makeHome } from "./home.ts";
 import { factsIn } from "./log.ts";
 
@@ -34,9 +35,8 @@ export const pi: Agent = {
     const provider = providerOf(model);
     const declared = setting.profile.providers[provider];
     const [usual] = usualVariables(provider);
-    const listed = declared?.base_url ? declared.models.map(({ id }) => `${provider}/${id}`) : [];
-    if (listed.length > 0 && !listed.includes(model))
-      throw new Refusal(`${model} is not among providers.${provider}.models.`);
+    // This refuses a key that would go to the wrong host.
+    accessFor(setting.profile, provider);
     if (namedKey(setting.profile, provider) || declared?.base_url || process.env[usual as string] || hasLogin(provider))
       return;
     // Pi knows other sources of keys, such as a cloud's own credentials.

@@ -35,6 +35,27 @@ test("a reply counts once at its last value, across readings and in a fork, at t
   expect(total.usd).toBeCloseTo(0.04, 6);
 });
 
+test.for([
+  "claude-sonnet-5-5-20260901",
+  "claude-sonnet-5-5[1m]",
+  "claude-sonnet-5-5@20260901",
+  "eu.anthropic.claude-sonnet-5-5-20260901-v1:0",
+  "arn:aws:bedrock:us-east-1:1:inference-profile/global.anthropic.claude-sonnet-5-5",
+])("an alias is priced when the log names %s", (model) => {
+  expect(worker("sonnet")("first", reply("a", 100, model)).usd).toBeCloseTo(0.003, 6);
+});
+
+test("a request that passes a tier, cached tokens included, pays that tier's prices for all of it", () => {
+  const write = worker("haiku");
+  const long = (id, cached, output) => {
+    const line = reply(id, output, "claude-haiku-5-5");
+    line.message.usage.cache_read_input_tokens = cached;
+    return line;
+  };
+  expect(write("first", long("a", 99_000, 1000)).usd).toBeCloseTo(0.00159, 7);
+  expect(write("first", long("b", 100_000, 1), long("b", 100_000, 1000)).usd).toBeCloseTo(0.00159 + 0.008, 7);
+});
+
 test("a model with no price has its turns counted as unpriced", () => {
   const total = worker("new")("first", reply("a", 5, "new"), reply("a", 200, "new"));
   expect(total).toMatchObject({ usd: 0, turns: 1, unpriced: 1 });

@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { extname, relative } from "node:path";
+import { extname, relative, resolve } from "node:path";
 import {
   type BashOperations,
   createBashTool,
@@ -50,7 +50,8 @@ const savedOutput = /^(tmp\/pi-[\w-]+\.(log|txt)|claude\/projects\/[^/]+\/[^/]+\
 /** The jail hides the worker's folder, so these files are read outside it. No tool can write there to plant a link. */
 const withSavedOutput = (files: ReturnType<typeof filesIn>, folder: string): typeof files => ({
   ...files,
-  readFile: (path) => (savedOutput.test(relative(folder, path)) ? readFile(path) : files.readFile(path)),
+  // The path that is opened is the one that was tested, with no `..` that a link in the tree could redirect.
+  readFile: (path) => (savedOutput.test(relative(folder, path)) ? readFile(resolve(path)) : files.readFile(path)),
 });
 
 const shellIn = (shell: Shell): BashOperations => ({

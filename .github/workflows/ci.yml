@@ -22,6 +22,8 @@ jobs:
       - name: Let bubblewrap make user namespaces
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: pipx install uv
+      # For the newest tmux.
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
   macos:
     runs-on: macos-latest

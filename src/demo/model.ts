@@ -27,6 +27,8 @@ export type Reply = {
   calls?: Call[];
   text?: string;
   usage?: Usage;
+  /** The model that replies, if it is not the one that was asked for. */
+  model?: string;
   /** With a `status`, the reply is an error: `body` as it stands, or else one whose message is `text`. */
   status?: number;
   headers?: Record<string, string>;
@@ -121,10 +123,10 @@ function askOf(request: Request, key: string): Ask {
 }
 
 function streamOf(
-  { calls = [], text }: Reply,
+  { calls = [], text, model }: Reply,
   { input, output, cacheRead, cacheWrite }: Required<Usage>,
   id: string,
-  { model, tools: offered = [] }: Request,
+  { model: asked, tools: offered = [] }: Request,
 ): ({ type: string } & Record<string, unknown>)[] {
   const counts = {
     input_tokens: input,
@@ -146,7 +148,7 @@ function streamOf(
   return [
     {
       type: "message_start",
-      message: { id: `msg_${id}`, type: "message", role: "assistant", model, content: [], usage: counts },
+      message: { id: `msg_${id}`, type: "message", role: "assistant", model: model ?? asked, content: [], usage: counts },
     },
     ...[...prose, ...tools].flatMap(([content_block, delta], index) => [
       { type: "content_block_start", index, content_block },

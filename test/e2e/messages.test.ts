@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { execa } from "execa";
 import { expect, test } from "vitest";
 import { workerFiles } from "../../src/workers/setup.ts";
 import { makeProject, writeFiles } from "../support/project.ts";
@@ -32,9 +33,12 @@ async function idleCoder(reply = () => ({}), profile = {}, env = {}) {
 
 const exact = "a message arrives once and exact, whatever its text and whatever a person does in the window";
 test(exact, () => deliverAll({}));
-test.skipIf(lacksNewestTmux)(`on conda-forge's tmux, ${exact}`, { tags: ["slow"] }, () =>
-  deliverAll({ PATH: newestTmuxPath }),
-);
+test.skipIf(lacksNewestTmux)(`on conda-forge's tmux, ${exact}`, { tags: ["slow"] }, async () => {
+  const env = { PATH: newestTmuxPath };
+  const { stdout } = await execa("tmux", ["-V"], { env });
+  expect(stdout.localeCompare("tmux 3.7", "en", { numeric: true }), stdout).toBeGreaterThanOrEqual(0);
+  await deliverAll(env);
+});
 
 async function deliverAll(env) {
   const { pane, tell, keys, screen, turns, idle, rings, tmux, run, pipeline, log, asks } = await idleCoder(

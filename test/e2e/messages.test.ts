@@ -35,8 +35,7 @@ const exact = "a message arrives once and exact, whatever its text and whatever 
 test(exact, () => deliverAll({}));
 test.skipIf(lacksNewestTmux)(`on conda-forge's tmux, ${exact}`, { tags: ["slow"] }, async () => {
   const env = { PATH: newestTmuxPath };
-  const { stdout } = await execa("tmux", ["-V"], { env });
-  expect(stdout.localeCompare("tmux 3.7", "en", { numeric: true }), stdout).toBeGreaterThanOrEqual(0);
+  expect((await execa("sh", ["-c", "command -v tmux"], { env })).stdout).toContain("node_modules/.tmux/");
   await deliverAll(env);
 });
 

@@ -1,6 +1,7 @@
 import { createContext, type VNode } from "preact";
 import { useContext } from "preact/hooks";
-import { age, dollars, oneLine } from "../../api/text.ts";
+import { age, oneLine } from "../../api/text.ts";
+import { costText } from "../../core/usage.ts";
 import type { Action, Badge, Span, Summary, Tone } from "../../views/model.ts";
 
 /** Carries out an action. */

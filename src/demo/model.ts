@@ -148,7 +148,14 @@ function streamOf(
   return [
     {
       type: "message_start",
-      message: { id: `msg_${id}`, type: "message", role: "assistant", model: model ?? asked, content: [], usage: counts },
+      message: {
+        id: `msg_${id}`,
+        type: "message",
+        role: "assistant",
+        model: model ?? asked,
+        content: [],
+        usage: counts,
+      },
     },
     ...[...prose, ...tools].flatMap(([content_block, delta], index) => [
       { type: "content_block_start", index, content_block },

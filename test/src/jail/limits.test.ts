@@ -59,7 +59,7 @@ test("with systemd, the command runs whole in a scope that has the limits, and c
   chmodSync(program, 0o755);
   const scope = { program, env: { BUS: "bus" } };
   const launch = { work, home: work, network: false, limits: { memory_mb: 500, processes: 10 }, scope };
-  const shell = { ...prefixOf(launch), cwd: work, env: { PATH: process.env.PATH } };
+  const shell = { ...prefixOf(launch), cwd: work, env: { PATH: process.env.PATH, HOME: work } };
   const ran = await runIn(shell, 'echo "[$BUS] $1"; cat; exit 4', { args: ["it's $HOME"], input: "input" });
   expect(ran).toMatchObject({ exitCode: 4, output: "[] it's $HOME\ninput" });
   expect(readFileSync(join(work, "asked"), "utf8")).toMatch(/^bus --user --scope .*MemoryMax=500M .*TasksMax=640 /);

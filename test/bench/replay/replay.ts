@@ -80,7 +80,10 @@ async function initProfile({ paths, pipeline }): Promise<string> {
 async function bareTestTime({ root, env }, { setup, test }): Promise<number> {
   const run = (command) =>
     execa(command, { shell: true, cwd: root, env, extendEnv: false, stdin: "ignore", reject: false });
-  if (setup) await run(setup);
+  const prepared = setup && (await run(setup));
+  // With no network, the supervisor would wait for it without end.
+  if (prepared?.failed)
+    throw new Error(`Set-up fails outside the jail too, so nothing was replayed.\n${prepared.stderr}`);
   await run(test);
   return timed(() => run(test));
 }

@@ -19,7 +19,11 @@ program
   .option("--profile <file>", "a profile whose [checks] and [jail] to use, in place of what `init` writes", typedPath)
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
   .action(main);
-await program.parseAsync().catch((error: unknown) => program.error(messageOf(error)));
+await program.parseAsync().catch((error: unknown) => {
+  console.error(messageOf(error));
+  // Exiting here would cut short the clean-up after a Ctrl-C.
+  process.exitCode = 2;
+});
 
 async function main(path: string, { last, profile }: { last: number; profile?: string }): Promise<void> {
   const repository = await line(gitIn(path)(["rev-parse", "--path-format=absolute", "--git-common-dir"]));

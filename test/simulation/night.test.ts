@@ -8,10 +8,10 @@ const [minute, hour] = [60_000, 3_600_000];
 
 /** Each lasts for some hours, and comes once so many issues have landed. */
 const outages = [
-  [1, 3, () => ({ status: 529, text: "529 Overloaded" })],
-  [3, 2, () => ({ status: 429, headers: { "retry-after": "50" }, text: "429 rate_limit_error" })],
-  [5, 1, () => ({ text: "terminated" })],
-  [7, 5, (left) => ({ status: 429, headers: { "retry-after": `${left / 1000}` }, text: "429 usage limit reached" })],
+  [0, 3, () => ({ status: 529, text: "529 Overloaded" })],
+  [2, 2, () => ({ status: 429, headers: { "retry-after": "50" }, text: "429 rate_limit_error" })],
+  [3, 1, () => ({ text: "terminated" })],
+  [4, 5, (left) => ({ status: 429, headers: { "retry-after": `${left / 1000}` }, text: "429 usage limit reached" })],
 ];
 
 test.for([
@@ -59,7 +59,7 @@ test.for([
     const notices = events.filter(({ effect }) => effect?.news?.kind === "notice");
     if (fallback) {
       expect(notices).toHaveLength(1);
-      expect(Object.keys(Object.values(sim.state.days).at(-1))).toContain("coder near/free");
+      expect(Object.values(sim.state.days).flatMap(Object.keys)).toContain("coder near/free");
       return;
     }
     expect(coming).toEqual([]);

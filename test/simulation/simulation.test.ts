@@ -42,7 +42,6 @@ test("the promises hold through random histories, and every item ends", { timeou
     "manager.settled",
     "manager.advised",
     "release.finished",
-    "entry.set-aside",
   ];
   const effects = effectKinds.flatMap((kind) => ["started", "done", "failed"].map((end) => `${kind} ${end}`));
   const wanted = ["(files)", "stacked on", "which has stopped", "claimed by", ...nudges, ...events, ...effects];

@@ -11,7 +11,7 @@ function written() {
   const open = () => openJournal(paths, () => [key]);
   const journal = open();
   journal.append([
-    { type: "issue.seen", issue: parseIssue("1", `# Café ${key}`) },
+    { type: "issue.seen", issue: parseIssue("1", `# Café ${key}`).issue },
     { type: "paused" },
     { type: "item.closed", item: "1", reason: "withdrawn" },
   ]);

@@ -63,7 +63,7 @@ test("an error that a compaction and more work follow is no failure, and one tha
   expect(append(lines(user("go"), failure)).state).toBe("busy");
   const recovered = append(lines({ type: "compaction", usage }, reply({ usage }), settled));
   expect(recovered).toMatchObject({ state: "idle", error: null, usage: { usd: 1 } });
-  expect(append(lines(user("more"), failure, settled)).error).toBe("prompt is too long");
+  expect(append(lines(user("more"), failure, settled)).error).toEqual({ text: "prompt is too long" });
 });
 
 test("a reply from a server that counts no tokens is still a turn, and still clears an error", () => {

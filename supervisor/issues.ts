@@ -24,11 +24,18 @@ export async function readIssues(context: Context, isOver: () => boolean): Promi
 
 /** Reads an issue again before money is spent on it, and gives what allowed users have said there. */
 export async function readAgain(context: Context, id: string): Promise<Remark[]> {
+  const remarks = await readIssue(context, id);
+  const { issue, landed } = get(context.state.items, id);
+  if (!issue.open && !landed) throw new Refusal("its issue was closed or withdrawn");
+  return remarks;
+}
+
+/** Takes in one issue of a forge. */
+export async function readIssue(context: Context, id: string): Promise<Remark[]> {
   const { forge } = context.tracker;
-  const { origin, landed, issue: known } = get(context.state.items, id);
+  const { origin, issue: known } = get(context.state.items, id);
   if (!forge || origin !== "issue") return [];
   const { issue = { ...known, open: false }, remarks = [] } = (await forge.read(id)) ?? {};
   takeIn(context, issue);
-  if (!issue.open && !landed) throw new Refusal("its issue was closed or withdrawn");
   return remarks;
 }

@@ -6,7 +6,9 @@ import { execute } from "../src/api/execute.ts";
 import type { Host, Supervising } from "../src/api/host.ts";
 import { type Server, serve } from "../src/api/server.ts";
 import type { Event, Stamped } from "../src/core/events.ts";
+import { get } from "../src/core/lookup.ts";
 import { isIdle, type Plan } from "../src/core/plan.ts";
+import { evidenceStands } from "../src/core/stale.ts";
 import { Refusal } from "../src/errors.ts";
 import type { Journal } from "../src/journal/journal.ts";
 import { secretsOf } from "../src/profile/keys.ts";
@@ -114,6 +116,10 @@ export async function startSupervisor(project: Project, journal: Journal, only?:
     runCommand: (command, signal) => runCommand(context, command, signal),
     async confirmOwnership(item) {
       for (const feature of featureEffects) await feature.confirmOwnership?.(context, item);
+    },
+    async confirmEvidence(items) {
+      await world.readInputs(items);
+      return items.every((id) => evidenceStands(host, get(journal.state.items, id)));
     },
     async inBackground(task, work) {
       const events = await outcomeOf(journal, task, work);

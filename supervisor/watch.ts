@@ -2,7 +2,7 @@ import { unwatchFile, watchFile } from "node:fs";
 import pLimit from "p-limit";
 import { notices } from "../src/tracker/intake.ts";
 import type { Context } from "./context.ts";
-import { readIssues } from "./issues.ts";
+import { readIssue, readIssues } from "./issues.ts";
 import { reloaded } from "./reload.ts";
 import { keepStatusLine } from "./tmux/status-line.ts";
 import { findExits, watchExits } from "./workers/exits.ts";
@@ -15,6 +15,8 @@ export type Watch = {
   follow(): void;
   /** Reads everything again, after a time in which nothing could be recorded. */
   readAgain(): void;
+  /** Reads the profile and some items' issues now, since a watch is always a little behind. */
+  readInputs(items: string[]): Promise<unknown>;
   stop(): Promise<void>;
 };
 
@@ -74,6 +76,8 @@ export async function watchWorld(context: Context): Promise<Watch> {
       void inBackground("taking in issues", readEverything);
       void reload();
     },
+    readInputs: (items) =>
+      Promise.all([reload(), ...(context.tracker.forge ? items.map((id) => readIssue(context, id)) : [readTracker()])]),
     async stop() {
       over = true;
       unwatchFile(context.project.paths.profile, profileChanged);

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { leftOutOf, type Tree } from "../core/evidence.ts";
+import { issueTextOf } from "../core/inputs.ts";
 import { hasIssue, type Item } from "../core/item.ts";
 import { mergedFindings } from "../core/steps/findings.ts";
 import { showOutput } from "../core/steps/outputs.ts";
@@ -15,6 +16,7 @@ import { promptFile } from "../profile/load.ts";
 import type { Step } from "../profile/steps.ts";
 import type { Project } from "../project.ts";
 import type { Remark } from "../tracker/tracker.ts";
+import { describeEdit } from "./edits.ts";
 import { whereToStart } from "./likely.ts";
 import { fenced, paragraphs, prompt } from "./prompts.ts";
 
@@ -64,6 +66,7 @@ export async function writeBrief(project: Project, briefing: Briefing): Promise<
     ...step.inputs.map((name) => name in item.outputs && `## ${name}\n\n${fenced(showOutput(item.outputs[name]))}`),
     assignment.writes && !followUp && hasIssue(item) && (await likelyFiles(project, briefing)),
     step.kind === "review" ? await underReview(project, briefing) : workSoFar(briefing),
+    assignment.writes && tree.change && item.editedFrom && describeEdit(item.editedFrom, issueTextOf(item)),
     leftOutFiles(briefing),
     step.result &&
       `## Your result\n\nGive \`done\` a \`result\` that fits this JSON Schema.\n\n${fenced(JSON.stringify(step.result), "json")}`,

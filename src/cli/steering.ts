@@ -56,7 +56,7 @@ export const steeringCommands: Commands = (program, { paths, call, callSupervise
 
   program
     .command("start <item>")
-    .description("put an item first, starting it again if it is stopped or closed")
+    .description("put an item first; one that is stopped, or closed with its issue still open, starts again")
     .option("--through <step>", "run it that far, then hold it")
     .action((item: string, { through }: { through?: string }) => act("start", { item, through }));
 

@@ -10,6 +10,7 @@ import { entryOfType, get } from "./lookup.ts";
 import { notificationReducers } from "./queue/notifications.ts";
 import { queueReducers, removeEntry } from "./queue/state.ts";
 import type { Reducers } from "./reducers.ts";
+import { staleReducers } from "./stale.ts";
 import type { State } from "./state.ts";
 import { timerReducers } from "./timers/state.ts";
 import { assignmentReducers } from "./workers/assignments.ts";
@@ -117,6 +118,7 @@ const runReducers: Reducers = {
 const coreReducers = [
   runReducers,
   itemReducers,
+  staleReducers,
   resultReducers,
   assignmentReducers,
   workerReducers,

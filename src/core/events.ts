@@ -44,7 +44,8 @@ export const coreEvents = {
   "tracker.failed": { error: text, passing: flag },
   "tracker.recovered": {},
   "outside.seen": { issues: texts },
-  "issue.seen": { issue: issueSchema },
+  /** One that `replaces` is a different issue under an old number. */
+  "issue.seen": { issue: issueSchema, replaces: optionalTrue },
   "merge.filed": { item, title: text, step: text },
   "item.moved": { item, step: text, note, spends: optionalText, outputs: z.record(text, z.unknown()).optional() },
   "item.stopped": { item, reason, note, by: z.literal("person").optional(), external: optionalTrue },
@@ -54,6 +55,8 @@ export const coreEvents = {
   "item.overspent": { item, reason },
   "item.picked": { item, through: optionalText },
   "item.closed": { item, reason },
+  /** With a `step`, the item begins that anew. */
+  "evidence.voided": { item, input: z.enum(["issue", "commands", "protected", "scripts"]), step: optionalText },
   "clean.asked": {},
 
   "assignment.opened": { job: jobSchema },

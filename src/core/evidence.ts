@@ -44,8 +44,13 @@ const hold = z.object({ file: text, why: text, lines: texts });
 /** Something in a change that only a person may let through, with the lines that show it. */
 export type Hold = z.infer<typeof hold>;
 
+/** Digests of the profile's parts that judged a run, and whether a label excused it from red on base. */
+const checkInputs = z.object({ commands: text, protected: text, scripts: text, excused: flag });
+export type CheckInputs = z.infer<typeof checkInputs>;
+
 export const checkRunSchema = z.object({
   sha: text,
+  inputs: checkInputs.optional(),
   /** Whether it ran on the commit's own tree, and not with protected files taken from the base. */
   exact: flag,
   holds: z.array(hold),
@@ -80,6 +85,8 @@ export type Verdict = {
   task: string;
   sha: string;
   patch: string;
+  /** The key of the issue's text. */
+  issue: string;
   verdict: "READY" | "NOT_READY";
   findings: string[];
   model: string;

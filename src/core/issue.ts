@@ -14,6 +14,9 @@ export const issueSchema = z.object({
 
 export type Issue = z.infer<typeof issueSchema>;
 
+/** What an item is asked to do. */
+export type IssueText = { title: string; body: string; amended?: string };
+
 export const noteSchema = z.object({
   /** Names the prompt that introduces it, such as "checks", "review" or "person". */
   kind: text,

@@ -1,6 +1,6 @@
 import type { Failure, Results } from "./effects.ts";
 import { type CheckRun, codeHead, type Tree, type Verdict } from "./evidence.ts";
-import type { Issue, Note } from "./issue.ts";
+import type { Issue, IssueText, Note } from "./issue.ts";
 import type { Declared } from "./issues/issue-lines.ts";
 import type { Status } from "./items/transitions.ts";
 import type { Spent } from "./usage.ts";
@@ -9,12 +9,19 @@ import type { Answer, Ending } from "./worker.ts";
 /** An issue in progress. A feature adds its own fields by declaration merging. */
 export interface Item {
   id: string;
-  /** A `merge` of the default branch into the base has no issue on the tracker, no coder and no review. */
-  origin: "issue" | "merge";
+  /**
+   * A `merge` of the default branch into the base has no issue on the tracker, no coder and no review. One that is
+   * `replaced` is what is left of an item whose number a different issue took.
+   */
+  origin: "issue" | "merge" | "replaced";
   issue: Issue;
   declared: Declared;
   /** What its issue asks for now, if that was changed by a note and not by an edit. */
   amended?: string;
+  /** The text that its work answers, from when it starts. */
+  workedFrom?: IssueText;
+  /** The text before an edit, until a coder has dealt with that. */
+  editedFrom?: IssueText;
   status: Status;
   /** Null until the item starts. */
   step: string | null;
@@ -36,6 +43,8 @@ export interface Item {
   /** An assistant has retried it since a person last did. */
   retriedByAssistant?: boolean;
   tree: Tree | null;
+  /** The folder of its clone. */
+  treeName: string;
   /** The commit that its branch on the remote was last known to hold. */
   published: string | null;
   /** Set only where the profile has a small tier. `named` is set, to none, as soon as the scout starts its one try. */

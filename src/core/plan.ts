@@ -9,6 +9,7 @@ import { cleanUp, mergeDefaultBranch } from "./items/upkeep.ts";
 import { get } from "./lookup.ts";
 import { sendNotifications } from "./queue/notifications.ts";
 import { announceCap, flagOverBudget, flagStuck, tendQueue } from "./queue/rules.ts";
+import { voidStaleEvidence } from "./stale.ts";
 import type { State } from "./state.ts";
 import { noticeIdleness, trackTimers } from "./timers/rules.ts";
 import { deliverMessages } from "./workers/messages.ts";
@@ -44,6 +45,7 @@ export function planner(features: FeatureRules[]): Planner {
     noteRecovery,
     noticeOutages,
     ...features.flatMap(({ first = [] }) => first),
+    voidStaleEvidence,
     deliverMessages,
     watchWorkers,
     announceCap,
@@ -60,7 +62,7 @@ export function planner(features: FeatureRules[]): Planner {
     noticeIdleness,
     ...features.flatMap(({ last = [] }) => last),
   ];
-  const inCommand = [...features.flatMap(({ inCommand = [] }) => inCommand), advanceItems, cleanUp];
+  const inCommand = [...features.flatMap(({ inCommand = [] }) => inCommand), voidStaleEvidence, advanceItems, cleanUp];
 
   return (state, profile, now, circumstances = {}) => {
     const result: Plan = { events: [], rule: "", waits: new Map(), wakeAt: Infinity, backingOff: false };

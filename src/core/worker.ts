@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { flag, number, text, textOrNull, texts } from "./fields.ts";
+import type { IssueText } from "./issue.ts";
 import type { Usage } from "./usage.ts";
 import type { ProviderError } from "./workers/provider-errors.ts";
 
@@ -44,7 +45,7 @@ export type Assignment = Omit<Job, "seat"> & {
 /** `by` is set if an assistant answered, and not a person. */
 export type Answer = { answer: string; by?: { role: string; citing: string } };
 
-export const nudgeSchema = z.enum(["remind", "carry-on", "retry", "silent", "steer", "result", "restart"]);
+export const nudgeSchema = z.enum(["remind", "carry-on", "retry", "silent", "steer", "result", "unread", "restart"]);
 export type Nudge = z.infer<typeof nudgeSchema>;
 
 export const endingSchema = z.discriminatedUnion("kind", [
@@ -146,6 +147,8 @@ export type MessageBody =
   | { text: string; by?: string }
   /** The brief of an assignment. */
   | { brief: string }
+  /** Its issue, before an edit and after it. */
+  | { edited: [IssueText, IssueText] }
   /** An entry of the queue that is put to an assistant. */
   | { entry: string }
   | { prompt: string; quote?: string };

@@ -93,6 +93,8 @@ export type FeatureRules = Reducers & {
   land?(at: At, tree: Tree): Decision | undefined;
 
   timers?(profile: Profile): Timing[];
+  /** The settings by which it protects paths. A change to them voids the checks. */
+  protects?(profile: Profile): string[];
   assistant?: Assistant;
 };
 

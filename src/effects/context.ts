@@ -17,6 +17,8 @@ export type EffectContext = {
   runCommand(command: ShellCommand, signal: AbortSignal): Promise<CommandResult>;
   /** Refuses if another supervisor has taken an item over. Call it before and after a landing that is not a push. */
   confirmOwnership(item: string): Promise<void>;
+  /** Reads the profile and some items' issues once more, and says whether their evidence still stands. */
+  confirmEvidence(items: string[]): Promise<boolean>;
   /** Runs a task whose failure stops nothing. It shows in the log and in `status` until the task works again. */
   inBackground(task: string, work: () => unknown): Promise<void>;
 };

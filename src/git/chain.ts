@@ -6,6 +6,7 @@ import { get } from "../core/lookup.ts";
 import type { State } from "../core/state.ts";
 import type { Project } from "../project.ts";
 import { rebase } from "./changes.ts";
+import { retitled } from "./item-tree.ts";
 
 type Items = Effect<"chain">["items"];
 
@@ -19,7 +20,7 @@ export async function chainOn(project: Project, base: string, state: State, item
     const item = get(state.items, id);
     if (joinedAt(item) !== joined) continue;
     if (!prerequisites(state, item).every((on) => chain.links.some((link) => link.item === on.id))) continue;
-    const { tree, conflict } = await rebase(project, item.tree as Tree, tipOf(chain));
+    const { tree, conflict } = await rebase(project, await retitled(project, item, item.tree as Tree), tipOf(chain));
     if (!conflict && tree.change && tree.change.patch === item.tree?.change?.patch)
       chain.links.push({ item: id, joined, sha: tree.change.head });
     else if (chain.links.length === 0) chain.misfits.push({ item: id, joined, tree, conflict });

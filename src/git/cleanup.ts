@@ -3,7 +3,6 @@ import { removeTree } from "../checks/clean-tree.ts";
 import { leftOut } from "../checks/left-out.ts";
 import { leftOutOf } from "../core/evidence.ts";
 import { type Item, landedHead } from "../core/item.ts";
-import { itemTree } from "../core/steps/trees.ts";
 import { treeFolders } from "../jail/shell.ts";
 import { capped } from "../limits.ts";
 import { outsideFilesOf, type Project } from "../project.ts";
@@ -13,7 +12,7 @@ import { inTree } from "./trees.ts";
 
 /** Removes a closed item's tree if no work would be lost. Otherwise returns why it is kept. */
 export async function cleanItem(project: Project, item: Item): Promise<string | null> {
-  const name = itemTree(item.id);
+  const name = item.treeName;
   const { work, record } = treeFolders(project, name);
   // The record is deleted first, so a tree without one was only half made or half removed.
   const reasons = existsSync(work) && existsSync(record) ? await reasonsToKeep(project, item, name) : [];

@@ -7,7 +7,6 @@ import { setUpAgain } from "../checks/setup-again.ts";
 import { folderStamp, readMade } from "../checks/stamps.ts";
 import type { Tree } from "../core/evidence.ts";
 import type { Item } from "../core/item.ts";
-import { itemTree } from "../core/steps/trees.ts";
 import { readJson, writeWhole } from "../files.ts";
 import { treeFolders } from "../jail/shell.ts";
 import { outsideFilesOf, type Project } from "../project.ts";
@@ -27,7 +26,7 @@ type TreeRecord = { key?: string; moving?: true; throwaway?: true };
 /** The item's tree with whatever has been done in its clone since it was last collected. */
 export async function collect(project: Project, item: Item, tree: Tree, tip: string): Promise<Tree> {
   const { mirror } = project;
-  const name = itemTree(item.id);
+  const name = item.treeName;
   if (!isIntact(project, name)) return tree;
   const work = await takeWork(project, name, [...new Set([tree.base, tree.work])]);
   const ignored = await leftOut(project, name, work);
@@ -49,6 +48,17 @@ export async function signed(project: Project, item: Item, tree: Tree): Promise<
   return { ...tree, change: { ...change, head } };
 }
 
+/** The same change, with the issue's present title as its subject. */
+export async function retitled(project: Project, item: Item, tree: Tree): Promise<Tree> {
+  const { base, change } = tree;
+  if (!change) return tree;
+  const [subject] = commitMessage(project, item).split("\n", 1);
+  const [written, ...rest] = (await project.mirror.git(["log", "-1", "--format=%B", change.head])).trim().split("\n");
+  if (written === subject) return tree;
+  const head = await commit(project.mirror, `${change.head}^{tree}`, [base], `${[subject, ...rest].join("\n")}\n`);
+  return { ...tree, change: { ...change, head } };
+}
+
 /**
  * Puts the clone on the tree's base and sets it up. Collect its work first, or it is lost. `failure` is set-up's, if
  * that fails.
@@ -59,7 +69,7 @@ export async function prepareClone(
   wanted: Tree,
   signal: AbortSignal,
 ): Promise<{ tree: Tree; failure?: string }> {
-  const name = itemTree(item.id);
+  const name = item.treeName;
   const { work, record } = treeFolders(project, name);
   const known = readJson<TreeRecord>(record);
   const isNew = !known || known.throwaway || !existsSync(work);

@@ -3,7 +3,9 @@ import { describeGate } from "../core/candidate/log.ts";
 import type { Effect, Outcome } from "../core/effects.ts";
 import type { Event, Stamped } from "../core/events.ts";
 import { lastCheck } from "../core/evidence.ts";
+import type { Item } from "../core/item.ts";
 import { itemOf } from "../core/lookup.ts";
+import { voidedBecause } from "../core/stale.ts";
 import type { State } from "../core/state.ts";
 import { dollars, lasting } from "../core/usage.ts";
 import type { Said } from "../core/world.ts";
@@ -44,7 +46,9 @@ function say(event: Event, state: State): Said {
     case "resumed":
       return [null, event.cap ? `resumed, with today's cap at ${dollars(event.cap.usd)}` : "resumed"];
     case "issue.seen":
-      return state.items[event.issue.id] ? undefined : [event.issue.id, `filed: ${event.issue.title}`];
+      return seen(event, state.items[event.issue.id]);
+    case "evidence.voided":
+      return [event.item, voidedBecause[event.input]];
 
     case "merge.filed":
       return [event.item, `filed: ${event.title}`];
@@ -116,6 +120,11 @@ function say(event: Event, state: State): Said {
     default:
       return undefined;
   }
+}
+
+function seen({ issue: { id, title }, replaces }: Event<"issue.seen">, item?: Item): Said {
+  if (!item || replaces) return [id, `filed${replaces ? " under an old number, and starts clean" : ""}: ${title}`];
+  return item.issue.title === title ? undefined : [id, `is now titled: ${title}`];
 }
 
 const by = ({ by: role }: { by?: string }): string => (role ? ` by the ${role}` : "");

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { standingNotice } from "../core/entry.ts";
 import type { Event } from "../core/events.ts";
 import { hasIssue } from "../core/item.ts";
+import { isAnotherIssue } from "../core/items/replaced.ts";
 import type { State } from "../core/state.ts";
 import { close, raise } from "../core/world.ts";
 import { limits } from "../limits.ts";
@@ -29,7 +30,11 @@ export function intake(
     .map(({ issue }) => ({ ...issue, open: false }));
   const seen = [...changed.filter((issue) => !leftOut.has(issue)), ...gone]
     .filter(({ id }) => state.items[id]?.issue === before.items[id]?.issue)
-    .map((issue): Event => ({ type: "issue.seen", issue }));
+    .map((issue): Event => {
+      // A forge, which reports activity, never gives a number out twice.
+      const known = activity || !whole ? undefined : state.items[issue.id];
+      return { type: "issue.seen", issue, ...(known && isAnotherIssue(known, issue) && { replaces: true }) };
+    });
   const acted = activity ? activityEvents(state, before, activity) : [];
   const elsewhere: Event[] = isDeepStrictEqual(outside, state.outside)
     ? []

@@ -1,6 +1,8 @@
 import { cleanTree } from "../../src/checks/clean-tree.ts";
 import { excerpt } from "../../src/checks/excerpt.ts";
 import { runChecks } from "../../src/checks/run-checks.ts";
+import type { CheckRun } from "../../src/core/evidence.ts";
+import { checkInputs } from "../../src/core/inputs.ts";
 import { prerequisites } from "../../src/core/items/dependencies.ts";
 import { get } from "../../src/core/lookup.ts";
 import { stopItem } from "../../src/effects/table.ts";
@@ -9,6 +11,7 @@ import { runIn } from "../../src/jail/run.ts";
 import { shellFor } from "../../src/jail/shell.ts";
 import { capped, limits } from "../../src/limits.ts";
 import type { Step } from "../../src/profile/steps.ts";
+import { featureRules } from "../../src/rules.ts";
 import type { Rows } from "../context.ts";
 
 /** For this long a landed commit's green checks are trusted. After that, the world around it may have changed. */
@@ -22,10 +25,15 @@ export const checkRows: Rows<"check" | "script"> = {
       const item = get(state.items, id);
       const { base, change } = item.tree ?? {};
       if (!base || change?.head !== sha) throw new Refusal(`${sha} is no longer the item's head`);
+      const inputs = checkInputs({ profile: project.profile, features: featureRules }, item);
+      const isGreen = (run?: CheckRun): boolean => run?.failure === null && run.inputs?.commands === inputs.commands;
       const baseGreen =
-        prerequisites(state, item).some(({ checks }) => checks[base]?.failure === null) ||
-        Object.values(state.items).some(({ landed }) => landed?.sha === base && Date.now() - landed.at < recently);
-      return runChecks(project, { item, base, change, tree, approved, baseGreen }, signal);
+        prerequisites(state, item).some(({ checks }) => isGreen(checks[base])) ||
+        Object.values(state.items).some(
+          ({ landed, checks }) =>
+            landed?.sha === base && Date.now() - landed.at < recently && isGreen(checks[landed.head ?? base]),
+        );
+      return { ...(await runChecks(project, { item, base, change, tree, approved, baseGreen }, signal)), inputs };
     },
   },
 

@@ -25,6 +25,9 @@ export const landingRows: Rows<"publish" | "push"> = {
 
 /** Moves the base from `onto` to the last of some commits. False if it, or something that must move with it, had moved. */
 export async function pushToBase(context: Context, commits: Commits, onto: string): Promise<boolean> {
+  // After a crash, the push may have been made before the inputs changed.
+  if (!(await context.confirmEvidence(commits.map(({ item }) => item))))
+    return context.project.mirror.contains(await context.fetch(), commits.at(-1)?.sha as string);
   let pushed: boolean | undefined;
   for (const { push } of context.features) pushed ??= await push?.(context, commits, onto);
   pushed ??= await context.project.mirror.push(commits.at(-1)?.sha as string, onto);

@@ -13,7 +13,7 @@ import { Refusal } from "../../src/errors.ts";
 import { writeWhole } from "../../src/files.ts";
 import { rebase } from "../../src/git/changes.ts";
 import { cleanItem } from "../../src/git/cleanup.ts";
-import { collect, prepareClone, signed } from "../../src/git/item-tree.ts";
+import { collect, prepareClone, retitled, signed } from "../../src/git/item-tree.ts";
 import { mergeInto } from "../../src/git/merges.ts";
 import { copyIn } from "../../src/git/trees.ts";
 import { redact, secretsOf } from "../../src/profile/keys.ts";
@@ -93,7 +93,7 @@ async function onCurrentBase(context: Context, item: Item, landing = false): Ret
   const fresh = await freshTree(project, tip, item.tree);
   const before = item.tree ? await collect(project, item, item.tree, tip) : fresh;
   const onto = landing ? fresh.base : baseFor(context.state, project.profile, item, fresh.base);
-  const { tree, conflict } = await rebase(project, before, onto);
+  const { tree, conflict } = await rebase(project, await retitled(project, item, before), onto);
   return {
     tree: await withCode(project, {
       ...fresh,

@@ -1,5 +1,6 @@
 import { existsSync, renameSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { describeEdit } from "../../src/briefs/edits.ts";
 import { fenced, paragraphs, prompt } from "../../src/briefs/prompts.ts";
 import type { OpenEffect, Results } from "../../src/core/effects.ts";
 import { get } from "../../src/core/lookup.ts";
@@ -63,6 +64,7 @@ export const windowRows: Rows<"open" | "close" | "ring"> = {
 
 function textOf({ state, project: { profile }, features }: Context, { worker, body }: Message): string {
   if ("text" in body) return paragraphs(body.by && prompt(`messages/${body.by}`), body.text);
+  if ("edited" in body) return describeEdit(...body.edited);
   if ("prompt" in body)
     return paragraphs(
       prompt(`messages/${body.prompt}`),

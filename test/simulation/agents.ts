@@ -179,9 +179,10 @@ function finish(sim, agent, job) {
   });
 }
 
-function judge(sim, agent, { sha }) {
+function judge(sim, agent, { sha, id }) {
   const verdict = sim.strikes("notReady") ? "NOT_READY" : "READY";
-  if (verdict === "READY" && agent.role === "reviewer") sim.truth.ready.add(commitOf(sim, sha).patch);
+  if (verdict === "READY" && agent.role === "reviewer")
+    sim.truth.ready.add(`${commitOf(sim, sha).patch} ${sim.briefs.get(id)}`);
   return callTool(sim, agent, "verdict", { sha, verdict, findings: ["A finding."] });
 }
 

@@ -1,12 +1,14 @@
 import assert from "node:assert/strict";
 import { failureEvent } from "../../src/core/failures.ts";
+import { checkInputs } from "../../src/core/inputs.ts";
 import { Outage, Refusal } from "../../src/errors.ts";
+import { featureRules } from "../../src/rules.ts";
 import { effectTable } from "../../supervisor/effects/table.ts";
 import { closeAgent, openAgent, ring } from "./agents.ts";
 import { holdsClaims, noteLanding } from "./features/machines.ts";
 import { chain, gate, pushChain } from "./gate.ts";
 import { collect, commitOf, fetch, onCurrentBase, pushFromOutside, tipOf, withoutPages } from "./git.ts";
-import { beforeLanding } from "./promises.ts";
+import { beforeLanding, confirmEvidence, markGreen } from "./promises.ts";
 
 /** How the world answers each kind of effect. `takes` is the longest time, and a `remote` one can meet an outage. */
 const handlers = {
@@ -29,9 +31,10 @@ const handlers = {
   prepare: {
     takes: 20_000,
     remote: true,
-    run: (sim, { assignment }, item) => ({
-      tree: sim.state.assignments[assignment]?.writes ? onCurrentBase(sim, item).tree : null,
-    }),
+    run(sim, { assignment }, item) {
+      sim.briefs.set(assignment, item.issue.body);
+      return { tree: sim.state.assignments[assignment]?.writes ? onCurrentBase(sim, item).tree : null };
+    },
   },
   locate: { remote: true, run: (sim) => ({ files: sim.pick([[], ["a.js"]]), size: sim.upTo(8000) }) },
   collect: { run: (sim, _effect, item) => ({ tree: collect(sim, item) }) },
@@ -106,15 +109,16 @@ function publish({ git, truth }, { item, sha }) {
 
 function check(sim, { sha, approved }, item) {
   const { parent, patch } = commitOf(sim, sha);
-  const { held, green } = sim.truth;
+  const { held } = sim.truth;
   if (!held.has(patch))
     held.set(patch, !(item.origin === "merge") && sim.strikes("holds") && sim.pick(["test", "protected"]));
   const exact = approved || held.get(patch) !== "protected";
   const baseRed = !(item.origin === "merge") && sim.git.redBases.has(parent);
   const red = baseRed || sim.strikes("red");
-  if (exact && !red) green.add(withoutPages(sha));
+  if (exact && !red) markGreen(sim, sha);
   return {
     sha,
+    inputs: checkInputs({ profile: sim.profile, features: featureRules }, item),
     exact,
     holds: held.get(patch) ? [{ file: "a.js", why: "it is guarded", lines: [] }] : [],
     rungs: [{ name: "tests", result: red ? "red" : "green", ms: 1, log: null, note: null }],
@@ -128,7 +132,7 @@ function push(sim, effect, item) {
   if (sim.strikes("lostRace")) pushFromOutside(sim);
   const commit = commits.get(effect.sha);
   assert(base.includes(commit.parent), `#${item.id} is pushed with a change under it that has not landed`);
-  if (commit.parent === tipOf(sim) && holdsClaims(sim, [item.id])) {
+  if (commit.parent === tipOf(sim) && confirmEvidence(sim, [item.id]) && holdsClaims(sim, [item.id])) {
     beforeLanding(sim, effect, item);
     base.push(effect.sha);
     noteLanding(sim, item, effect.sha);

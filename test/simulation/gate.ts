@@ -3,7 +3,7 @@ import { joinedAt } from "../../src/core/candidate/members.ts";
 import { prerequisites } from "../../src/core/items/dependencies.ts";
 import { holdsClaims, noteLanding } from "./features/machines.ts";
 import { fetch, pushFromOutside, rebase, tipOf } from "./git.ts";
-import { beforeLanding } from "./promises.ts";
+import { beforeLanding, confirmEvidence, markGreen } from "./promises.ts";
 
 // The candidate's effects. A patch that turns the gate red does so wherever it stands.
 
@@ -30,7 +30,7 @@ export function gate(sim, { sha }) {
     red ||= truth.guilty.get(patch);
   }
   if (red || git.redBases.has(at)) return { sha, part: "slow", failure: "it fails", log: null };
-  truth.green.add(sha);
+  markGreen(sim, sha);
   return { sha, part: null, failure: null, log: null };
 }
 
@@ -39,6 +39,10 @@ export function pushChain(sim, { chain: { base, links } }) {
   const tip = links.at(-1).sha;
   const goes =
     base === tipOf(sim) &&
+    confirmEvidence(
+      sim,
+      links.map(({ item }) => item),
+    ) &&
     holdsClaims(
       sim,
       links.map(({ item }) => item),

@@ -37,6 +37,8 @@ export function newSimulation(scenario) {
     tried: new Set(),
     agents: new Map(),
     talks: new Map(),
+    /** By assignment: the body as its brief gave it. */
+    briefs: new Map(),
     down: {},
     shortUntil: 0,
     truth: newTruth(),

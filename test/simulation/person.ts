@@ -13,6 +13,9 @@ export async function comeBy(sim) {
   const issue = sim.pick([...sim.issues.values()]);
   if (issue && sim.strikes("withdrawal")) setOpen(sim, issue.id, !issue.open);
   if (sim.git.branches.has(issue?.id) && sim.strikes("foreignPush")) sim.git.foreign.set(issue.id, fresh(sim, "f"));
+  if (issue && sim.strikes("issueEdit")) edit(sim, issue.id);
+  if (issue && sim.strikes("reusedNumber")) reuseNumber(sim, issue.id);
+  if (sim.strikes("newCheck")) tightenChecks(sim);
   for (const part of sim.parts) await part.outside?.(sim);
   if (!sim.supervisor) return;
   fetch(sim);
@@ -20,6 +23,32 @@ export async function comeBy(sim) {
   if (entry) await answer(sim, entry, sim.chance(0.75) ? 1 : sim.upTo(entry.choices.length));
   if (sim.strikes("meddling")) await meddle(sim);
   if (sim.strikes("telling")) await tellThenStop(sim);
+}
+
+function edit(sim, id) {
+  const issue = sim.issues.get(id);
+  const changes = sim.pick([{ body: `${issue.body}\n${fresh(sim, "Also ")}` }, { labels: [fresh(sim, "label")] }]);
+  sim.issues.set(id, { ...issue, ...changes });
+  sim.readIssues();
+}
+
+/** Only local issues can share a number. One that others wait for is left alone, so that they can end. */
+function reuseNumber(sim, id) {
+  const item = sim.state.items[id];
+  const isAwaited = [...sim.issues.values()].some(({ after }) => after.includes(id));
+  const isOver = item?.status === "closed" && item.step && item.stepRun.results.clean;
+  if (!sim.supervisor || sim.profile.tracker.kind !== "local" || !isOver || isAwaited) return;
+  sim.truth.replaced.add(item.tree?.change?.patch);
+  sim.git.clones.delete(id);
+  sim.issues.set(id, { ...sim.issues.get(id), title: fresh(sim, "Other "), body: fresh(sim, "New "), open: true });
+  sim.readIssues();
+}
+
+function tightenChecks(sim) {
+  const { checks } = sim.profile;
+  const changes = sim.pick([{ test: fresh(sim, "test ") }, { protected: [fresh(sim, "path")] }]);
+  sim.profile = { ...sim.profile, checks: { ...checks, ...changes } };
+  if (sim.supervisor) sim.supervisor.decidedAt = -1;
 }
 
 function answer(sim, entry, number) {

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { beingPushed } from "../../src/core/lookup.ts";
+import { evidenceStands } from "../../src/core/stale.ts";
 import { dayOf, sumUsage } from "../../src/core/usage.ts";
-import { applyInPlace, emptyState } from "../../src/rules.ts";
+import { applyInPlace, emptyState, featureRules } from "../../src/rules.ts";
 import { commitOf, withoutPages } from "./git.ts";
 
 // What must hold. Where it can, a promise is judged by what happened in the world, and not by what the state says.
@@ -11,7 +12,11 @@ export const dearestCall = 0.75;
 export const newTruth = () => ({
   /** Commits whose very tree was green. */
   green: new Set(),
-  /** Patches that the last review's role called READY. */
+  /** By commit: the checks that it was last green on. */
+  checkedBy: new Map(),
+  /** Patches that were written for an issue whose number another has taken. */
+  replaced: new Set(),
+  /** Patches that the last review's role called READY, each with the issue's body. */
   ready: new Set(),
   /** By patch: what it is held for, if anything. */
   held: new Map(),
@@ -29,11 +34,15 @@ export const newTruth = () => ({
   spent: {},
 });
 
+export const checksOf = ({ checks }) => `${checks.test} ${checks.protected}`;
+
 /** `tip` is the commit that the base moves to. */
 export function beforeLanding(sim, { sha, tip = sha }, item) {
   const { git, truth, profile, state, claims } = sim;
   const { patch, merges } = commitOf(sim, sha);
   assert(truth.green.has(withoutPages(tip)), `${tip} is pushed without green checks of its own`);
+  assert(truth.checkedBy.get(withoutPages(tip)) === checksOf(profile), `${tip} is pushed on yesterday's checks`);
+  assert(!truth.replaced.has(patch), `${sha} was written for another issue`);
   // A merge item takes the default branch as it stands, so what may land only once is that commit.
   assert(merges ? !git.merged.has(merges) : !truth.landed.has(item.id), `#${item.id} lands twice`);
   truth.landed.add(item.id);
@@ -43,7 +52,8 @@ export function beforeLanding(sim, { sha, tip = sha }, item) {
   for (const on of item.issue.after)
     assert(truth.settled.has(on) || !state.items[on], `#${item.id} lands before its prerequisite #${on}`);
   truth.settled.add(item.id);
-  assert(truth.ready.has(patch), `${sha} is pushed without a review of its patch`);
+  const { body } = sim.issues.get(item.id);
+  assert(truth.ready.has(`${patch} ${body}`), `${sha} is pushed without a review of its patch on today's issue`);
   assert(!truth.held.get(patch) || truth.approved.has(`approval ${patch}`), `${sha} is pushed with unapproved holds`);
   assert(profile.run.auto_land || truth.approved.has(`land ${patch}`), `${sha} is pushed without a person's yes`);
 }
@@ -78,6 +88,7 @@ export function afterEvent({ state, profile, truth }, event, before) {
   if (event.type === "assignment.opened" || event.type === "assignment.resumed") keepApart(state, profile);
   for (const item of Object.values(state.items)) {
     if (item.status === "closed" && !item.issue.open) truth.settled.add(item.id);
+    if (item.origin === "replaced" && item.landed) truth.landed.add(item.id);
     if (before.items[item.id]?.status === "closed" && item.status !== "closed") truth.landed.delete(item.id);
     // A dismissed worker and the one that follows it may each have a call in flight.
     for (const [task, { usd }] of Object.entries(item.used))
@@ -172,4 +183,16 @@ export function atEnd({ state, truth, journal, agents, profile }) {
   const replayed = emptyState();
   for (const line of journal) applyInPlace(replayed, JSON.parse(line));
   assert.deepEqual(replayed, state, "a replay of the journal gives another state");
+}
+
+export function markGreen({ truth, profile }, sha) {
+  truth.green.add(withoutPages(sha));
+  truth.checkedBy.set(withoutPages(sha), checksOf(profile));
+}
+
+/** What the supervisor asks just before a landing. */
+export function confirmEvidence(sim, items) {
+  sim.readIssues();
+  const world = { state: sim.state, profile: sim.profile, features: featureRules };
+  return items.every((id) => evidenceStands(world, sim.state.items[id]));
 }

@@ -45,6 +45,9 @@ const faults = {
   refusedMerge: 0.3,
   redBuild: 0.4,
   leak: 0.3,
+  issueEdit: 0.3,
+  newCheck: 0.2,
+  reusedNumber: 0.5,
 };
 
 const back = { on_fail: "code", retries: "shared" };

@@ -36,6 +36,7 @@ test("the promises hold through random histories, and every item ends", { timeou
     "assignment.handed-over",
     "message.undelivered",
     "merge.filed",
+    "evidence.voided",
     "gate.red",
     "message.returned",
     "worker.abandoned",

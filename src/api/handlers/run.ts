@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Item } from "../../core/item.ts";
 import { underWay } from "../../core/lookup.ts";
-import { itemTree } from "../../core/steps/trees.ts";
 import { dayOf, dollars } from "../../core/usage.ts";
 import { Refusal } from "../../errors.ts";
 import { treeFolders } from "../../jail/shell.ts";
@@ -20,6 +19,11 @@ export const runHandlers: Handlers<"tell" | "pause" | "resume" | "clean" | "down
     if (worker.exit) throw new Refusal(`${name} ${worker.exit}.`);
     if (underWay(host.state, "close").some((effect) => effect.worker === name && !effect.keep))
       throw new Refusal(`${name} is being closed, so the message was not sent.`);
+    const item = host.state.items[worker.item ?? ""];
+    if (item && !worker.assignment && item.status !== "closed" && !item.landed)
+      throw new Refusal(
+        `${name} has handed in its work on #${item.id}, so a message would change nothing. Use \`pipeline send-back ${item.id} <note>\`.`,
+      );
     const id = `m${host.append([{ type: "message.sent", worker: name, text, by }])[0]?.seq}`;
     const outcome = await supervisorOf(host).until(({ messages, workers }) => {
       const message = messages[id];
@@ -44,7 +48,7 @@ export const runHandlers: Handlers<"tell" | "pause" | "resume" | "clean" | "down
   },
 
   async clean(host) {
-    const folderOf = ({ id }: Item): string => treeFolders(host, itemTree(id)).work;
+    const folderOf = ({ treeName }: Item): string => treeFolders(host, treeName).work;
     const withTrees = (): Item[] => Object.values(host.state.items).filter((item) => existsSync(folderOf(item)));
     const before = withTrees();
     host.append([{ type: "clean.asked" }]);

@@ -1,7 +1,7 @@
 import type { Event } from "../../core/events.ts";
 import { get, messagesTo } from "../../core/lookup.ts";
 import { shadow } from "../../core/steps/assign.ts";
-import type { Assignment } from "../../core/worker.ts";
+import type { Assignment, Message } from "../../core/worker.ts";
 import { scout } from "../../core/workers/tiers.ts";
 import { Refusal } from "../../errors.ts";
 import { assistants } from "../../rules.ts";
@@ -28,6 +28,8 @@ export const toolHandlers: Handlers<"report" | "ask" | "done" | "verdict"> = {
   done: (host, { summary, residue, result: given = null }, caller) =>
     endTurn(host, caller, (assignment, call) => {
       expect(assignment, "done");
+      const unread = beforeReading(host, assignment, call);
+      if (unread) return unread;
       const step = host.profile.steps.find(({ name }) => name === assignment.step && assignment.task !== scout);
       const { result, problem } = readResult(get(host.state.items, assignment.item), step, given);
       if (problem) return badResult(host, assignment, call, problem);
@@ -43,6 +45,8 @@ export const toolHandlers: Handlers<"report" | "ask" | "done" | "verdict"> = {
   verdict: (host, { sha, verdict, findings = [] }, caller) =>
     endTurn(host, caller, (assignment, call) => {
       expect(assignment, "verdict");
+      const unread = beforeReading(host, assignment, call);
+      if (unread) return unread;
       if (sha.trim().toLowerCase() !== assignment.sha)
         throw new Refusal(`The commit under review is ${assignment.sha}, not ${sha}.`);
       if (verdict === "NOT_READY" && findings.length === 0) throw new Refusal("NOT_READY needs at least one finding.");
@@ -72,6 +76,19 @@ function endTurn(
     host.append([event(assignment, caller.call)]);
   }
   return { outcome: "Received. Stop here; you will get a message if more is needed." };
+}
+
+const mostCallsBeforeReading = 5;
+
+/** A message that waits behind the turn would come too late, so the work is not taken until that has been read. */
+function beforeReading(host: Host, { id, worker, nudges }: Assignment, call: string): Event | undefined {
+  const isUnread = ({ body, undelivered }: Message): boolean => "edited" in body || ("text" in body && !undelivered);
+  if (!messagesTo(host.state, get(host.state.workers, worker)).some(isUnread)) return;
+  const reason = `${worker} handed in its work with a message unread`;
+  if ((nudges.unread ?? 0) >= mostCallsBeforeReading)
+    return { type: "assignment.ended", assignment: id, call, ending: { kind: "unfinished", reason } };
+  host.append([{ type: "assignment.nudged", assignment: id, nudge: "unread", reason }]);
+  throw new Refusal("Not yet: a message is on its way to you. Act on it, and then call this again.");
 }
 
 /** The first gets a second try, and the second ends the attempt. */

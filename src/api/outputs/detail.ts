@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { leftOutOf } from "../../core/evidence.ts";
 import type { Item } from "../../core/item.ts";
-import { itemTree } from "../../core/steps/trees.ts";
+import { isCurrent } from "../../core/steps/review.ts";
 import { refusedHosts } from "../../jail/hosts.ts";
 import { treeFolders } from "../../jail/shell.ts";
 import type { Host } from "../host.ts";
@@ -14,7 +14,7 @@ export function detailOf(host: Host, item: Item): Detail {
   const here =
     item.status === "closed" && item.landed ? steps.length : steps.findIndex(({ name }) => name === item.step);
   const change = item.tree?.change;
-  const { work } = treeFolders(host, itemTree(item.id));
+  const { work } = treeFolders(host, item.treeName);
   return {
     ...itemView(host, item),
     body: item.issue.body,
@@ -28,7 +28,7 @@ export function detailOf(host: Host, item: Item): Detail {
     verdicts: item.verdicts.map((verdict) => ({
       ...verdict,
       seat: verdict.task,
-      current: verdict.patch === change?.patch,
+      current: item.landed ? verdict.patch === change?.patch : isCurrent(item, verdict),
     })),
     usage: usageView(Object.values(item.spend)),
     byWorker: Object.entries(item.spend).map(([name, spent]) => ({ name, model: spent.model, ...usageView([spent]) })),

@@ -1,4 +1,5 @@
 import type { Choice } from "../entry.ts";
+import type { Tree } from "../evidence.ts";
 import { type CheckRun, codeBase, lastCheck } from "../evidence.ts";
 import type { Item, Landing } from "../item.ts";
 import { entryOfType, get } from "../lookup.ts";
@@ -17,14 +18,14 @@ export const resultReducers: Reducers = {
     },
     prepare: {
       done(state, effect, { tree }) {
-        if (tree) get(state.items, effect.item).tree = tree;
+        if (tree) setTree(get(state.items, effect.item), tree);
         const assignment = state.assignments[effect.assignment];
         if (assignment) assignment.prepared = true;
       },
     },
     collect: {
       done(state, { item }, { tree }) {
-        get(state.items, item).tree = tree;
+        setTree(get(state.items, item), tree);
       },
     },
     split: {
@@ -35,6 +36,8 @@ export const resultReducers: Reducers = {
     check: {
       done(state, effect, run, at) {
         const item = get(state.items, effect.item);
+        // A run that was under way when the issue was edited judged the old text.
+        if (item.stepRun.id !== effect.stepRun && item.editedFrom) return;
         item.checks[run.sha] = run;
         if (run.baseRed && item.stepRun.id === effect.stepRun) blameBase(state, item, run, at);
       },
@@ -45,7 +48,7 @@ export const resultReducers: Reducers = {
       },
       done(state, effect, { tree }) {
         const item = get(state.items, effect.item);
-        item.tree = tree;
+        setTree(item, tree);
         if (item.stepRun.id === effect.stepRun) delete item.stepRun.results.check;
       },
     },
@@ -68,6 +71,15 @@ export const resultReducers: Reducers = {
     },
   },
 };
+
+/** A commit that differs from the last only in its message keeps its checks. */
+function setTree(item: Item, tree: Tree): void {
+  const [before, after] = [item.tree?.change, tree.change];
+  const run = before && item.checks[before.head];
+  if (run && after?.patch === before.patch && tree.base === item.tree?.base)
+    item.checks[after.head] ??= { ...run, sha: after.head };
+  item.tree = tree;
+}
 
 /** Marks an effect as the one that puts some items on the base. Their checks are green by then. */
 export function beginLanding(state: State, effect: State["effects"][string], items: string[]): void {

@@ -1,4 +1,5 @@
 import { type Choice, notice } from "../entry.ts";
+import { issueTextOf } from "../inputs.ts";
 import type { Issue } from "../issue.ts";
 import { declaredBy } from "../issues/issue-lines.ts";
 import type { Item, StepRun } from "../item.ts";
@@ -7,13 +8,15 @@ import { addEntry, notify, removeEntry } from "../queue/state.ts";
 import type { Reducers } from "../reducers.ts";
 import type { State } from "../state.ts";
 import { dropAssignment } from "../workers/assignments.ts";
+import { setAside } from "./replaced.ts";
 import { type Status, transition } from "./transitions.ts";
 
 export const itemReducers: Reducers = {
   on: {
-    "issue.seen"(state, { issue }, at) {
+    "issue.seen"(state, { issue, replaces }, at) {
       const item = state.items[issue.id];
       if (!item) state.items[issue.id] = newItem(issue, at);
+      else if (replaces) replace(state, item, issue, at);
       else if (item.status === "closed" && issue.open && !item.issue.open) reopen(state, item, issue, at);
       else Object.assign(item, { issue, declared: declaredBy(issue) });
     },
@@ -36,6 +39,7 @@ export const itemReducers: Reducers = {
       if (item.through?.step === item.step && step !== item.step && !note) item.through.passed = true;
       if (note && note.kind !== "review") item.voided = item.verdicts.length;
       item.step = step;
+      item.workedFrom ??= issueTextOf(item);
       item.note = note ?? null;
       if (note?.kind === "conflict") item.used = {};
       item.told.push(...(note?.tells ?? []));
@@ -100,7 +104,7 @@ export const itemReducers: Reducers = {
 };
 
 /** Ends the item's step run, with whatever was assigned or asked during it, and begins another. */
-function enter(state: State, item: Item, status: Status, at: number): void {
+export function enter(state: State, item: Item, status: Status, at: number): void {
   transition(item, status);
   for (const assignment of assignmentsOf(state, item)) dropAssignment(state, assignment, { dismiss: true });
   for (const entry of entriesOf(state, item)) removeEntry(state, entry);
@@ -108,6 +112,16 @@ function enter(state: State, item: Item, status: Status, at: number): void {
   item.stepRun = newStepRun(state.seq);
   item.since = at;
   item.reason = null;
+}
+
+/** A different issue under an old number starts clean. */
+function replace(state: State, item: Item, issue: Issue, at: number): void {
+  if (item.status !== "closed") {
+    enter(state, item, "stopped", at);
+    enter(state, item, "closed", at);
+  }
+  const treeName = setAside(state, item);
+  state.items[issue.id] = { ...newItem(issue, at), treeName };
 }
 
 /** Starts a closed item afresh. What it has cost stays, and so does work that never landed. */
@@ -118,6 +132,7 @@ function reopen(state: State, item: Item, issue: Issue, at: number): void {
     ...newItem(issue, at),
     stepRun: newStepRun(state.seq),
     spend: item.spend,
+    treeName: item.treeName,
     tree: item.landed && item.stepRun.results.clean?.kept === null ? null : item.tree,
     note: residue ? { kind: "step", text: `Part has landed. Left to do: ${residue}` } : null,
   };
@@ -149,6 +164,7 @@ const newItem = (issue: Issue, at: number): Item => ({
   reason: null,
   retries: {},
   tree: null,
+  treeName: `item-${issue.id}`,
   published: null,
   told: [],
   checks: {},

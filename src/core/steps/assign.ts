@@ -8,7 +8,7 @@ import type { Obstacle } from "../workers/models.ts";
 import { modelFor } from "../workers/models.ts";
 import { type At, type Decision, raise, start } from "../world.ts";
 import { heldBack } from "./moves.ts";
-import { freeTree, itemTree } from "./trees.ts";
+import { freeTree } from "./trees.ts";
 
 /** The role, and the task, of a second reviewer whose verdict binds nothing. */
 export const shadow = "shadow";
@@ -83,7 +83,7 @@ function jobFor({ world: { state, profile }, item, step }: At, task: string, mod
     model,
     worker: worker?.name ?? `${role}-${(state.numbers[role] ?? 0) + 1}`,
     expects: reviews ? "verdict" : "done",
-    tree: writes ? itemTree(item.id) : freeTree(state, "review"),
+    tree: writes ? item.treeName : freeTree(state, "review"),
     writes,
     sha: reviews ? (item.tree?.change?.head ?? null) : null,
   };

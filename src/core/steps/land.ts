@@ -57,7 +57,11 @@ export const lostRace = (at: At, when: string): Event[] =>
 function unproven(at: At, byHand: boolean): Decision | undefined {
   const change = at.item.tree?.change;
   if (!change || !readyVerdict(at.item, lastOf(at, "review"))) return moveTo(at, lastOf(at, "checks").name);
-  const waits = askFeatures(at.world, (feature) => feature.beforeLanding?.(at, change));
+  // Nobody is asked about a change whose checks were voided. The head of the queue is checked after its sync.
+  const needsChecks = !byHand && at.world.state.landing !== at.item.id && !at.world.profile.run.auto_land;
+  const waits =
+    (needsChecks ? (redBase(at, { landing: false }) ?? unchecked(at, change, { evenPaused: false })) : undefined) ??
+    askFeatures(at.world, (feature) => feature.beforeLanding?.(at, change));
   if (waits) return waits;
   if (byHand || at.world.profile.run.auto_land) return;
   return unapproved(at, { kind: "land", grants: `land ${change.patch}`, text: "Ready to land", yes: "land" });

@@ -2,6 +2,7 @@ import type { Profile } from "../../profile/schema.ts";
 import type { Step } from "../../profile/steps.ts";
 import { deadline } from "../deadlines.ts";
 import type { Verdict } from "../evidence.ts";
+import { isEdited, issueKey, issueTextOf } from "../inputs.ts";
 import type { Item } from "../item.ts";
 import { assignmentsOf } from "../lookup.ts";
 import type { At, Decision } from "../world.ts";
@@ -39,7 +40,8 @@ export function reviewStep(at: At): Decision {
 function assignTasks(at: At, tasks: string[]): Decision {
   const { world, item } = at;
   const checks = world.profile.steps.find(({ kind }) => kind === "checks") as Step;
-  if (item.checks[item.tree?.change?.head ?? ""]?.failure !== null) return moveTo(at, checks.name);
+  const isUnchecked = item.checks[item.tree?.change?.head ?? ""]?.failure !== null;
+  if (isUnchecked && assignmentsOf(world.state, item).length === 0) return moveTo(at, checks.name);
   const decisions = tasks.map((task) => assignTask(at, task));
   return (
     decisions.find((decision) => typeof decision !== "string" && decision.length > 0) ??
@@ -69,9 +71,12 @@ const latest = (item: Item, step: Step, task: string): Verdict | undefined =>
   item.verdicts.findLast((verdict) => verdict.step === step.name && verdict.task === task);
 
 const passes = (item: Item, step: Step, task: string): boolean =>
-  item.verdicts.findLast(
-    (verdict) => verdict.step === step.name && verdict.task === task && verdict.patch === item.tree?.change?.patch,
-  )?.verdict === "READY";
+  item.verdicts.findLast((verdict) => verdict.step === step.name && verdict.task === task && isCurrent(item, verdict))
+    ?.verdict === "READY";
+
+/** Whether a verdict was given on the item's present patch, and on its issue as that now reads. */
+export const isCurrent = (item: Item, { patch, issue }: Verdict): boolean =>
+  patch === item.tree?.change?.patch && issue === issueKey(item.workedFrom ?? issueTextOf(item)) && !isEdited(item);
 
 /** Whether each task's latest verdict on the item's present patch is READY. A rebase that leaves the patch as it was keeps them. */
 export const readyVerdict = (item: Item, step: Step): boolean =>

@@ -1,7 +1,6 @@
 import type { State } from "../state.ts";
 
-export const itemTree = (item: string): string => `item-${item}`;
-export const itemOfTree = (tree: string): string | undefined => /^item-(.+)$/.exec(tree)?.[1];
+export const itemOfTree = (tree: string): string | undefined => /^item-([^.]+)/.exec(tree)?.[1];
 
 /** The first throwaway tree of a kind that nothing is using. They are reused, to save running set-up again. */
 export function freeTree(state: State, kind: string): string {

@@ -1,4 +1,5 @@
 import type { Choice } from "../entry.ts";
+import { issueKey, issueTextOf } from "../inputs.ts";
 import { get, messagesTo } from "../lookup.ts";
 import { addEntry, nextNumber } from "../queue/state.ts";
 import type { Reducers } from "../reducers.ts";
@@ -57,8 +58,8 @@ export const assignmentReducers: Reducers = {
       const worker = get(state.workers, name);
       nudges[nudge] = (nudges[nudge] ?? 0) + 1;
       worker.activeAt = at;
-      // The tool's own error has told it that its result is not valid.
-      if (nudge === "result") return;
+      // The tool's own error has told it what is wrong.
+      if (nudge === "result" || nudge === "unread") return;
       if (nudge === "restart") {
         worker.exit = null;
         delete nudges.silent;
@@ -89,10 +90,12 @@ export const assignmentReducers: Reducers = {
       if (item.located && task === scout) item.located.named = namedIn(ending);
       if (ending.kind === "done" && assignment.writes) {
         item.done = { summary: ending.summary, residue: ending.residue, model, worker };
+        delete item.editedFrom;
       }
       if (ending.kind === "verdict" && sha && item.tree?.change) {
         const { verdict, findings } = ending;
-        item.verdicts.push({ step, task, sha, patch: item.tree.change.patch, verdict, findings, model, at });
+        const issue = issueKey(item.workedFrom ?? issueTextOf(item));
+        item.verdicts.push({ step, task, sha, patch: item.tree.change.patch, issue, verdict, findings, model, at });
       }
       if (call) get(state.workers, worker).lastCall = call;
       dropAssignment(state, assignment, { dismiss: false });

@@ -66,6 +66,7 @@ function beginTurn(worker: Worker, assignment: Assignment | undefined, { byPerso
   Object.assign(worker, { busy: true, aborted: false, error: null });
   if (!assignment) return;
   assignment.interrupted = false;
+  delete assignment.nudges.unread;
   // A worker that goes idle after replying to a person has not ignored a reminder.
   if (byPerson) delete assignment.nudges.remind;
 }

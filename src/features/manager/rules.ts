@@ -53,7 +53,14 @@ const keepManager: Rule = (world): Event[] => {
   return [{ type: "worker.dismissed", worker: manager, reason: "is no longer needed" }];
 };
 
-export const rules: FeatureRules = { ...reducers, schemas, assistant, first: [consultManager, keepManager], describe };
+export const rules: FeatureRules = {
+  ...reducers,
+  schemas,
+  protects: ({ manager }) => manager.rulings,
+  assistant,
+  first: [consultManager, keepManager],
+  describe,
+};
 
 function entriesForManager({ state, profile }: World): Entry[] {
   return Object.values(state.queue).filter(

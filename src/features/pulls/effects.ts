@@ -86,8 +86,7 @@ async function merge(context: EffectContext, id: string, sha: string, onto: stri
   if (data.base.ref !== base) return `pull request #${pull.number} now goes to another branch than ${base}`;
   const [github, message] = await Promise.all([openGitHub(profile), mirror.git(["log", "-1", "--format=%B", sha])]);
   await context.confirmOwnership(id);
-  if ((await context.fetch()) !== onto) return null;
-
+  if (!(await context.confirmEvidence([id])) || (await context.fetch()) !== onto) return null;
   const refuses = `branch protection on ${base} refuses the merge`;
   // GitHub lets an admin through without being asked to, so the profile's choice is kept here.
   if (!profile.run.merge_as_admin) {

@@ -15,6 +15,7 @@ export const rules: FeatureRules = {
   ...reducers,
   schemas,
   initial: () => ({ specs: {}, specWork: [], specFailure: null }),
+  protects: ({ specs }) => [specs.dir],
   first: [fileSpecs],
   inCommand: [fileSpecs],
 

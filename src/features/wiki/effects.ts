@@ -1,6 +1,6 @@
 import { get } from "../../core/lookup.ts";
 import { type EffectTable, type FeatureEffects, stopItem } from "../../effects/table.ts";
-import { Refusal } from "../../errors.ts";
+import { Outage, Refusal } from "../../errors.ts";
 import { type OutsideFiles, untouchedTree } from "../../project.ts";
 import { baseOf, codeOnly, publishWiki, treeWithWiki, withCode } from "./git.ts";
 import { hasUnpublishedPages } from "./state.ts";
@@ -14,6 +14,8 @@ const table: EffectTable<"wiki"> = {
       const { tree, landed } = get(context.state.items, id);
       if (!tree?.wiki || !tree.change) throw new Refusal(`#${id} has no pages to publish`);
       if (!landed) await context.confirmOwnership(id);
+      if (!landed && !(await context.confirmEvidence([id])))
+        throw new Outage("its issue or the checks have just changed");
       return { sha: await publishWiki(context.project, id, tree.wiki, tree.change.head) };
     },
   },

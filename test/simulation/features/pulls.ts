@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { isDeepStrictEqual } from "node:util";
 import { Outage } from "../../../src/errors.ts";
 import { commitOf, fetch, fresh, pushFromOutside, tipOf } from "../git.ts";
-import { beforeLanding } from "../promises.ts";
+import { beforeLanding, confirmEvidence } from "../promises.ts";
 import { confirmClaim, noteLanding } from "./machines.ts";
 
 // GitHub's pull requests, with CI and the people who review, close and merge them.
@@ -95,7 +95,7 @@ function merge(sim, { sha, onto }, item) {
   if (pull.head !== sha) throw new Outage("the pull request changed just before its merge");
   confirmClaim(sim, item.id);
   if (sim.strikes("lostRace")) pushFromOutside(sim);
-  if (fetch(sim) !== onto) return null;
+  if (!confirmEvidence(sim, [item.id]) || fetch(sim) !== onto) return null;
   if (sim.strikes("refusedMerge")) return "branch protection refuses the merge";
   assert(commitOf(sim, sha).parent === onto, `#${item.id} is merged with a change under it that has not landed`);
   beforeLanding(sim, { sha }, item);

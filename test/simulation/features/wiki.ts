@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
+import { Outage } from "../../../src/errors.ts";
 import { commitOf } from "../git.ts";
-import { beforeLanding } from "../promises.ts";
+import { beforeLanding, confirmEvidence } from "../promises.ts";
 import { confirmClaim } from "./machines.ts";
 
 export const wiki = {
@@ -14,9 +15,9 @@ export const wiki = {
   },
 
   whenQuiet({ state, truth, wiki }) {
-    for (const { id, reason, tree } of Object.values(state.items)) {
+    for (const { id, reason, tree, issue } of Object.values(state.items)) {
       const { files = [], patch } = tree?.change ?? {};
-      if (reason?.startsWith("landed") && files.includes("wiki/Home.md") && truth.ready.has(patch))
+      if (reason?.startsWith("landed") && files.includes("wiki/Home.md") && truth.ready.has(`${patch} ${issue.body}`))
         assert(wiki.published.has(patch), `#${id} closes without its pages`);
     }
   },
@@ -25,10 +26,14 @@ export const wiki = {
 function publishPages(sim, _effect, item) {
   const { head, patch, files } = item.tree.change;
   if (!item.landed) confirmClaim(sim, item.id);
+  if (!item.landed && !confirmEvidence(sim, [item.id])) throw new Outage("its evidence has changed");
   if (!sim.wiki.published.has(patch)) {
     if (files.includes("a.js")) assert(sim.truth.landed.has(item.id), `the pages of #${item.id} go before its code`);
     else if (!item.landed) beforeLanding(sim, { sha: head }, item);
-    assert(sim.truth.ready.has(commitOf(sim, head).patch), `the pages of #${item.id} go out without a review`);
+    assert(
+      [...sim.truth.ready].some((key) => key.startsWith(`${commitOf(sim, head).patch} `)),
+      `the pages of #${item.id} go out without a review`,
+    );
     sim.wiki.published.add(patch);
     sim.wiki.version += 1;
   }

@@ -44,7 +44,8 @@ function afterEdit({ state, profile: { steps } }: World, item: Item): Voiding | 
 
 function afterNewChecks(world: World, item: Item): Voiding | undefined {
   const input = changedInput(world, item);
-  if (!input) return;
+  // An effect that is backing off keeps its reason. It confirms the evidence itself if it lands anything.
+  if (!input || item.stepRun.failure) return;
   const { steps } = world.profile;
   const place = steps.findIndex(({ name }) => name === item.step);
   const checks = steps.findIndex(({ kind }) => kind === "checks");

@@ -6,12 +6,12 @@ import { addIssue } from "./tracker.ts";
 
 const [minute, hour] = [60_000, 3_600_000];
 
-/** Each lasts for some hours, and comes once so many issues have landed. */
+/** Each lasts for some hours, and comes once so many calls have been answered. */
 const outages = [
-  [0, 3, () => ({ status: 529, text: "529 Overloaded" })],
-  [2, 2, () => ({ status: 429, headers: { "retry-after": "50" }, text: "429 rate_limit_error" })],
-  [3, 1, () => ({ text: "terminated" })],
-  [4, 5, (left) => ({ status: 429, headers: { "retry-after": `${left / 1000}` }, text: "429 usage limit reached" })],
+  [4, 3, () => ({ status: 529, text: "529 Overloaded" })],
+  [9, 2, () => ({ status: 429, headers: { "retry-after": "50" }, text: "429 rate_limit_error" })],
+  [14, 1, () => ({ text: "terminated" })],
+  [19, 5, (left) => ({ status: 429, headers: { "retry-after": `${left / 1000}` }, text: "429 usage limit reached" })],
 ];
 
 test.for([
@@ -28,13 +28,13 @@ test.for([
     onTestFinished(() => clock.mockRestore());
     const coming = [...outages];
     const [asked, early, calls] = [[], [], []];
-    let outage = { until: 0 };
+    let [outage, answered] = [{ until: 0 }, 0];
     sim.refusal = ({ model }) => {
-      if (sim.now >= outage.until && sim.truth.landed.size >= coming[0]?.[0]) {
+      if (sim.now >= outage.until && answered >= coming[0]?.[0]) {
         const [, hours, refusal] = coming.shift();
         outage = { since: sim.now, until: sim.now + hours * hour, refusal };
       }
-      if (sim.now >= outage.until || model !== "far/big") return;
+      if (sim.now >= outage.until || model !== "far/big") return void (answered += 1);
       const refusal = outage.refusal(outage.until - sim.now);
       if (refusal.headers) asked.push([sim.now, sim.now + refusal.headers["retry-after"] * 1000]);
       return refusal;

@@ -123,6 +123,13 @@ export const everythingFailsOnce = [
   tiers: true,
 }));
 
+/** Scenarios for what a few random ones may not reach. */
+export const pointed = [
+  { faults: ["redGate"], land: "candidate" },
+  ...[1, 2, 3].map((seed) => ({ seed, faults: ["ask"], features: ["manager"], flow: "long" })),
+  { faults: ["issueEdit", "newCheck", "reusedNumber"], autoLand: false },
+].map((own) => ({ ...everythingFailsOnce[0], features: [], flow: "lean", ...own }));
+
 export function profileFor(scenario, parts) {
   const { flow, coders, autoLand, land, fleet, slots, shadow, fallback, tiers } = scenario;
   const { maxWorkers, dailyUsd, tokensPerHour } = scenario;

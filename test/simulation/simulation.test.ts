@@ -3,10 +3,10 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { effectKinds } from "../../src/journal/validate.ts";
 import { live, newSimulation } from "./history.ts";
 import rare from "./rare.json" with { type: "json" };
-import { everythingFailsOnce, scenarios } from "./scenario.ts";
+import { everythingFailsOnce, pointed, scenarios } from "./scenario.ts";
 
 const seeds = process.env.SEED ? [Number(process.env.SEED)] : [1, 2, 3, 4];
-const numRuns = Math.ceil(Number(process.env.HISTORIES ?? 72) / seeds.length);
+const numRuns = Math.ceil(Number(process.env.HISTORIES ?? 48) / seeds.length);
 
 test("the promises hold through random histories, and every item ends", { timeout: 0 }, async () => {
   let sim;
@@ -26,7 +26,8 @@ test("the promises hold through random histories, and every item ends", { timeou
     for (const wait of sim.truth.waits) seen.add(/\(files\)|stacked on|which has stopped|claimed by/.exec(wait)?.[0]);
     for (const name of whatHappened(sim.journal)) seen.add(name);
   });
-  await fc.assert(holds, { numRuns: everythingFailsOnce.length, examples: everythingFailsOnce.map((one) => [one]) });
+  const examples = [...everythingFailsOnce, ...pointed].map((one) => [one]);
+  await fc.assert(holds, { numRuns: examples.length, examples });
   for (const seed of seeds) await fc.assert(holds, { numRuns, seed });
 
   // A world that had gone tame would keep every promise too.

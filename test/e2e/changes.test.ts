@@ -51,7 +51,7 @@ test("edits to an issue and to the checks void what was judged on them, and noth
   await expect.poll(async () => (await project.item(1)).title).toBe("Greet at last");
   const checked = () => events("effect.done").filter(({ kind }) => kind === "check").length;
   const before = checked();
-  await pipeline("land", "1");
+  await pipeline("land", "1", "--apply");
   expect([project.landed(), checked()]).toEqual([["Greet at last (#1)"], before]);
   await expect.poll(async () => (await project.item(1)).status).toBe("closed");
   expect((await run(["start", "1"])).stderr).toContain("The issue of #1 is closed. Open it again first.");
@@ -70,7 +70,7 @@ test("a different issue under an old number starts clean, and the old work is ke
 
   file(1, "# Second\n");
   await expect.poll(async () => (await status()).queue[0]?.kind).toBe("land");
-  await pipeline("land", "1");
+  await pipeline("land", "1", "--apply");
   const files = project.git("-C", project.remote, "ls-tree", "-r", "--name-only", "integration");
   expect([files.includes("fnew.sh"), files.includes("fold.sh")]).toEqual([true, false]);
   const old = await project.call("show", { item: "1-old" });

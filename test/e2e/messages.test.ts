@@ -135,7 +135,7 @@ test("a message waits behind a long tool call, and one that is never heard is ru
 
 test("a message that waits behind a turn comes back to the person when its item is stopped", async () => {
   const reply = ({ text, step }) => (text === "work" && step === 0 ? { calls: [bash("tail -f /dev/null")] } : {});
-  const { tell, turns, status, pipeline, run, events } = await idleCoder(reply);
+  const { tell, asks, status, pipeline, run, events } = await idleCoder(reply);
   await tell("work");
   await expect.poll(async () => (await status()).workers[0].tool).toContain("tail");
   expect(await tell("use the other parser")).toEqual({ outcome: "queued behind its turn" });
@@ -147,7 +147,7 @@ test("a message that waits behind a turn comes back to the person when its item 
   const text = `Message not delivered: ${coder} was closed before it read this.\n\nuse the other parser`;
   expect(queue).toMatchObject([{ kind: "notice", text, options: ["dismiss"] }]);
   expect(events("message.returned")).toHaveLength(1);
-  expect(turns()).toEqual(["work"]);
+  expect(asks.map(({ text }) => text)).not.toContain("use the other parser");
   expect((await run(["log"])).stdout).toContain(`${coder}: message not delivered`);
 
   await pipeline("answer", queue[0].id, "dismiss");

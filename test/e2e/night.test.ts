@@ -64,6 +64,6 @@ test("twelve issues land by themselves through a night of a provider's faults", 
     6,
   );
   expect(readFileSync(join(programs, "notified"), "utf8").match(/is failing/g).length).toBeLessThanOrEqual(1);
-  expect(await project.pipeline("log")).toMatch(/reviewer is failing: 529[^]*reviewer works again/);
+  expect(await project.pipeline("log", "--last", "1000")).toMatch(/reviewer is failing: 529[^]*reviewer works again/);
   expect(readFileSync(holds, "utf8")).toMatch(/^(held\nreleased\n)+$/);
 });

@@ -19,6 +19,8 @@ export function learn(state: State, worker: Worker, fact: Fact): void {
       return;
     case "delivered": {
       const body = state.messages[fact.message]?.body;
+      // Pi logs a queued message on its way out, when no model will read it. It goes back to its sender.
+      if (worker.dismissed && body && "text" in body) return;
       delete state.messages[fact.message];
       reachableAgain(state, worker);
       return beginTurn(worker, assignment, { byPerson: !body || ("text" in body && !body.by) });

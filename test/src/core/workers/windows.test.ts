@@ -51,12 +51,12 @@ test.for([
   expect([run.state.messages[message], run.state.workers[worker]]).toEqual([undefined, undefined]);
 });
 
-test("a tell that is read while its window closes does not come back", () => {
+test("a tell that is logged only as its window closes comes back too", () => {
   const { run, message } = withQueuedTell();
   run.record(stop);
   run.logged(worker, { kind: "delivered", message });
   closeWindows(run);
-  expect([run.notices(), run.state.workers]).toEqual([[], {}]);
+  expect([run.notices(), run.state.workers]).toEqual([[returned], {}]);
 });
 
 test("a queued tell comes back when its window is given up", () => {

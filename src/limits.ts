@@ -24,6 +24,8 @@ export const limits = {
   items: 10_000,
   /** How many of the latest sentences `log` can show. The journal keeps every event. */
   sentences: 5000,
+  /** How many answered proposals, such as a stranger's issue that was ignored, are remembered. */
+  answered: 5000,
 };
 
 /** Text cut to a length, keeping both ends and saying how much is missing. */

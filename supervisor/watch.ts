@@ -4,6 +4,7 @@ import { notices } from "../src/tracker/intake.ts";
 import type { Context } from "./context.ts";
 import { readIssue, readIssues } from "./issues.ts";
 import { reloaded } from "./reload.ts";
+import { keepTidy } from "./tidy.ts";
 import { keepStatusLine } from "./tmux/status-line.ts";
 import { findExits, watchExits } from "./workers/exits.ts";
 import { followLogs } from "./workers/logs.ts";
@@ -64,6 +65,7 @@ export async function watchWorld(context: Context): Promise<Watch> {
   const statusLine = keepStatusLine(context);
   const stops = [
     watchExits(context),
+    keepTidy(context),
     ...(await Promise.all(context.features.flatMap(({ watch }) => watch?.(context) ?? []))),
   ];
   const fetches = setInterval(() => void inBackground("fetching", context.fetch), fetchEvery);

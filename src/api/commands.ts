@@ -147,8 +147,8 @@ export const coreCommands = {
   clean: {
     ...decides,
     needs: "supervisor",
-    summary: "Remove the trees of closed items, and list those that are kept",
-    input: input({}),
+    summary: "Remove the trees of closed items, list those that are kept, and show what takes the space",
+    input: input({ olderThan: z.string().optional() }),
     output: shapes.cleaned,
   },
   down: { ...decides, needs: "supervisor", summary: "Stop the supervisor and close its windows", input: input({}) },

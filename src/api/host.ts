@@ -4,6 +4,7 @@ import type { Item } from "../core/item.ts";
 import type { State } from "../core/state.ts";
 import type { FeatureRules } from "../core/world.ts";
 import { Refusal } from "../errors.ts";
+import { archivedItem } from "../journal/archive.ts";
 import type { Paths } from "../paths.ts";
 import type { Profile } from "../profile/schema.ts";
 import type { Tracker } from "../tracker/tracker.ts";
@@ -58,11 +59,14 @@ export function closeAs(host: Host, { id }: Entry, outcome = "left as it is"): s
   return outcome;
 }
 
-export function itemNamed({ state }: Host, id: string): Item {
+/** An item of the state or of the archive. */
+export function itemNamed(host: Host, id: string): Item {
+  const { state } = host;
   if (Object.hasOwn(state.queue, id))
     throw new Refusal(`${id} is an entry of the queue, not an item. Use \`pipeline answer ${id} <text or number>\`.`);
-  if (!Object.hasOwn(state.items, id)) throw new Refusal(`There is no item #${id}. \`pipeline status\` lists them.`);
-  return state.items[id] as Item;
+  const item = Object.hasOwn(state.items, id) ? state.items[id] : archivedItem(host, id);
+  if (!item) throw new Refusal(`There is no item #${id}. \`pipeline status\` lists them.`);
+  return item;
 }
 
 export function supervisorOf({ supervisor }: Host): Supervising {

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { decideAll } from "../core/decide.ts";
 import type { Event } from "../core/events.ts";
 import { Refusal } from "../errors.ts";
+import { withEarlier } from "../journal/archive.ts";
 import { type Journal, openJournal } from "../journal/journal.ts";
 import { replay, stamp } from "../journal/read.ts";
 import type { Paths } from "../paths.ts";
@@ -52,7 +53,7 @@ export async function callOffline(
     const { item } = input as { item?: string };
     const unheardOf = commands[name].needs === "lock" && item !== undefined && !journal.state.items[item];
     if (!tracker.forge || unheardOf)
-      journal.append(intake(journal.state, await tracker.list(journal.state), { whole: true }));
+      journal.append(withEarlier(host, intake(journal.state, await tracker.list(journal.state), { whole: true })));
     // Why each item would wait if a supervisor ran. The decisions on the way there are made on a copy, and dropped.
     const now = Date.now();
     const { waits } = decideAll(inMemory(journal), (state) => plan(state, profile, now));

@@ -158,6 +158,9 @@ export const spend = z.object({
 export const cleaned = z.object({
   removed: z.array(text),
   kept: z.array(z.object({ item: text, tree: text, why: text })),
+  /** How many folders of conversations and logs were removed. */
+  removedRecords: z.number(),
+  space: z.array(z.object({ name: text, path: text, bytes: z.number() })),
 });
 
 /** Queued items in order, with what gives each its place and what it waits for. */

@@ -36,10 +36,16 @@ export function spendText({ todayUsd, capUsd, total, byDay, byItem, byWorker, by
   return total.turns > 0 ? `${head}\n${table(parts.flat())}` : head;
 }
 
-export function cleanedText({ removed, kept }: Output<"clean">): string {
-  const gone =
-    removed.length > 0 ? `Removed the trees of ${removed.map((id) => `#${id}`).join(", ")}.` : "Removed nothing.";
-  return sections(gone, ...kept.map(({ item, tree, why }) => `Kept #${item}: ${why}\n  ${tree}`));
+export function cleanedText({ removed, kept, removedRecords, space }: Output<"clean">): string {
+  const gone = [
+    removed.length > 0 && `Removed the trees of ${removed.map((id) => `#${id}`).join(", ")}.`,
+    removedRecords > 0 && `Removed ${plural(removedRecords, "folder")} of old conversations and logs.`,
+  ];
+  return sections(
+    gone.filter(Boolean).join("\n") || "Removed nothing.",
+    ...kept.map(({ item, tree, why }) => `Kept #${item}: ${why}\n  ${tree}`),
+    table(space.map(({ name, bytes, path }) => [name, `${(bytes / 1e6).toFixed(1)} MB`, path])),
+  );
 }
 
 export function reportText({ since, landed, stopped, usdPerLanded }: Output<"period">): string {

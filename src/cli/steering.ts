@@ -93,7 +93,10 @@ export const steeringCommands: Commands = (program, { paths, call, callSupervise
 
   program
     .command("clean")
-    .description("remove the trees of closed items, and list those that are kept, with why")
+    .description("remove the trees of closed items, list those that are kept, and show the space in use")
+    .option("--older-than <age>", "also remove archived items' conversations and logs older than this, such as 90d")
     .option(...jsonFlag)
-    .action(async (options: Json) => show(await callSupervised(paths(), "clean", {}), options, cleanedText));
+    .action(async (options: Json & { olderThan?: string }) =>
+      show(await callSupervised(paths(), "clean", { olderThan: options.olderThan }), options, cleanedText),
+    );
 };

@@ -1,3 +1,4 @@
+import { archiveReducers } from "./archive/state.ts";
 import { candidateReducers } from "./candidate/state.ts";
 import { clockReducers } from "./deadlines.ts";
 import type { Effect, Failure, OpenEffect, Outcome } from "./effects.ts";
@@ -119,6 +120,7 @@ const coreReducers = [
   runReducers,
   itemReducers,
   staleReducers,
+  archiveReducers,
   resultReducers,
   assignmentReducers,
   workerReducers,

@@ -3,7 +3,7 @@ import type { Effect, Outcome } from "./effects.ts";
 import type { EntryDraft } from "./entry.ts";
 import { flag, number, type ObjectsOf, optionalText, optionalTrue, text, textOrNull, texts } from "./fields.ts";
 import { issueSchema, noteSchema } from "./issue.ts";
-import { endingSchema, factSchema, jobSchema, nudgeSchema } from "./worker.ts";
+import { endingSchema, factSchema, jobSchema, nudgeSchema, usageSchema } from "./worker.ts";
 
 const item = text;
 const worker = text;
@@ -11,6 +11,14 @@ const assignment = text;
 const entry = text;
 const reason = text;
 const note = noteSchema.optional();
+
+/** What the archive holds of an issue that is opened again. */
+const earlier = z.object({
+  spend: z.record(text, z.object({ role: text, model: text, usage: usageSchema })),
+  residue: textOrNull,
+  milestone: textOrNull,
+  landed: flag,
+});
 
 const branches = z.object({
   base: text,
@@ -45,7 +53,7 @@ export const coreEvents = {
   "tracker.recovered": {},
   "outside.seen": { issues: texts },
   /** One that `replaces` is a different issue under an old number. */
-  "issue.seen": { issue: issueSchema, replaces: optionalTrue },
+  "issue.seen": { issue: issueSchema, replaces: optionalTrue, earlier: earlier.optional() },
   "merge.filed": { item, title: text, step: text },
   "item.moved": { item, step: text, note, spends: optionalText, outputs: z.record(text, z.unknown()).optional() },
   "item.stopped": { item, reason, note, by: z.literal("person").optional(), external: optionalTrue },
@@ -58,6 +66,8 @@ export const coreEvents = {
   /** With a `step`, the item begins that anew. */
   "evidence.voided": { item, input: z.enum(["issue", "commands", "protected", "scripts"]), step: optionalText },
   "clean.asked": {},
+  /** These items, and the spend of these days, leave the state for the archive. */
+  archived: { items: texts, days: texts },
 
   "assignment.opened": { job: jobSchema },
   "assignment.asked": { assignment, call: text, question: text, options: texts, held: flag.optional() },

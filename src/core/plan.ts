@@ -1,4 +1,5 @@
 import type { Profile } from "../profile/schema.ts";
+import { archiveOldRecords } from "./archive/rules.ts";
 import { outOfMoney } from "./budget.ts";
 import { gateCandidate } from "./candidate/rules.ts";
 import type { Event } from "./events.ts";
@@ -58,6 +59,7 @@ export function planner(features: FeatureRules[]): Planner {
     manageWindows,
     writeBack,
     cleanUp,
+    archiveOldRecords,
     gateCandidate,
     noticeIdleness,
     ...features.flatMap(({ last = [] }) => last),

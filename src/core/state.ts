@@ -62,6 +62,7 @@ export type CoreState = {
   stale: { error: string; passing: boolean; since: number } | null;
   /** The last number given to a queue entry (`q`) and to each role's workers. */
   numbers: Record<string, number>;
+  archive: ArchiveSummary;
 };
 
 export const emptyCoreState = (): CoreState => ({
@@ -95,7 +96,21 @@ export const emptyCoreState = (): CoreState => ({
   writtenBack: {},
   stale: null,
   numbers: {},
+  archive: { mark: null, items: 0, highest: 0, milestones: [], shadow: { compared: 0, agreed: 0 }, answers: [] },
 });
+
+/** What the rules and `status` need to know of the items that have left the state. */
+export type ArchiveSummary = {
+  /** Names the last event that archived something. */
+  mark: string | null;
+  /** How many items have been archived, and the highest number among them. */
+  items: number;
+  highest: number;
+  milestones: { name: string; closed: number; landed: number; usd: number }[];
+  shadow: { compared: number; agreed: number };
+  /** The latest answers that a person gave on them. */
+  answers: { id: string; question: string; answer: string }[];
+};
 
 /** The last write to an issue, and the keys of all its comments. It is not `written` if the issue was left alone. */
 export type WrittenBack = { label: string | null; keys: string[]; upTo: number; written: boolean; failing: boolean };

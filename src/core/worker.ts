@@ -58,7 +58,7 @@ export type Ending = z.infer<typeof endingSchema>;
 
 // Some servers report a count as null. It adds as 0, so the journal may hold it.
 const count = number.nullable() as unknown as z.ZodNumber;
-const usageSchema: z.ZodType<Usage> = z.object({
+export const usageSchema: z.ZodType<Usage> = z.object({
   usd: count,
   input: count,
   output: count,

@@ -92,6 +92,8 @@ export type FeatureRules = Reducers & {
   /** Lands a proven change in some other way than by a push to the base. */
   land?(at: At, tree: Tree): Decision | undefined;
 
+  /** Whether it still has something to do for a closed item, which then stays out of the archive. */
+  needs?(world: World, item: Item): boolean;
   timers?(profile: Profile): Timing[];
   /** The settings by which it protects paths. A change to them voids the checks. */
   protects?(profile: Profile): string[];

@@ -1,11 +1,11 @@
 import { closeSync, fdatasyncSync, ftruncateSync, openSync, writeFileSync } from "node:fs";
-import { crc32 } from "node:zlib";
 import type { Sentence } from "../api/shapes.ts";
 import type { Event, Stamped } from "../core/events.ts";
 import type { State } from "../core/state.ts";
 import type { Paths } from "../paths.ts";
 import { redact } from "../profile/keys.ts";
 import { apply } from "../rules.ts";
+import { addToArchive, withEarlier } from "./archive.ts";
 import { tryLock } from "./lock.ts";
 import { replay, stamp } from "./read.ts";
 import { narrate, remember } from "./sentences.ts";
@@ -33,22 +33,23 @@ export function openJournal(paths: Paths, secrets: () => string[]): Journal | un
   const release = tryLock(paths.lock);
   if (!release) return undefined;
   try {
-    return writer(paths.journal, secrets, release);
+    return writer(paths, secrets, release);
   } catch (error) {
     release();
     throw error;
   }
 }
 
-function writer(file: string, secrets: () => string[], release: () => void): Journal {
-  let { state, recent, end, sum } = replay(file);
+function writer(paths: Paths, secrets: () => string[], release: () => void): Journal {
+  const file = paths.journal;
+  let { state, recent, end } = replay(file);
   let unsaved = state.seq % snapshotEvery;
   const fd = openSync(file, "a", 0o600);
   ftruncateSync(fd, end);
   let flushed = end;
   let concealed: string[] = [];
   const snapshot = (): void => {
-    saveSnapshot(file, { state, recent, end, sum });
+    saveSnapshot(file, { state, recent, end });
     unsaved = 0;
   };
   const hideSecrets = (_key: string, value: unknown): unknown =>
@@ -64,7 +65,9 @@ function writer(file: string, secrets: () => string[], release: () => void): Jou
       return state;
     },
     append(events) {
-      const lines = stamp(state, events).map((event) => JSON.stringify(event, hideSecrets));
+      const lines = stamp(state, withEarlier({ paths, state }, events)).map((event) =>
+        JSON.stringify(event, hideSecrets),
+      );
       // What is applied is what a replay will read, not what the caller passed.
       const stamped = lines.map((line) => JSON.parse(line) as Stamped);
       for (const event of stamped) validate(event);
@@ -78,8 +81,13 @@ function writer(file: string, secrets: () => string[], release: () => void): Jou
         throw error;
       }
       end += bytes.length;
-      sum = crc32(bytes, sum);
       unsaved += events.length;
+      for (const event of stamped) {
+        if (event.type !== "archived") continue;
+        addToArchive({ paths, state }, event, recent, next);
+        // The last snapshot still holds what has just left the state.
+        unsaved = snapshotEvery;
+      }
       for (const sentence of said) remember(recent, sentence);
       state = next;
       return stamped;

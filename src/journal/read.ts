@@ -1,5 +1,4 @@
 import { existsSync, readFileSync } from "node:fs";
-import { crc32 } from "node:zlib";
 import type { Event, Stamped } from "../core/events.ts";
 import type { State } from "../core/state.ts";
 import { messageOf, Refusal } from "../errors.ts";
@@ -20,19 +19,26 @@ export function stamp({ seq }: State, events: Event[]): Stamped[] {
 
 /** Replays the journal, from its snapshot if that holds. A last line with no line end was torn by a crash, and is left out. */
 export function replay(file: string): Replay {
-  const result: Replay = loadSnapshot(file) ?? { state: emptyState(), recent: [], end: 0, sum: 0 };
+  return replayFrom(loadSnapshot(file) ?? beginning(), file, (event, { recent, state }) =>
+    narrate(recent, event, state),
+  );
+}
+
+export const beginning = (): Replay => ({ state: emptyState(), recent: [], end: 0 });
+
+/** Carries a replay on to the end of the journal, and shows each event to `before` ahead of applying it. */
+export function replayFrom(result: Replay, file: string, before: (event: Stamped, sofar: Replay) => void): Replay {
   for (const { line, end } of linesFrom(file, result.end)) {
     const seq = result.state.seq + 1;
     try {
       const event = parseLine(line, seq);
-      narrate(result.recent, event, result.state);
+      before(event, result);
       applyInPlace(result.state, event);
     } catch (error) {
       if (error instanceof Refusal) throw new Refusal(`${file}:${seq}: ${error.message}`);
       throw damaged(file, seq, messageOf(error));
     }
     result.end = end;
-    result.sum = crc32(`${line}\n`, result.sum);
   }
   if (result.end === 0 && !beginsAsJournal(file)) throw damaged(file, 1, "it is not a journal event");
   return result;

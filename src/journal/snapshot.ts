@@ -5,8 +5,8 @@ import type { Sentence } from "../api/shapes.ts";
 import type { State } from "../core/state.ts";
 import { writeWhole } from "../files.ts";
 
-/** A state, the latest sentences that led to it, the byte of the journal at which it stands, and the CRC up to there. */
-export type Replay = { state: State; recent: Sentence[]; end: number; sum: number };
+/** A state, the latest sentences that led to it, and the byte of the journal at which it stands. */
+export type Replay = { state: State; recent: Sentence[]; end: number };
 
 // A snapshot only saves time, so any trouble with one is a reason to do without it.
 
@@ -14,41 +14,40 @@ export const snapshotOf = (journal: string): string => join(dirname(journal), "s
 
 /** Another build may make another state of the same events. Each build or install writes this file anew. */
 const main = join(import.meta.dirname, "main.js");
-const build = `${main} ${statSync(main, { throwIfNoEntry: false })?.ctimeMs}`;
-const sealOf = (body: string): string => String(crc32(body, crc32(build)));
+export const build = `${main} ${statSync(main, { throwIfNoEntry: false })?.ctimeMs}`;
+const sealOf = (body: string, journal: string, end: number): string =>
+  String(crc32(body, crc32(endsOf(journal, end), crc32(build))));
 
 export function saveSnapshot(journal: string, replay: Replay): void {
   const body = JSON.stringify(replay);
   try {
-    writeWhole(snapshotOf(journal), `${sealOf(body)}\n${body}`);
+    writeWhole(snapshotOf(journal), `${sealOf(body, journal, replay.end)}\n${body}`);
   } catch {}
 }
 
-/** The snapshot, if it is whole, is this build's, and was made from the very bytes that the journal begins with. */
+/** The snapshot, if it is whole, is this build's, and was made from this journal. */
 export function loadSnapshot(journal: string): Replay | undefined {
   try {
     const [seal, body = ""] = readFileSync(snapshotOf(journal), "utf8").split("\n");
-    if (seal !== sealOf(body)) return undefined;
     const replay = JSON.parse(body) as Replay;
-    return checksum(journal, replay.end) === replay.sum ? replay : undefined;
+    return seal === sealOf(body, journal, replay.end) ? replay : undefined;
   } catch {
     return undefined;
   }
 }
 
-/** Summing bytes is far cheaper than replaying them, and still shows damage before the snapshot's point. */
-function checksum(file: string, end: number): number | undefined {
-  const chunk = Buffer.allocUnsafe(1 << 20);
+/**
+ * The first and the last bytes of a journal up to a point. They show another journal, or an edit that moved any line,
+ * at a cost that does not grow with the file.
+ */
+function endsOf(file: string, end: number): Buffer {
+  const length = Math.min(end, 1 << 19);
+  const bytes = Buffer.alloc(2 * length);
   const fd = openSync(file, "r");
   try {
-    let sum = 0;
-    for (let at = 0; at < end; ) {
-      const read = readSync(fd, chunk, 0, Math.min(chunk.length, end - at), at);
-      if (read === 0) return undefined;
-      sum = crc32(chunk.subarray(0, read), sum);
-      at += read;
-    }
-    return sum;
+    readSync(fd, bytes, 0, length, 0);
+    readSync(fd, bytes, length, length, end - length);
+    return bytes;
   } finally {
     closeSync(fd);
   }

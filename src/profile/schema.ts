@@ -268,6 +268,10 @@ export const profileSchema = table({
   budget: budget.prefault({}),
   watchdog: watchdog.prefault({}),
   machine: machine.prefault({}),
+  archive: table({
+    after: duration.prefault("14d").describe("A finished item moves to the archive once it has been closed this long."),
+    keep: count.default(200).describe("About how many finished items stay out of the archive, at most."),
+  }).prefault({}),
   notify: table({
     command: text.optional().describe("Gets each question, stop, landing and cap as JSON on standard input."),
     timeout: duration.prefault("30s").describe("How long it may run."),

@@ -13,7 +13,10 @@ type Filer = { readonly tracker: Tracker; readonly state: State; append(events: 
 /** Files an issue, which is an item from then on. */
 export async function fileIssue(filer: Filer, draft: Draft): Promise<Issue> {
   if (roomIn(filer.state) <= 0) throw new Refusal(`Nothing was filed. ${tooMany}`);
-  const issue = await filer.tracker.add({ ...draft, title: oneSpaced(draft.title) }, Object.keys(filer.state.items));
+  const issue = await filer.tracker.add({ ...draft, title: oneSpaced(draft.title) }, [
+    ...Object.keys(filer.state.items),
+    String(filer.state.archive.highest),
+  ]);
   return takeIn(filer, issue);
 }
 

@@ -1,11 +1,13 @@
 import { once } from "node:events";
-import { appendFileSync, existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
+import type { Issue } from "../core/issue.ts";
 import { plainId } from "../core/issues/references.ts";
 import { messageOf, Refusal } from "../errors.ts";
 import { readText } from "../files.ts";
 import { limits } from "../limits.ts";
+import { closedFilesIn, stampOf } from "./closed-files.ts";
 import { withoutMarkers } from "./github/text.ts";
 import { type LocalIssue, noteMarker, parseIssue } from "./markdown.ts";
 import type { Draft, Listing, Tracker } from "./tracker.ts";
@@ -17,6 +19,7 @@ const skipped =
 /** Issues as Markdown files in a folder, named `<id>.md` or `<id>-<slug>.md`. */
 export function localTracker(folder: string): Tracker {
   const parsed = new Map<string, { stamp: string; read: LocalIssue }>();
+  const closed = closedFilesIn(folder);
 
   const allNames = (): string[] =>
     (existsSync(folder) ? readdirSync(folder) : []).filter((name) => !skipped.test(name));
@@ -26,8 +29,7 @@ export function localTracker(folder: string): Tracker {
     if (!/^\d+$/.test(id)) throw new Refusal("its name should start with a number, as in 12.md or 12-export.md");
     if (names.length > 1) throw new Refusal(`they share the number ${id}; rename one`);
     const file = join(folder, names[0] as string);
-    const { ctimeMs, size } = statSync(file);
-    const stamp = `${ctimeMs} ${size}`;
+    const stamp = stampOf(file);
     const known = parsed.get(file);
     if (known?.stamp === stamp) return known.read;
     const fresh = parseIssue(id, readText(file, limits.issue));
@@ -36,15 +38,23 @@ export function localTracker(folder: string): Tracker {
   }
 
   return {
-    async list() {
+    async list(known) {
       const { issues, problems, outside }: Required<Omit<Listing, "activity">> = {
         issues: [],
         problems: {},
         outside: [],
       };
+      const others = allNames().filter((other) => !isMarkdown(other));
       for (const [id, names] of filesById()) {
         try {
+          const file = join(folder, names[0] as string);
+          const hasNoItem = known && !known.items[id] && names.length === 1;
+          if (hasNoItem && closed.has(file)) continue;
           const { issue, waiting, problem } = read(id, names);
+          if (hasNoItem && !issue.open && !waiting && !problem && !others.some((name) => attaches(issue, name))) {
+            closed.add(file, parsed.get(file)?.stamp as string);
+            parsed.delete(file);
+          }
           issues.push(issue);
           if (waiting) outside.push(id);
           if (problem) problems[id] = `The issue ${names[0]} is not worked on: ${problem}`;
@@ -53,9 +63,9 @@ export function localTracker(folder: string): Tracker {
           outside.push(id);
         }
       }
-      // A file that an issue names is its attachment.
-      for (const name of allNames().filter((other) => !isMarkdown(other))) {
-        if (issues.some(({ body }) => body.includes(name) || body.includes(encodeURI(name)))) continue;
+      closed.save();
+      for (const name of others) {
+        if (issues.some((issue) => attaches(issue, name))) continue;
         problems[`./${name}`] =
           `${name} in the issues' folder is not read. An issue is a file named as in 12.md or 12-export.md.`;
       }
@@ -89,12 +99,18 @@ export function localTracker(folder: string): Tracker {
       const { watch } = await import("chokidar");
       // An editor may write a file in pieces, and half an issue must not start.
       const awaitWriteFinish = { stabilityThreshold: 100, pollInterval: 25 };
-      const watcher = watch(folder, { depth: 0, ignoreInitial: true, awaitWriteFinish }).on("all", changed);
+      const watcher = watch(folder, { depth: 0, ignoreInitial: true, ignored: closed.has, awaitWriteFinish }).on(
+        "all",
+        changed,
+      );
       await once(watcher, "ready");
       return () => watcher.close();
     },
   };
 }
+
+/** A file that an issue names is its attachment. */
+const attaches = ({ body }: Issue, name: string): boolean => body.includes(name) || body.includes(encodeURI(name));
 
 const isMarkdown = (name: string): boolean => /\.md$/i.test(name);
 

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { packageFile } from "../../src/paths.ts";
 import { setUpProject } from "../support/sample.ts";
-import { inTurn, timed, until } from "./support/measure.ts";
+import { inTurn, megabytes, timed, until } from "./support/measure.ts";
 
 const seconds = 60;
 const asking = () => ({ calls: [["ask", { question: "Which way?" }]] });
@@ -48,5 +48,3 @@ function ticks(pid) {
   const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1).split(" ");
   return fields.slice(11, 15).reduce((sum, field) => sum + Number(field), 0);
 }
-
-const megabytes = (pid) => /VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1] / 1024;

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { produce } from "immer";
 import { emptyState, plan } from "../../src/rules.ts";
+import { archive } from "./archive.ts";
 import { features } from "./features/index.ts";
 import { newGit } from "./git.ts";
 import { notifications } from "./notifications.ts";
@@ -13,7 +14,7 @@ import { addIssue, tracker } from "./tracker.ts";
 const minute = 60_000;
 
 export function newSimulation(scenario) {
-  const parts = [tracker, notifications, ...features].filter(({ isOn }) => isOn(scenario));
+  const parts = [tracker, notifications, archive, ...features].filter(({ isOn }) => isOn(scenario));
   const sim = {
     ...diceFor(scenario),
     parts,

@@ -69,7 +69,7 @@ async function tellThenStop(sim) {
 
 /** Any command at any time, whether or not it makes sense. */
 function meddle(sim) {
-  const item = sim.pick(Object.keys(sim.state.items)) ?? "0";
+  const item = sim.pick(Object.keys(sim.state.items)) ?? "9999";
   const worker = sim.pick(Object.keys(sim.state.workers)) ?? "nobody";
   const [name, input] = sim.pick([
     ["pause", {}],

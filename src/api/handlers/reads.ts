@@ -1,8 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
 import { Refusal } from "../../errors.ts";
 import { diffOf } from "../../git/changes.ts";
 import { bareGit } from "../../git/git.ts";
+import { logOf } from "../../journal/archive.ts";
 import { capped, limits } from "../../limits.ts";
+import { readRecord } from "../../records/files.ts";
 import { type Handlers, itemNamed } from "../host.ts";
 import { detailOf } from "../outputs/detail.ts";
 import { reportOf } from "../outputs/report.ts";
@@ -21,7 +22,7 @@ export const readHandlers: Handlers<
   },
   spend: spendOf,
   steps: async (host) => (await import("../outputs/flow.ts")).flowOf(host),
-  period: ({ state }, { since }) => reportOf(state, since, Date.now()),
+  period: (host, { since }) => reportOf(host, since, Date.now()),
   show: (host, { item }) => detailOf(host, itemNamed(host, item)),
   async brief(host, { item }) {
     const { briefOf } = await import("../outputs/brief.ts");
@@ -37,12 +38,12 @@ export const readHandlers: Handlers<
   "check-logs"(host, { item }) {
     const { checks } = detailOf(host, itemNamed(host, item));
     if (!checks) throw new Refusal(`#${item} has not been checked yet.`);
-    return checks.rungs.flatMap(({ name, result, log }) =>
-      log && existsSync(log) ? [{ name, result, text: capped(readFileSync(log, "utf8"), limits.shown) }] : [],
-    );
+    return checks.rungs.flatMap(({ name, result, log }) => {
+      const text = log ? readRecord(log) : undefined;
+      return text === undefined ? [] : [{ name, result, text: capped(text, limits.shown) }];
+    });
   },
   log(host, { item, last }) {
-    const id = item && itemNamed(host, item).id;
-    return host.recent.filter((sentence) => !id || sentence.item === id).slice(-last);
+    return (item ? logOf(host, itemNamed(host, item).id) : host.recent).slice(-last);
   },
 };

@@ -5,6 +5,7 @@ import { dayOf, dollars } from "../../core/usage.ts";
 import { Refusal } from "../../errors.ts";
 import { treeFolders } from "../../jail/shell.ts";
 import { type Handlers, supervisorOf } from "../host.ts";
+import { startOf } from "../outputs/report.ts";
 
 export const runHandlers: Handlers<"tell" | "pause" | "resume" | "clean" | "down"> = {
   async tell(host, { worker: name, text }, caller) {
@@ -47,7 +48,8 @@ export const runHandlers: Handlers<"tell" | "pause" | "resume" | "clean" | "down
     return { outcome: cap ? `resumed, with today's cap at ${dollars(cap.usd)}` : "resumed" };
   },
 
-  async clean(host) {
+  async clean(host, { olderThan }) {
+    const oldest = olderThan === undefined ? undefined : startOf(olderThan, Date.now(), "older-than");
     const folderOf = ({ treeName }: Item): string => treeFolders(host, treeName).work;
     const withTrees = (): Item[] => Object.values(host.state.items).filter((item) => existsSync(folderOf(item)));
     const before = withTrees();
@@ -63,6 +65,7 @@ export const runHandlers: Handlers<"tell" | "pause" | "resume" | "clean" | "down
     return {
       removed: before.filter((item) => !existsSync(folderOf(item))).map(({ id }) => id),
       kept: withTrees().map((item) => ({ item: item.id, tree: folderOf(item), why: why(item) })),
+      ...(await (await import("./space.ts")).freeSpace(host, oldest)),
     };
   },
 

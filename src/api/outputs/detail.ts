@@ -4,6 +4,7 @@ import type { Item } from "../../core/item.ts";
 import { isCurrent } from "../../core/steps/review.ts";
 import { refusedHosts } from "../../jail/hosts.ts";
 import { treeFolders } from "../../jail/shell.ts";
+import { logOf } from "../../journal/archive.ts";
 import type { Host } from "../host.ts";
 import type { Detail } from "../shapes.ts";
 import { itemView } from "./item.ts";
@@ -32,6 +33,6 @@ export function detailOf(host: Host, item: Item): Detail {
     })),
     usage: usageView(Object.values(item.spend)),
     byWorker: Object.entries(item.spend).map(([name, spent]) => ({ name, model: spent.model, ...usageView([spent]) })),
-    log: host.recent.filter((sentence) => sentence.item === item.id).slice(-50),
+    log: logOf(host, item.id).slice(-50),
   };
 }

@@ -1,14 +1,15 @@
 import { hasIssue, type Item } from "../../core/item.ts";
-import type { State } from "../../core/state.ts";
 import { sumUsage } from "../../core/usage.ts";
 import { Mistake } from "../../errors.ts";
+import { archivedItems } from "../../journal/archive.ts";
 import { duration } from "../../profile/values.ts";
+import type { Host } from "../host.ts";
 import type { Report } from "../shapes.ts";
 import { iso } from "./item.ts";
 
-export function reportOf(state: State, since: string, now: number): Report {
-  const from = startOf(since, now);
-  const items = Object.values(state.items);
+export function reportOf(host: Host, since: string, now: number): Report {
+  const from = startOf(since, now, "since");
+  const items = [...archivedItems(host, from), ...Object.values(host.state.items)];
   const row = ({ id, issue, spend }: Item, at: number): Omit<Report["landed"][number], "sha"> => ({
     id,
     title: issue.title,
@@ -27,7 +28,8 @@ export function reportOf(state: State, since: string, now: number): Report {
   return { since: iso(from), landed, stopped, usdPerLanded: landed.length > 0 ? cost / landed.length : null };
 }
 
-function startOf(since: string, now: number): number {
+/** The time that the value of an option names: a date, or a duration before now. */
+export function startOf(since: string, now: number, option: string): number {
   const days = /^(\d{1,4})d$/.exec(since)?.[1];
   const ago = days ? Number(days) * 86_400_000 : duration.safeParse(since).data;
   if (ago !== undefined) return now - ago;
@@ -36,6 +38,6 @@ function startOf(since: string, now: number): number {
   // Date.parse rolls 30 February over into March.
   if (day && !Number.isNaN(at) && iso(Date.parse(day)).startsWith(day)) return at;
   throw new Mistake(
-    `since: expected a duration such as "12h" or "7d", or a date such as "2027-01-31", but found "${since}"`,
+    `${option}: expected a duration such as "12h" or "7d", or a date such as "2027-01-31", but found "${since}"`,
   );
 }

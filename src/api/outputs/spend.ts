@@ -1,17 +1,23 @@
 import { capToday, spentToday } from "../../core/budget.ts";
 import { type Spent, sumUsage } from "../../core/usage.ts";
 import { assistantsOf } from "../../core/world.ts";
+import { archivedSpend } from "../../journal/archive.ts";
 import type { Host } from "../host.ts";
 import type * as shapes from "../shapes.ts";
 
 type Line = Spent & { under: string; key: string };
 
-export function spendOf({ state, profile, features }: Host): shapes.Spend {
+export function spendOf(host: Host): shapes.Spend {
+  const { state, profile, features } = host;
+  const archived = archivedSpend(host);
   const now = Date.now();
   const linesOf = (under: string, book: Record<string, Spent>): Line[] =>
     Object.entries(book).map(([key, spent]) => ({ ...spent, under, key }));
-  const daily = Object.entries(state.days).flatMap(([day, book]) => linesOf(day, book));
-  const itemised = Object.values(state.items).flatMap((item) => linesOf(item.id, item.spend));
+  const daily = [...archived.days, ...Object.entries(state.days)].flatMap(([day, book]) => linesOf(day, book));
+  const itemised = [
+    ...archived.items.flatMap(([id, book]) => linesOf(id, book)),
+    ...Object.values(state.items).flatMap((item) => linesOf(item.id, item.spend)),
+  ];
   const ofAssistants = daily
     .filter((line) => assistantsOf({ features }).some(({ role }) => role === line.role))
     .map((line) => ({ ...line, key: line.role }));

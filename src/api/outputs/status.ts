@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import { shadowAgreements } from "../../core/archive/state.ts";
 import { capToday, spentToday } from "../../core/budget.ts";
 import { gateTiming, isBisecting, membersOf } from "../../core/candidate/members.ts";
 import { baseName, messagesTo, workerState } from "../../core/lookup.ts";
@@ -83,16 +84,10 @@ function staleness({ state: { stale }, profile, supervisor }: Host): string | un
   return stale ? `Issues are stale since ${new Date(stale.since).toLocaleTimeString()}: ${stale.error}` : undefined;
 }
 
-function agreement({ items }: State): shapes.Status["shadow"] {
-  const pairs = Object.values(items).flatMap(({ verdicts }) =>
-    verdicts.flatMap((mine) => {
-      const binding =
-        mine.task === shadow &&
-        verdicts.find(({ task, step, sha }) => task !== shadow && step === mine.step && sha === mine.sha);
-      return binding ? [binding.verdict === mine.verdict] : [];
-    }),
-  );
-  return { compared: pairs.length, agreed: pairs.filter(Boolean).length };
+function agreement({ items, archive }: State): shapes.Status["shadow"] {
+  const pairs = Object.values(items).flatMap(shadowAgreements);
+  const { compared, agreed } = archive.shadow;
+  return { compared: compared + pairs.length, agreed: agreed + pairs.filter(Boolean).length };
 }
 
 function workerView(state: State, worker: Worker): shapes.Worker {

@@ -6,6 +6,7 @@ import { hasIssue, type Item } from "../item.ts";
 import { entriesOf, isUnderWay } from "../lookup.ts";
 import type { State } from "../state.ts";
 import { shadow } from "../steps/assign.ts";
+import type { World } from "../world.ts";
 import { firstOf, type Rule } from "../world.ts";
 import { lastWrite } from "./state.ts";
 
@@ -30,16 +31,26 @@ export const writeBack: Rule = (world) => {
   if (isUnderWay(state, "write-back")) return [];
 
   const send = (wanted: WriteBack | undefined): ReturnType<Rule> => {
-    if (!wanted) return [];
-    const { label, keys, failing, upTo } = lastWrite(state, wanted.issue);
-    const notes = wanted.notes.filter(({ key }) => !keys.includes(key));
-    // A person resumes by removing the stop label, so each new stop sets it again.
-    const hasLabel = label === wanted.label && (label !== stateLabels.stopped || upTo === wanted.upTo);
-    return hasLabel && notes.length === 0 && !failing ? [] : attempt(world, { ...wanted, notes });
+    const missing = wanted && unwritten(state, wanted);
+    return missing ? attempt(world, missing) : [];
   };
   const forItems = firstOf(world.items, (item) => send(ofItem(state, item)));
   return forItems.length > 0 ? forItems : firstOf(Object.values(state.queue), (entry) => send(ofStranger(entry)));
 };
+
+/** Whether an item's issue shows all that it should. */
+export function isWrittenBack({ state, profile }: World, item: Item): boolean {
+  const wanted = profile.tracker.kind === "local" ? undefined : ofItem(state, item);
+  return !wanted || !unwritten(state, wanted);
+}
+
+function unwritten(state: State, wanted: WriteBack): WriteBack | undefined {
+  const { label, keys, failing, upTo } = lastWrite(state, wanted.issue);
+  const notes = wanted.notes.filter(({ key }) => !keys.includes(key));
+  // A person resumes by removing the stop label, so each new stop sets it again.
+  const hasLabel = label === wanted.label && (label !== stateLabels.stopped || upTo === wanted.upTo);
+  return hasLabel && notes.length === 0 && !failing ? undefined : { ...wanted, notes };
+}
 
 function ofStranger(entry: Entry): WriteBack | undefined {
   if (entry.type !== "stranger") return;

@@ -10,8 +10,8 @@ const naturally = (a: string, b: string): number =>
   (collator ??= new Intl.Collator("en", { numeric: true })).compare(a, b);
 
 /** The one that a person points at comes first, and the rest by name, so that 1.10 follows 1.9. */
-export function milestonesOf({ pointed }: State, items: Item[]): string[] {
-  const names = new Set<string | null>();
+export function milestonesOf({ pointed, archive }: State, items: Item[]): string[] {
+  const names = new Set<string | null>(archive.milestones.map(({ name }) => name));
   for (const { issue } of items) names.add(issue.milestone);
   return [...names]
     .filter((name) => name !== null)

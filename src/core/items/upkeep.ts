@@ -1,4 +1,4 @@
-import type { Event } from "../events.ts";
+import type { Branches, Event } from "../events.ts";
 import { isUnderWay, itemEffects } from "../lookup.ts";
 import { type Rule, start } from "../world.ts";
 
@@ -9,11 +9,13 @@ export const mergeDefaultBranch: Rule = ({ state, profile, open: items }): Event
   const open = items.find(({ origin }) => origin === "merge");
   if (open?.status === "stopped" && branches.behind === 0)
     return [{ type: "item.closed", item: open.id, reason: "merged by hand" }];
-  const item = `merge-${branches.defaultSha.slice(0, 7)}`;
+  const item = mergeItem(branches);
   if (open || branches.behind === 0 || state.items[item]) return [];
   const step = profile.steps.find(({ kind }) => kind === "land")?.name as string;
   return [{ type: "merge.filed", item, title: `Merge ${branches.default} into ${branches.base}`, step }];
 };
+
+export const mergeItem = ({ defaultSha }: Branches): string => `merge-${defaultSha.slice(0, 7)}`;
 
 /** Looks once at each closed item's tree, to remove it or to say why it is kept. */
 export const cleanUp: Rule = ({ state, items }) => {

@@ -1,3 +1,4 @@
+import { limits } from "../../limits.ts";
 import type { Notification } from "../effects.ts";
 import type { Entry, EntryDraft } from "../entry.ts";
 import { transition } from "../items/transitions.ts";
@@ -44,7 +45,7 @@ export function removeEntry(state: State, entry: Entry | undefined): void {
 /** Removes an entry, gives its answer to whoever asked, and lets its item go on unless another entry parks it. */
 export function closeEntry(state: State, entry: Entry, answer?: Answer): void {
   removeEntry(state, entry);
-  if (answer && entry.source) state.answered[entry.source] = true;
+  if (answer && entry.source) markAnswered(state, entry.source);
   if (!entry.item) return;
   const item = get(state.items, entry.item);
   if (answer) item.answers.push({ question: entry.text, ...answer });
@@ -52,6 +53,11 @@ export function closeEntry(state: State, entry: Entry, answer?: Answer): void {
   if (answer && asker?.parked) asker.parked = answer;
   if (item.status === "asking" && !entriesOf(state, item).some(parksItem))
     transition(item, item.step ? "running" : "queued");
+}
+
+function markAnswered({ answered }: State, source: string): void {
+  answered[source] = true;
+  for (const oldest of Object.keys(answered).slice(0, -limits.answered)) delete answered[oldest];
 }
 
 export function nextNumber(state: State, series: string): number {

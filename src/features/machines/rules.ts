@@ -26,6 +26,7 @@ export const rules: FeatureRules = {
   schemas,
   first: [keepClaims],
   inCommand: [keepClaims],
+  needs: ({ profile }, item) => needsClaim(profile, item) && Boolean(item.claim?.ours),
   beforeStep: (at) =>
     skipToLanding(at) ?? (at.item.status === "queued" ? undefined : (unclaimed(at) ?? unpublished(at))),
   // Only what can start now is claimed, which leaves the rest of the backlog to other supervisors.

@@ -16,11 +16,13 @@ export function rulingsOf(state: State, profile: Profile): Ruling[] {
     const lines = existsSync(file) ? readText(file, limits.spec).split("\n") : [];
     return lines.flatMap((text, index) => (/^\s*(#|$)/.test(text) ? [] : [{ text, source: `${path}:${index + 1}` }]));
   });
-  const answered = Object.values(state.items).flatMap(({ id, answers }) =>
-    answers
-      .filter(({ by }) => !by)
-      .map(({ question, answer }) => ({ text: answer, source: `the answer on #${id} to "${capped(question, 300)}"` })),
+  const live = Object.values(state.items).flatMap(({ id, answers }) =>
+    answers.filter(({ by }) => !by).map((answer) => ({ id, ...answer })),
   );
+  const answered = [...state.archive.answers, ...live].map(({ id, question, answer }) => ({
+    text: answer,
+    source: `the answer on #${id} to "${capped(question, 300)}"`,
+  }));
   return [...written, ...answered.reverse()];
 }
 

@@ -152,7 +152,7 @@ function putForward(host: Host, path: string, text: string): { outcome: string }
 
 const bullets = (lines: string[]): string => lines.map((line) => `- ${line}`).join("\n");
 
-async function preview({ profile, tracker, state }: Host, file: string): Promise<{ plan: Preview; text: string }> {
+async function preview({ paths, profile, tracker, state }: Host, file: string): Promise<{ plan: Preview; text: string }> {
   if (!existsSync(file))
     throw new Mistake(`There is no spec at ${file}. \`pipeline plan --template\` prints one to start from.`);
   const text = readText(file, limits.spec);
@@ -163,7 +163,7 @@ async function preview({ profile, tracker, state }: Host, file: string): Promise
   if (spec.status === "approved" && outline.problems.length > 0)
     throw new Refusal(`${path} cannot be filed:\n${bullets(outline.problems)}`);
 
-  const { matches, orphans } = matchSteps(path, spec, await allIssues(tracker, state));
+  const { matches, orphans } = matchSteps(path, spec, await allIssues(tracker, state, paths));
   const steps = matches.map(({ step: { id, title }, issue, built }): Preview["steps"][number] => {
     return { id, title, issue, state: issue ? "matched" : built ? "built" : "unmatched" };
   });

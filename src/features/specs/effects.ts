@@ -48,7 +48,7 @@ async function file(context: EffectContext, path: string, text: string): Promise
   const spec = parseSpec(text);
   const problems = text ? problemsIn(spec) : [];
   if (problems.length > 0) throw new Refusal(`nothing was filed, since ${problems.join("; ")}`);
-  const known = await allIssues(tracker, context.state);
+  const known = await allIssues(tracker, context.state, context.project.paths);
   const { matches, orphans } = matchSteps(path, spec, known);
   const filed: Filed = { issues: {}, amended: {}, orphans: orphans.map(({ id }) => id) };
 

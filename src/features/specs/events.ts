@@ -79,5 +79,7 @@ declare module "../../core/state.ts" {
     /** What is still to be done, in order. */
     specWork: Effect<"spec">[];
     specFailure: Failure | null;
+    /** The issues of the specs' steps that landed, and are in the archive. */
+    archivedSteps: string[];
   }
 }

@@ -2,6 +2,8 @@ import type { Issue } from "../../core/issue.ts";
 import { lineOf } from "../../core/issues/issue-lines.ts";
 import { oneSpaced, titleKey } from "../../core/issues/titles.ts";
 import type { State } from "../../core/state.ts";
+import { archivedItems } from "../../journal/archive.ts";
+import type { Paths } from "../../paths.ts";
 import { shortHash } from "../../paths.ts";
 import type { Draft, Tracker } from "../../tracker/tracker.ts";
 import type { Outline } from "./events.ts";
@@ -85,8 +87,8 @@ export const outlineOf = (spec: Spec): Outline => ({
 });
 
 /** The tracker lists only some closed issues, so those that the journal has are added. */
-export async function allIssues(tracker: Tracker, state: State): Promise<Issue[]> {
+export async function allIssues(tracker: Tracker, state: State, paths: Paths): Promise<Issue[]> {
   const { issues } = await tracker.list();
-  const known = Object.values(state.items).map(({ issue }) => issue);
+  const known = [...archivedItems({ paths, state }), ...Object.values(state.items)].map(({ issue }) => issue);
   return [...new Map([...known, ...issues].map((issue) => [issue.id, issue])).values()];
 }

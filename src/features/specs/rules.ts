@@ -14,7 +14,7 @@ const fileSpecs: Rule = (world) => {
 export const rules: FeatureRules = {
   ...reducers,
   schemas,
-  initial: () => ({ specs: {}, specWork: [], specFailure: null }),
+  initial: () => ({ specs: {}, specWork: [], specFailure: null, archivedSteps: [] }),
   protects: ({ specs }) => [specs.dir],
   first: [fileSpecs],
   inCommand: [fileSpecs],

@@ -15,6 +15,15 @@ export const reducers: Reducers = {
       if (follows !== undefined) state.specWork.push({ kind: "spec", path, text: follows, purpose: "follow" });
     },
 
+    archived(state, { items }) {
+      const named = Object.values(state.specs).flatMap(({ outline, filed }) => [
+        ...outline.steps.map(({ issue }) => issue),
+        ...Object.values(filed?.issues ?? {}),
+      ]);
+      const earlier = state.archivedSteps.filter((id) => !state.items[id]);
+      const landed = items.filter((id) => state.items[id]?.landed);
+      state.archivedSteps = [...earlier, ...landed].filter((id) => named.includes(id));
+    },
     "spec.submitted"(state, { path, text, outline, purpose }) {
       const known = state.specs[path];
       if (!known || purpose === "file") state.specs[path] = { onBase: null, filed: null, ...known, outline };

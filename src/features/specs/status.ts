@@ -35,8 +35,10 @@ export function specsOf(state: State): Status["specs"] {
 }
 
 /** How many behaviours are tagged as built, or are in a step whose issue has landed and closed. */
-export function builtIn({ behaviours, built, steps }: Outline, { items }: State): number {
-  const landed = steps.filter(({ issue }) => issue && items[issue]?.landed && !items[issue].issue.open);
+export function builtIn({ behaviours, built, steps }: Outline, { items, archivedSteps }: State): number {
+  const hasLanded = (id: string): boolean =>
+    items[id] ? items[id].landed !== null && !items[id].issue.open : archivedSteps.includes(id);
+  const landed = steps.filter(({ issue }) => issue && hasLanded(issue));
   const total = landed.reduce((sum, { unbuilt = 0 }) => sum + unbuilt, built);
   return Math.min(behaviours, total);
 }

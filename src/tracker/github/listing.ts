@@ -102,8 +102,9 @@ async function replies(github: GitHub, { queue }: State): Promise<Activity["repl
 export const unquoted = (body: string): string => body.replaceAll(/^ {0,3}>.*$/gm, "").trim();
 
 /** Milestones with no open issue left, in which the pipeline has landed something. */
-async function finishedMilestones(github: GitHub, { items }: State): Promise<Activity["finished"]> {
+async function finishedMilestones(github: GitHub, { items, archive }: State): Promise<Activity["finished"]> {
   const ours = new Set(Object.values(items).flatMap(({ landed, issue }) => (landed && issue.milestone) ?? []));
+  for (const { name, landed } of archive.milestones) if (landed > 0) ours.add(name);
   if (ours.size === 0) return [];
   return (await openMilestones(github))
     .filter(({ title, open_issues, closed_issues }) => ours.has(title) && open_issues === 0 && closed_issues > 0)

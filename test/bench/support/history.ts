@@ -2,13 +2,11 @@ import { appendFileSync } from "node:fs";
 import { setUpProject } from "../../support/sample.ts";
 import { until } from "./measure.ts";
 
-const eventsPerItem = 200;
-
 /**
  * A project whose journal has at least so many events, and no supervisor. Two issues really land. The second one's
- * events are then repeated under new numbers, each time with enough tool calls to make 200 events.
+ * events are then repeated under new numbers, each time with enough tool calls to make `eventsPerItem`.
  */
-export async function withHistory(length) {
+export async function withHistory(length, eventsPerItem = 200) {
   const project = await setUpProject();
   await project.pipeline("up");
   const land = async (id) => {

@@ -14,7 +14,8 @@ export const manager = {
     if (type === "manager.settled")
       assert(manager.rulings.has(ruling.split(": ").at(-1)), "the manager settles a question by no ruling");
     if (type === "issue.seen")
-      for (const id of manager.retried) if (before.items[id].status === "closed") manager.retried.delete(id);
+      for (const id of manager.retried)
+        if ((before.items[id]?.status ?? "closed") === "closed") manager.retried.delete(id);
     if (type !== "item.retried") return;
     if (!by) return void manager.retried.delete(item);
     assert(!manager.retried.has(item), `the manager retries #${item} twice`);

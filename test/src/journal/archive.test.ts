@@ -1,6 +1,7 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { execute } from "../../../src/api/execute.ts";
+import { milestonesView } from "../../../src/api/outputs/milestones.ts";
 import { decideAll } from "../../../src/core/decide.ts";
 import { archiveOf } from "../../../src/journal/archive.ts";
 import { openJournal } from "../../../src/journal/journal.ts";
@@ -41,7 +42,7 @@ function opened(events = []) {
 }
 
 test("finished items leave the state by count and by age, and one with a tree or an open issue stays", async () => {
-  const { close, decide, live, call } = opened();
+  const { close, decide, live, call, journal } = opened();
   close("1", { kept: "its work has not landed" });
   close("2", { open: true });
   for (const id of "34567") close(id);
@@ -52,7 +53,7 @@ test("finished items leave the state by count and by age, and one with a tree or
   expect(live()).toEqual([..."125678"]);
   decide(15 * day);
   expect(live()).toEqual(["1", "2"]);
-  expect((await call("status")).milestones).toMatchObject([{ name: "v1", total: 8, closed: 8 }]);
+  expect(milestonesView(journal.state)).toMatchObject([{ name: "v1", total: 8, closed: 8 }]);
   await expect(call("show", { item: "constructor" })).rejects.toThrow("There is no item");
 });
 

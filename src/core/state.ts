@@ -96,15 +96,14 @@ export const emptyCoreState = (): CoreState => ({
   writtenBack: {},
   stale: null,
   numbers: {},
-  archive: { mark: null, items: 0, highest: 0, milestones: [], shadow: { compared: 0, agreed: 0 }, answers: [] },
+  archive: { mark: null, highest: 0, milestones: [], shadow: { compared: 0, agreed: 0 }, answers: [] },
 });
 
 /** What the rules and `status` need to know of the items that have left the state. */
 export type ArchiveSummary = {
-  /** Names the last event that archived something. */
+  /** Names the last event that changed the archive. */
   mark: string | null;
-  /** How many items have been archived, and the highest number among them. */
-  items: number;
+  /** The highest number of an archived item. */
   highest: number;
   milestones: { name: string; closed: number; landed: number; usd: number }[];
   shadow: { compared: number; agreed: number };

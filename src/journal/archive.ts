@@ -51,7 +51,10 @@ export function withEarlier(source: Source, events: Event[]): Event[] {
   return events.map((event) => {
     if (event.type !== "issue.seen" || source.state.items[event.issue.id]) return event;
     const item = archivedItem(source, event.issue.id);
-    return item ? { ...event, earlier: earlierOf(item) } : event;
+    if (!item) return event;
+    return isAnotherIssue(item, event.issue)
+      ? { ...event, replacesArchived: true }
+      : { ...event, earlier: earlierOf(item) };
   });
 }
 
@@ -134,12 +137,15 @@ function store(database: DatabaseSync, state: State, { items, days }: Event<"arc
 function rebuild(database: DatabaseSync, paths: Paths): void {
   database.exec("BEGIN IMMEDIATE");
   empty(database);
+  const rename = database.prepare("UPDATE items SET id = :old, item = json_set(item, '$.id', :old) WHERE id = :id");
   const logs: Logs = new Map();
   const { state } = replayFrom(beginning(), paths.journal, (event, sofar) => {
     const said: Sentence[] = [];
     narrate(said, event, sofar.state);
     for (const sentence of said)
       if (sentence.item) logs.set(sentence.item, [...(logs.get(sentence.item) ?? []), sentence]);
+    if (event.type === "issue.seen" && event.replacesArchived)
+      rename.run({ id: event.issue.id, old: `${event.issue.id}-old-${event.seq}` });
     if (event.type !== "archived") return;
     store(database, sofar.state, event, logs);
     for (const id of event.items) logs.delete(id);

@@ -21,7 +21,9 @@ export const archiveReducers: Reducers = {
       dropLeftovers(state, at);
     },
     // By now the issue is a new item. It takes over what a reopened item would keep.
-    "issue.seen"(state, { issue, earlier }) {
+    "issue.seen"(state, { issue, earlier, replacesArchived }, at) {
+      // This leaves the archive behind, and the old item gets another id when it is made again.
+      if (replacesArchived) state.archive.mark = `${state.seq} ${at}`;
       if (!earlier) return;
       const item = get(state.items, issue.id);
       item.spend = structuredClone(earlier.spend);
@@ -56,7 +58,6 @@ export const shadowAgreements = ({ verdicts }: Item): boolean[] =>
 
 function summarize(state: State, item: Item): void {
   const { archive } = state;
-  archive.items += 1;
   archive.highest = Math.max(archive.highest, Number(item.id) || 0);
   countInMilestone(state, earlierOf(item), 1);
   for (const agreed of shadowAgreements(item)) {

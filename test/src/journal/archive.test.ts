@@ -14,6 +14,7 @@ import { profileOf } from "../../support/profile.ts";
 import { scratchFolder } from "../../support/project.ts";
 
 const day = 86_400_000;
+const usage = { usd: 1, input: 0, output: 0, cacheRead: 0, cacheWrite: 0, turns: 1, unpriced: 0 };
 const issue = (id, open) => ({ ...parseIssue(id, `# Issue ${id}`).issue, milestone: "v1", open });
 
 function opened(events = []) {
@@ -74,9 +75,21 @@ test.each([
   expect(replay(paths.journal).state).toEqual(journal.state);
 });
 
+test("a different issue under an archived number starts clean, and the old item keeps its cost", async () => {
+  const run = runWithBusyCoder();
+  run.logged("coder-1", { kind: "usage", day: "2027-01-01", usage });
+  const { journal, close, call } = opened(run.events);
+  journal.append([{ type: "item.stopped", item: "1", reason: "enough" }]);
+  close("1");
+  journal.append([{ type: "archived", items: ["1"], days: [] }]);
+  const [{ seq }] = journal.append([{ type: "issue.seen", issue: { ...issue("1", true), title: "Something else" } }]);
+  expect(await call("show", { item: "1" })).toMatchObject({ costUsd: 0, log: [{ text: "filed: Something else" }] });
+  expect(await call("show", { item: `1-old-${seq}` })).toMatchObject({ title: "Issue 1", costUsd: 1 });
+  expect((await call("spend")).byItem).toMatchObject([{ name: `1-old-${seq}`, costUsd: 1 }]);
+});
+
 test("the spend of old days leaves the state, and is still reported", async () => {
   const { journal, decide, call } = opened(runWithBusyCoder().events);
-  const usage = { usd: 1, input: 0, output: 0, cacheRead: 0, cacheWrite: 0, turns: 1, unpriced: 0 };
   const days = Array.from({ length: 100 }, (_, at) => new Date(at * day).toISOString().slice(0, 10));
   const facts = days.map((name) => ({ kind: "usage", day: name, usage }));
   journal.append([{ type: "worker.logged", worker: "coder-1", offset: 99, facts }]);

@@ -5,6 +5,7 @@ import type { Sentence } from "../api/shapes.ts";
 import { earlierOf, mayBeArchived } from "../core/archive/state.ts";
 import type { Event } from "../core/events.ts";
 import type { Item } from "../core/item.ts";
+import { isAnotherIssue } from "../core/items/replaced.ts";
 import { get } from "../core/lookup.ts";
 import type { State } from "../core/state.ts";
 import type { Spent } from "../core/usage.ts";

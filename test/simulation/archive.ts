@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 
 /** Items leave the state as soon as they may, so that every rule meets their absence. */
 export const archive = {
-  isOn: ({ seed }) => seed % 3 === 0,
+  isOn: ({ archives }) => archives,
   settings: { archive: { keep: 0 } },
   initial: () => ({ archived: new Set() }),
 

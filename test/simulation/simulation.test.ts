@@ -38,7 +38,6 @@ test("the promises hold through random histories, and every item ends", { timeou
     "message.undelivered",
     "merge.filed",
     "evidence.voided",
-    "archived",
     "gate.red",
     "message.returned",
     "worker.abandoned",

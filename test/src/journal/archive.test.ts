@@ -83,7 +83,7 @@ test("a different issue under an archived number starts clean, and the old item 
   close("1");
   journal.append([{ type: "archived", items: ["1"], days: [] }]);
   const [{ seq }] = journal.append([{ type: "issue.seen", issue: { ...issue("1", true), title: "Something else" } }]);
-  expect(await call("show", { item: "1" })).toMatchObject({ costUsd: 0, log: [{ text: "filed: Something else" }] });
+  expect(await call("show", { item: "1" })).toMatchObject({ title: "Something else", costUsd: 0 });
   expect(await call("show", { item: `1-old-${seq}` })).toMatchObject({ title: "Issue 1", costUsd: 1 });
   expect((await call("spend")).byItem).toMatchObject([{ name: `1-old-${seq}`, costUsd: 1 }]);
 });

@@ -53,7 +53,12 @@ export const coreEvents = {
   "tracker.recovered": {},
   "outside.seen": { issues: texts },
   /** One that `replaces`, or `replacesArchived`, is a different issue under an old number. */
-  "issue.seen": { issue: issueSchema, replaces: optionalTrue, replacesArchived: optionalTrue, earlier: earlier.optional() },
+  "issue.seen": {
+    issue: issueSchema,
+    replaces: optionalTrue,
+    replacesArchived: optionalTrue,
+    earlier: earlier.optional(),
+  },
   "merge.filed": { item, title: text, step: text },
   "item.moved": { item, step: text, note, spends: optionalText, outputs: z.record(text, z.unknown()).optional() },
   "item.stopped": { item, reason, note, by: z.literal("person").optional(), external: optionalTrue },

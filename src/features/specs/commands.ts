@@ -152,7 +152,10 @@ function putForward(host: Host, path: string, text: string): { outcome: string }
 
 const bullets = (lines: string[]): string => lines.map((line) => `- ${line}`).join("\n");
 
-async function preview({ paths, profile, tracker, state }: Host, file: string): Promise<{ plan: Preview; text: string }> {
+async function preview(
+  { paths, profile, tracker, state }: Host,
+  file: string,
+): Promise<{ plan: Preview; text: string }> {
   if (!existsSync(file))
     throw new Mistake(`There is no spec at ${file}. \`pipeline plan --template\` prints one to start from.`);
   const text = readText(file, limits.spec);

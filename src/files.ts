@@ -31,3 +31,13 @@ export function writeWhole(file: string, content: string): void {
   writeFileSync(draft, content, { mode: 0o600 });
   renameSync(draft, file);
 }
+
+/** Tells a folder from an earlier one of the same name. It is "none" if there is no such folder. */
+export function identityOf(folder: string): string {
+  try {
+    const { ino, birthtimeMs } = statSync(folder);
+    return `${ino} ${birthtimeMs}`;
+  } catch {
+    return "none";
+  }
+}

@@ -1,8 +1,10 @@
 import { createHash } from "node:crypto";
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { Mistake } from "./errors.ts";
+import { readJson } from "./files.ts";
+import { isAlive } from "./is-alive.ts";
 
 export const profileName = "pipeline.toml";
 
@@ -21,14 +23,36 @@ export const configFile = (...parts: string[]): string =>
 export type Paths = Record<"profile" | "state" | "journal" | "lock" | "caps" | "socket" | "mirror", string> &
   Record<"tree" | "logs" | "worker", (name: string) => string>;
 
+/** A supervisor whose profile has been removed or renamed is still found, by its old name or its new one. */
 export function findPaths(project?: string): Paths {
   const profile = project === undefined ? nearestProfile(process.cwd()) : resolve(project);
-  if (!existsSync(profile)) throw new Mistake(`There is no profile at ${profile}.`);
-  const file = join(realpathSync(dirname(profile)), basename(profile));
-  const home = process.env.XDG_STATE_HOME || join(homedir(), ".local/state");
-  const state =
-    process.env.PIPELINE_STATE_DIR || join(home, "pipeline", `${basename(dirname(file))}-${shortHash(file)}`);
-  return pathsIn(file, realPath(resolve(state)));
+  const file = join(realPath(dirname(profile)), basename(profile));
+  const state = process.env.PIPELINE_STATE_DIR || join(statesFolder(), `${basename(dirname(file))}-${shortHash(file)}`);
+  const paths = pathsIn(file, realPath(resolve(state)));
+  if (existsSync(file) && existsSync(paths.journal)) return paths;
+  const running = runningWithoutProfile().find(({ profile: was }) =>
+    existsSync(file) ? dirname(was) === dirname(file) : was === file,
+  );
+  if (!running && !existsSync(file)) throw new Mistake(`There is no profile at ${profile}.`);
+  return running ?? paths;
+}
+
+const statesFolder = (): string => join(process.env.XDG_STATE_HOME || join(homedir(), ".local/state"), "pipeline");
+
+/** What a supervisor records as it starts, beside the rest of its profile. Version 0.1.0 recorded only the `root`. */
+export type Started = { root: string; file?: string; pid?: number };
+
+export const startedFile = (state: string): string => join(state, "started-with.json");
+
+function runningWithoutProfile(): Paths[] {
+  const named = process.env.PIPELINE_STATE_DIR;
+  const all = named || !existsSync(statesFolder()) ? [] : readdirSync(statesFolder());
+  return (named ? [resolve(named)] : all.map((name) => join(statesFolder(), name))).flatMap((state) => {
+    if (!existsSync(startedFile(state))) return [];
+    const { root, file = join(root, profileName), pid } = readJson<Started>(startedFile(state)) as Started;
+    const paths = pathsIn(file, realPath(state));
+    return !existsSync(file) && existsSync(paths.socket) && (!pid || isAlive(pid)) ? [paths] : [];
+  });
 }
 
 export function pathsIn(profile: string, state: string): Paths {
@@ -58,6 +82,8 @@ export const shortHash = (text: string): string => createHash("sha256").update(t
 function nearestProfile(folder: string): string {
   const file = join(folder, profileName);
   if (existsSync(file)) return file;
+  const running = runningWithoutProfile().find(({ profile }) => dirname(profile) === folder);
+  if (running) return running.profile;
   if (dirname(folder) !== folder) return nearestProfile(dirname(folder));
   throw new Mistake(`No ${profileName} here or in a folder above. Run \`pipeline init\`, or name one with --project.`);
 }

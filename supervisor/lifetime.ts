@@ -6,6 +6,7 @@ import type { Sentence } from "../src/api/shapes.ts";
 import { ask } from "../src/api/socket.ts";
 import { itemEffects } from "../src/core/lookup.ts";
 import { Outage, Refusal } from "../src/errors.ts";
+import { isAlive } from "../src/is-alive.ts";
 import { proveJail } from "../src/jail/prove.ts";
 import { type Journal, openJournal } from "../src/journal/journal.ts";
 import { openProject } from "../src/open-project.ts";
@@ -17,7 +18,6 @@ import { checkModels } from "./agents/agents.ts";
 import { startedWith } from "./reload.ts";
 import { type Supervisor, startSupervisor } from "./supervisor.ts";
 import { type Program, type Session, sessionFor } from "./tmux/session.ts";
-import { isAlive } from "./workers/exits.ts";
 
 type RunOptions = { untilIdle?: boolean; say(sentence: Sentence): void };
 
@@ -34,9 +34,8 @@ export async function run(paths: Paths, { untilIdle, say }: RunOptions): Promise
   const fetched = await project.mirror.fetch().catch((error: unknown) => {
     if (!(error instanceof Outage)) throw error;
   });
-  if (fetched) journal.append([{ type: "branches.seen", branches: fetched.branches }]);
   const closeOwnWindow = await showInSession(paths, session);
-  const supervisor = await startSupervisor(project, journal);
+  const supervisor = await startSupervisor(project, journal, { fetched: fetched?.branches });
 
   const stop = (closeWindows: boolean) => (): void => void supervisor.stop({ closeWindows });
   process.on("SIGINT", stop(true)).on("SIGTERM", stop(true)).on("SIGHUP", stop(false));
@@ -86,7 +85,7 @@ export async function callSupervised<N extends Name>(
   if (await servingPid(paths)) return ask(paths.socket, command, input);
   const profile = loadProfile(paths.profile);
   const journal = await takeJournal(paths, profile);
-  const supervisor: Supervisor = await startSupervisor(await openProject(paths, profile), journal, item);
+  const supervisor: Supervisor = await startSupervisor(await openProject(paths, profile), journal, { only: item });
   try {
     const output = await supervisor.call(command, input, { kind: "person" });
     const isAtWork = (): boolean => itemEffects(journal.state).some((effect) => effect.item === item);

@@ -1,10 +1,11 @@
-import { join } from "node:path";
+import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { messageOf, Outage } from "../src/errors.ts";
 import { readJson, writeWhole } from "../src/files.ts";
 import { proveJail } from "../src/jail/prove.ts";
 import { openProject } from "../src/open-project.ts";
-import type { Paths } from "../src/paths.ts";
+import type { Paths, Started } from "../src/paths.ts";
+import { startedFile } from "../src/paths.ts";
 import { redact, secretsOf } from "../src/profile/keys.ts";
 import { loadProfile } from "../src/profile/load.ts";
 import type { Profile } from "../src/profile/schema.ts";
@@ -13,6 +14,11 @@ import { checkModels } from "./agents/agents.ts";
 
 /** The project as its profile now describes it, proved as at a start. If that fails, it stays the same object. */
 export async function reloaded(old: Project): Promise<{ project: Project; problems: string[] }> {
+  if (!existsSync(old.paths.profile))
+    return {
+      project: old,
+      problems: [`${old.paths.profile} is missing. The supervisor keeps the profile that it has.`],
+    };
   try {
     const written = loadProfile(old.paths.profile);
     const { tmux, project: was } = old.profile;
@@ -46,11 +52,11 @@ async function proveRemote({ mirror }: Project): Promise<void> {
   }
 }
 
-const startedFile = (paths: Paths): string => join(paths.state, "started-with.json");
-
-export const recordStart = ({ paths, profile }: Project): void =>
-  writeWhole(startedFile(paths), redact(JSON.stringify(profile), secretsOf(profile)));
+export function recordStart({ paths, profile }: Project): void {
+  const started: Profile & Started = { ...profile, file: paths.profile, pid: process.pid };
+  writeWhole(startedFile(paths.state), redact(JSON.stringify(started), secretsOf(profile)));
+}
 
 /** The profile that names a running supervisor's tmux session, whatever has become of the file since. */
 export const startedWith = (paths: Paths): Profile =>
-  readJson<Profile>(startedFile(paths)) ?? loadProfile(paths.profile);
+  readJson<Profile>(startedFile(paths.state)) ?? loadProfile(paths.profile);

@@ -5,10 +5,11 @@ import type { Caller, Name } from "../src/api/commands.ts";
 import { execute } from "../src/api/execute.ts";
 import type { Host, Supervising } from "../src/api/host.ts";
 import { type Server, serve } from "../src/api/server.ts";
-import type { Event, Stamped } from "../src/core/events.ts";
+import type { Branches, Event, Stamped } from "../src/core/events.ts";
 import { get } from "../src/core/lookup.ts";
 import { isIdle, type Plan } from "../src/core/plan.ts";
 import { evidenceStands } from "../src/core/stale.ts";
+import type { State } from "../src/core/state.ts";
 import { Refusal } from "../src/errors.ts";
 import type { Journal } from "../src/journal/journal.ts";
 import { secretsOf } from "../src/profile/keys.ts";
@@ -23,10 +24,12 @@ import { featureEffects } from "./effects/table.ts";
 import { closeWindow } from "./effects/windows.ts";
 import { runCommand } from "./jobs/command.ts";
 import { createLoop } from "./loop.ts";
+import { lookForLostWork } from "./lost-work.ts";
 import { recordStart } from "./reload.ts";
 import { sessionFor } from "./tmux/session.ts";
 import { watchWorld } from "./watch.ts";
 import { runWorkersCall } from "./workers/calls.ts";
+import { refuseEarlyDone } from "./workers/done.ts";
 import { readLog } from "./workers/logs.ts";
 import { keepWorkerSetups } from "./workers/setup.ts";
 
@@ -44,8 +47,12 @@ export type Supervisor = {
   ended: Promise<void>;
 };
 
-/** Starts the loop on an open journal. With `only`, it lands that one item and starts no agent. */
-export async function startSupervisor(project: Project, journal: Journal, only?: string): Promise<Supervisor> {
+/** Starts the loop on an open journal. With `only`, it lands that one item and starts no agent. `fetched` is fresh. */
+export async function startSupervisor(
+  project: Project,
+  journal: Journal,
+  { only, fetched }: { only?: string; fetched?: Branches } = {},
+): Promise<Supervisor> {
   const { paths } = project;
   const turns = new EventEmitter().setMaxListeners(0);
   const ended = Promise.withResolvers<void>();
@@ -79,6 +86,21 @@ export async function startSupervisor(project: Project, journal: Journal, only?:
   const baseSeen = (tip: string): Promise<void> =>
     baseReads(() => context.inBackground("reading the base", () => readBase(tip)));
 
+  /** Each fetch is compared with what has landed before the next one begins. */
+  const fetches = pLimit(1);
+  async function fetchNow(): Promise<string> {
+    const before = journal.state;
+    const { tip, branches } = await current.mirror.fetch();
+    await baseSeen(tip);
+    await takeBranches(before, branches);
+    return tip;
+  }
+  async function takeBranches(before: State, branches?: Branches): Promise<void> {
+    if (branches && !isDeepStrictEqual(branches, journal.state.branches))
+      context.append([{ type: "branches.seen", branches }]);
+    await lookForLostWork(context, before, branches);
+  }
+
   const context: Context = {
     features: featureEffects,
     get project() {
@@ -107,12 +129,7 @@ export async function startSupervisor(project: Project, journal: Journal, only?:
       const worker = journal.state.workers[name];
       if (worker) context.append(readLog(paths, journal.state, worker));
     },
-    async fetch() {
-      const { tip, branches } = await context.project.mirror.fetch();
-      await baseSeen(tip);
-      if (!isDeepStrictEqual(branches, journal.state.branches)) context.append([{ type: "branches.seen", branches }]);
-      return tip;
-    },
+    fetch: () => fetches(fetchNow),
     runCommand: (command, signal) => runCommand(context, command, signal),
     async confirmOwnership(item) {
       for (const feature of featureEffects) await feature.confirmOwnership?.(context, item);
@@ -193,7 +210,10 @@ export async function startSupervisor(project: Project, journal: Journal, only?:
   };
 
   const call: Supervisor["call"] = (command, input, caller) => {
-    const run = (): Promise<unknown> => execute(host, command, input, caller);
+    async function run(): Promise<unknown> {
+      if (command === "done" && caller.kind === "worker") await refuseEarlyDone(context, caller.name);
+      return execute(host, command, input, caller);
+    }
     return caller.kind === "worker" ? runWorkersCall({ context, loop, supervising }, caller.name, run) : run();
   };
 
@@ -227,6 +247,7 @@ export async function startSupervisor(project: Project, journal: Journal, only?:
 
   if (only === undefined) recordStart(project);
   journal.append([{ type: "supervisor.started", pid: process.pid }]);
+  await takeBranches(journal.state, fetched);
   if (journal.state.branches) await baseSeen(journal.state.branches.baseSha);
   const world = await watchWorld(context);
   loop.turn();

@@ -1,5 +1,6 @@
 import { unwatchFile, watchFile } from "node:fs";
 import pLimit from "p-limit";
+import { keyFiles } from "../src/profile/keys.ts";
 import { notices } from "../src/tracker/intake.ts";
 import type { Context } from "./context.ts";
 import { readIssue, readIssues } from "./issues.ts";
@@ -33,7 +34,7 @@ export async function watchWorld(context: Context): Promise<Watch> {
     return refusal;
   }
 
-  let stopTracker = await context.tracker.watch(trackerChanged);
+  let stopTracker = await context.tracker.watch(trackerChanged, context.state);
   const refusal = await readEverything().catch((error: unknown) => error);
   if (refusal) {
     await stopTracker();
@@ -47,7 +48,7 @@ export async function watchWorld(context: Context): Promise<Watch> {
     if (project.mirror !== old.mirror) void inBackground("fetching", context.fetch);
     if (context.tracker !== tracker) {
       await stopTracker();
-      stopTracker = await context.tracker.watch(trackerChanged);
+      stopTracker = await context.tracker.watch(trackerChanged, context.state);
       void trackerChanged();
     }
     context.append(notices(context.state, "profile", problems));
@@ -58,6 +59,11 @@ export async function watchWorld(context: Context): Promise<Watch> {
   // Polling follows the name through an editor's rename, a link and a checkout alike.
   watchFile(context.project.paths.profile, { interval: 500 }, profileChanged);
   await reload();
+
+  // A key that replaces another has to be kept out of the journal too.
+  const keys = keyFiles(context.project.profile);
+  const keyChanged = (): void => void inBackground("reading the keys", () => context.adopt(context.project));
+  for (const file of keys) watchFile(file, { interval: 1000 }, keyChanged);
 
   const logs = followLogs(context.project.paths, (name) =>
     inBackground(`reading the log of ${name}`, () => context.catchUp(name)),
@@ -83,6 +89,7 @@ export async function watchWorld(context: Context): Promise<Watch> {
     async stop() {
       over = true;
       unwatchFile(context.project.paths.profile, profileChanged);
+      for (const file of keys) unwatchFile(file, keyChanged);
       await reloads(() => {});
       clearInterval(fetches);
       for (const stop of stops) stop();

@@ -57,12 +57,19 @@ export async function leftOut(project: Project, tree: string, sha: string): Prom
 
 /**
  * Has git ignore what set-up made or changed in a coder's tree, even where the project forgets to. It names files and
- * not their folders, so that what the coder adds beside them is committed.
+ * not their folders, so that what the coder adds beside them is committed. Unless the tree `hasWork`, every untracked
+ * file is set-up's.
  */
-export async function excludeMade(project: Project, tree: string, sha: string): Promise<void> {
-  const files = fieldsOf(await inTree(project, tree, "git ls-files -z --others --exclude-standard"));
-  if (files.length === 0) return;
+export async function excludeMade(
+  project: Project,
+  tree: string,
+  sha: string,
+  { hasWork = false } = {},
+): Promise<void> {
   const { stamps = {} } = readMade(project, tree) ?? {};
+  const untracked = fieldsOf(await inTree(project, tree, "git ls-files -z --others --exclude-standard"));
+  const files = untracked.filter((file) => !hasWork || `work/${file}` in stamps);
+  if (files.length === 0) return;
   const isOutput = await outputTest(project, tree, sha);
   const madeFolders = (file: string): string[] => above(file).filter((path) => path in stamps);
   const paths = files.map((file) => `work/${file}`);

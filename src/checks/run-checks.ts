@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Change, CheckRun } from "../core/evidence.ts";
-import { hasIssue, type Item } from "../core/item.ts";
+import { hasIssue, hasLandedBefore, type Item } from "../core/item.ts";
 import { overlay } from "../git/overlay.ts";
 import { submodulesAt } from "../git/submodules.ts";
 import { checkOut } from "../git/trees.ts";
@@ -38,11 +38,10 @@ type Step = [name: string, run: () => Promise<Outcome | undefined>];
 /** Runs the checks on a commit, in a tree of the supervisor's own, and stops at the first red. */
 export async function runChecks(project: Project, request: CheckRequest, signal: AbortSignal): Promise<CheckRun> {
   const { item, base, change, tree, approved } = request;
-  // A merge of the default branch holds the maintainer's own commits, so the guards do not apply.
-  const { holds, judged } = hasIssue(item)
+  const { holds, judged } = isNewWork(item)
     ? await inspect(project, base, change.head)
     : { holds: [], judged: change.head };
-  if (approved || !hasIssue(item)) await submodulesAt(project.mirror, change.head, { approved: true });
+  if (approved || !isNewWork(item)) await submodulesAt(project.mirror, change.head, { approved: true });
   const sha = approved ? change.head : judged;
   const context: CheckContext = {
     project,
@@ -74,6 +73,9 @@ export async function runChecks(project: Project, request: CheckRequest, signal:
   return run;
 }
 
+/** The guards do not apply to a merge of the maintainer's own commits, nor to a patch that has landed before. */
+const isNewWork = (item: Item): boolean => hasIssue(item) && !hasLandedBefore(item);
+
 function checksFor(context: CheckContext, { item, base, change, baseGreen }: CheckRequest): Step[] {
   const { project, tree, sha } = context;
   const { setup = "", test, rungs, require_tests } = project.profile.checks;
@@ -81,10 +83,10 @@ function checksFor(context: CheckContext, { item, base, change, baseGreen }: Che
   const unprovenBase = baseGreen || !hasIssue(item) ? null : code.base;
   const command = async (run: string): Promise<Outcome> =>
     judge(context, run, await runHere(context, run), (at) => runOnCleanTree(context, at, run), unprovenBase);
-  let proof: Proof = { excuse: "excused: it merges the default branch" };
+  let proof: Proof = { excuse: `excused: it ${hasIssue(item) ? "has landed before" : "merges the default branch"}` };
 
   const ready = async (): Promise<Outcome | undefined> => {
-    if (!hasIssue(item)) return;
+    if (!isNewWork(item)) return;
     const began = Date.now();
     const [problems, found] = await Promise.all([
       unready(project, item.issue, base, change.head),

@@ -5,6 +5,7 @@ import type { Effect, Failure, OpenEffect, Outcome } from "./effects.ts";
 import type { Stamped } from "./events.ts";
 import { failureKey, keepFailure } from "./failures.ts";
 import { trackerReducers } from "./issues/state.ts";
+import { lostReducers } from "./items/lost.ts";
 import { resultReducers } from "./items/results.ts";
 import { itemReducers } from "./items/state.ts";
 import { entryOfType, get } from "./lookup.ts";
@@ -122,6 +123,7 @@ const coreReducers = [
   staleReducers,
   archiveReducers,
   resultReducers,
+  lostReducers,
   assignmentReducers,
   workerReducers,
   outageReducers,

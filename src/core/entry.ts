@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { lostCommitSchema } from "./evidence.ts";
 import { flag, number, type ObjectOf, type ObjectsOf, optionalText, optionalTrue, text, textOrNull } from "./fields.ts";
 
 const choice = z.object({
@@ -34,6 +35,7 @@ export const coreEntries = {
   "no-model": { role: text, task: text },
   unreachable: { assignment: text },
   "red-base": {},
+  "lost-work": { commits: z.array(lostCommitSchema) },
   "daily-cap": {},
   gate: {},
   notice: {},

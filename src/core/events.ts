@@ -73,6 +73,9 @@ export const coreEvents = {
   "clean.asked": {},
   /** These items, and the spend of these days, leave the state for the archive. */
   archived: { items: texts, days: texts },
+  /** The commits of a `lost-work` entry are to land again, and their items start at `step`. */
+  "lost.wanted": { entry, step: text },
+  "lost.answered": { commits: z.array(z.object({ item, sha: text })) },
 
   "assignment.opened": { job: jobSchema },
   "assignment.asked": { assignment, call: text, question: text, options: texts, held: flag.optional() },

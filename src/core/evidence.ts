@@ -6,6 +6,11 @@ const change = z.object({ head: text, patch: text, files: texts, added: number, 
 /** The work as one commit on its base. `patch` identifies the diff's bytes, whichever base they sit on. */
 export type Change = z.infer<typeof change>;
 
+export const lostCommitSchema = z.object({ item: text, subject: text, base: text, change });
+
+/** A commit that landed for an item, and that the remote no longer has. `base` is its parent. */
+export type LostCommit = z.infer<typeof lostCommitSchema>;
+
 export const treeSchema = z.object({
   base: text,
   work: text,

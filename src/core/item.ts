@@ -67,6 +67,8 @@ export interface Item {
   answers: ({ question: string } & Answer)[];
   done: { summary: string; residue: string | null; model: string; worker: string } | null;
   landed: Landing | null;
+  /** The patch of a lost commit that it lands again. */
+  landedBefore?: string;
   /** By worker. */
   spend: Record<string, Spent>;
   /** What counts against the worker cap, by task and model. Only a person's retry, or a conflict, starts it afresh. */
@@ -102,6 +104,10 @@ export type StepRun = {
 };
 
 export const hasIssue = ({ origin }: Item): boolean => origin === "issue";
+
+/** Whether its very patch has landed once, and so has been through the guards and a review. */
+export const hasLandedBefore = ({ landedBefore, tree }: Item): boolean =>
+  landedBefore !== undefined && landedBefore === tree?.change?.patch;
 
 /** The commit of the item's tree that landed, which differs from its head if it has changed since. */
 export function landedHead({ landed, tree }: Item): string | undefined {

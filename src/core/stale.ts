@@ -27,7 +27,7 @@ export const voidStaleEvidence: Rule = (world) => {
 
 /** Whether all that an item's evidence was judged on is as it was. */
 export const evidenceStands = (world: Pick<World, "state" | "profile" | "features">, item: Item): boolean =>
-  item.issue.open && !isEdited(item) && !changedInput(world, item);
+  item.issue.open && !world.state.outside.includes(item.id) && !isEdited(item) && !changedInput(world, item);
 
 function afterEdit({ state, profile: { steps } }: World, item: Item): Voiding | undefined {
   const voiding: Voiding = { type: "evidence.voided", item: item.id, input: "issue" };

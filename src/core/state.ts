@@ -2,6 +2,7 @@ import type { Trigger } from "../profile/schedule.ts";
 import type { Effect, Failure, Notification, OpenEffect, Results } from "./effects.ts";
 import type { Entry } from "./entry.ts";
 import type { Branches, Events } from "./events.ts";
+import type { LostCommit } from "./evidence.ts";
 import type { Item } from "./item.ts";
 import type { Spent } from "./usage.ts";
 import type { Assignment, Message, Worker } from "./worker.ts";
@@ -38,6 +39,8 @@ export type CoreState = {
   /** The commit that the pipeline last put on the base. */
   pushed: string | null;
   branches: Branches | null;
+  /** Lost commits for which issues are being filed, and the step at which those start. */
+  landingAgain?: { step: string; commits: LostCommit[] };
   /** Spend by local day, then by role and model. */
   days: Record<string, Record<string, Spent>>;
   /** Tokens of about the last hour, by the minute. */

@@ -8,6 +8,7 @@ import { capped } from "../limits.ts";
 import { outsideFilesOf, type Project } from "../project.ts";
 import { editedFunction, submoduleFunctions } from "./scripts.ts";
 import { keepAsSpare } from "./spare-trees.ts";
+import { mendTree } from "./tree-health.ts";
 import { inTree } from "./trees.ts";
 
 /** Removes a closed item's tree if no work would be lost. Otherwise returns why it is kept. */
@@ -15,7 +16,12 @@ export async function cleanItem(project: Project, item: Item): Promise<string | 
   const name = item.treeName;
   const { work, record } = treeFolders(project, name);
   // The record is deleted first, so a tree without one was only half made or half removed.
-  const reasons = existsSync(work) && existsSync(record) ? await reasonsToKeep(project, item, name) : [];
+  const isWhole = existsSync(work) && existsSync(record);
+  const afterMending = async (error: unknown): Promise<string[]> => {
+    if (!item.tree) throw error;
+    return (await mendTree(project, name, item.tree.work)) ? reasonsToKeep(project, item, name) : [];
+  };
+  const reasons = isWhole ? await reasonsToKeep(project, item, name).catch(afterMending) : [];
   if (reasons.length > 0) return capped(reasons.join("; "), 1000);
   // The coder of a withdrawn item may still have a command running in its tree.
   await (item.landed ? keepAsSpare : removeTree)(project, name);

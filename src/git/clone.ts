@@ -20,14 +20,14 @@ const lfsFilter = {
   "lfs.skipdownloaderrors": "true",
 };
 
-/** `filters` names those of the user's filters that the clone is to run. */
-export type Clone = { repository: Source; sha: string; submodules: Submodule[]; filters: string[] };
+/** `filters` names those of the user's filters that the clone is to run. With `keepFiles`, only `.git` is written. */
+export type Clone = { repository: Source; sha: string; submodules: Submodule[]; filters: string[]; keepFiles?: true };
 
 /** A script that makes the current folder, which has no `.git`, a clone that borrows a repository's objects. */
-export async function cloneScript({ repository, sha, submodules, filters }: Clone): Promise<string> {
+export async function cloneScript({ repository, sha, submodules, filters, keepFiles }: Clone): Promise<string> {
   const { folder, git, own } = repository;
   const inner = submodules.flatMap(async ({ path, cache, sha, nested }) => {
-    if (!cache) return "";
+    if (!cache || keepFiles) return "";
     const script = await cloneScript({ repository: cache, sha, submodules: nested, filters: [] });
     return `(cd ${quote(`./${path}`)}; rm -rf .git\n${script}\necho ${sha} > .git/pinned; git checkout --quiet --detach
       git config remote.origin.url ${quote(shownUrl(cache.remote.url))}; git config remote.origin.fetch '+refs/heads/*:refs/remotes/origin/*')`;
@@ -51,7 +51,7 @@ export async function cloneScript({ repository, sha, submodules, filters }: Clon
     `git init --quiet --template= --initial-branch=work --object-format=${sha.length === 64 ? "sha256" : "sha1"}`,
     "mkdir -p .git/info",
     ...Object.entries(files).flatMap(([name, text]) => (text ? `printf %s ${quote(text)} >> .git/${name}` : [])),
-    `git reset --quiet --hard ${quote(sha)}`,
+    `git reset --quiet ${keepFiles ? "--mixed" : "--hard"} ${quote(sha)}`,
     ...scripts,
   ].join("\n");
 }

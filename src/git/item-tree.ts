@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { cleanTree } from "../checks/clean-tree.ts";
 import { excerpt } from "../checks/excerpt.ts";
 import { excludeMade, leftOut } from "../checks/left-out.ts";
@@ -7,6 +8,7 @@ import { setUpAgain } from "../checks/setup-again.ts";
 import { folderStamp, readMade } from "../checks/stamps.ts";
 import type { Tree } from "../core/evidence.ts";
 import type { Item } from "../core/item.ts";
+import { hasLandedBefore } from "../core/item.ts";
 import { readJson, writeWhole } from "../files.ts";
 import { treeFolders } from "../jail/shell.ts";
 import { outsideFilesOf, type Project } from "../project.ts";
@@ -14,7 +16,9 @@ import { inert } from "../tracker/github/text.ts";
 import { squash } from "./changes.ts";
 import { commit } from "./commits.ts";
 import { line } from "./git.ts";
+import { missingCommits } from "./landed.ts";
 import { putIndexAside, takeSpare } from "./spare-trees.ts";
+import { mendTree } from "./tree-health.ts";
 import { checkOut, inTree, takeWork } from "./trees.ts";
 
 /**
@@ -24,10 +28,11 @@ import { checkOut, inTree, takeWork } from "./trees.ts";
 type TreeRecord = { key?: string; moving?: true; throwaway?: true };
 
 /** The item's tree with whatever has been done in its clone since it was last collected. */
-export async function collect(project: Project, item: Item, tree: Tree, tip: string): Promise<Tree> {
+export async function collect(project: Project, item: Item, last: Tree, tip: string): Promise<Tree> {
   const { mirror } = project;
   const name = item.treeName;
-  if (!isIntact(project, name)) return tree;
+  const tree = await inMirror(project, last);
+  if (!(await hasClone(project, item, tree))) return tree;
   const work = await takeWork(project, name, [...new Set([tree.base, tree.work])]);
   const ignored = await leftOut(project, name, work);
   const listed = { ...tree, leftOut: ignored.length > 0 ? ignored : undefined };
@@ -38,6 +43,19 @@ export async function collect(project: Project, item: Item, tree: Tree, tip: str
   // The same files keep their commit, and with it their checks.
   const same = base === tree.base && change?.patch === tree.change?.patch;
   return { ...listed, base, work, change: same ? tree.change : change };
+}
+
+/** Mends the item's clone if it needs that, and refuses if git is in the middle of something there. False if it is gone. */
+export async function hasClone(project: Project, item: Item, tree: Tree): Promise<boolean> {
+  const name = item.treeName;
+  return isIntact(project, name) && (await mendTree(project, name, tree.work));
+}
+
+/** If the mirror was removed and made again, the work has to be taken from the clone once more. */
+async function inMirror({ mirror }: Project, tree: Tree): Promise<Tree> {
+  if (!existsSync(join(mirror.folder, "objects"))) await mirror.fetch();
+  const missing = await missingCommits(mirror, tree.change ? [tree.work, tree.change.head] : []);
+  return missing.length > 0 ? { ...tree, work: tree.base, change: null } : tree;
 }
 
 /** Rewrites the commit message of work that was collected before its `done`, to add the summary and the agent. */
@@ -51,7 +69,7 @@ export async function signed(project: Project, item: Item, tree: Tree): Promise<
 /** The same change, with the issue's present title as its subject. */
 export async function retitled(project: Project, item: Item, tree: Tree): Promise<Tree> {
   const { base, change } = tree;
-  if (!change) return tree;
+  if (!change || hasLandedBefore(item)) return tree;
   const [subject] = commitMessage(project, item).split("\n", 1);
   const [written, ...rest] = (await project.mirror.git(["log", "-1", "--format=%B", change.head])).trim().split("\n");
   if (written === subject) return tree;

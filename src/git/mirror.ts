@@ -1,7 +1,8 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { limitFunction } from "p-limit";
 import type { Branches } from "../core/events.ts";
-import { Refusal } from "../errors.ts";
+import { messageOf, Outage, Refusal } from "../errors.ts";
 import { writeWhole } from "../files.ts";
 import { quote } from "../jail/run.ts";
 import type { Profile } from "../profile/schema.ts";
@@ -30,11 +31,14 @@ export async function openMirror(folder: string, profile: Profile): Promise<Mirr
   let { base } = profile.project;
   let defaultBranch: string | undefined;
   let lastTip: string | undefined;
+  let hasBase = false;
 
   const contains = async (tip: string, sha: string): Promise<boolean> =>
     (await line(git(["rev-list", "--count", `${tip}..${sha}`]))) === "0";
 
   async function fetchNow(): ReturnType<Mirror["fetch"]> {
+    if (!existsSync(join(folder, "objects"))) await openRepository(folder, profile);
+    const isNameKnown = defaultBranch !== undefined;
     defaultBranch ??= await findDefaultBranch(git, remote, base);
     if (base === "HEAD") base = defaultBranch;
     if (base === defaultBranch && profile.run.land !== "pull-request" && !profile.project.allow_default_branch) {
@@ -53,6 +57,11 @@ export async function openMirror(folder: string, profile: Profile): Promise<Mirr
     const tips = new Map(listed.split("\n").map((row) => row.split(" ") as [string, string]));
     const [defaultSha, pushedBase, fetchedBase] = refs.map((ref) => tips.get(ref));
     const tip = pushedBase ?? fetchedBase ?? defaultSha;
+    if (!defaultSha && isNameKnown) {
+      // It may have been renamed.
+      [base, defaultBranch] = [profile.project.base, undefined];
+      return fetchNow();
+    }
     if (!defaultSha || !tip) throw new Refusal(`The default branch, ${defaultBranch}, is gone from the remote.`);
     // git-lfs reads .lfsconfig from HEAD, and we read attributes and submodules' URLs there.
     writeWhole(join(folder, "HEAD"), `${tip}\n`);
@@ -61,21 +70,32 @@ export async function openMirror(folder: string, profile: Profile): Promise<Mirr
     const [ahead = 0, behind = 0] = counts.split("\t").map(Number);
     const merge = mergeCommand(remote, base, defaultBranch);
     lastTip = tip;
+    hasBase = pushedBase !== undefined;
     return { tip, branches: { base, default: defaultBranch, baseSha: tip, defaultSha, ahead, behind, merge } };
   }
 
+  /** A remote that has worked, and is now gone or refuses us, is waited for as in an outage. */
+  function waitFor(error: unknown): never {
+    const isAway = /not appear to be a git repository|repository .*not found|authentication failed/i.test(
+      messageOf(error),
+    );
+    throw lastTip && isAway ? new Outage(messageOf(error)) : error;
+  }
+
   // Two fetches at once would fight over the same refs.
-  const fetch = limitFunction(fetchNow, { concurrency: 1 });
+  const fetch = limitFunction(() => fetchNow().catch(waitFor), { concurrency: 1 });
   const knownTip = async (): Promise<string> => lastTip ?? (await fetch()).tip;
 
   async function push(sha: string, onto: string, beside: Update[] = []): Promise<boolean> {
+    const hadBase = hasBase;
     try {
-      await send(repository, [{ ref: `refs/heads/${base}`, to: sha }, ...beside]);
+      // A plain push to a base that has just been set back would bring back what was taken off it.
+      await send(repository, [{ ref: `refs/heads/${base}`, to: sha, from: hadBase ? onto : undefined }, ...beside]);
       return true;
     } catch (error) {
       const { tip } = await fetch();
       if (await contains(tip, sha)) return true;
-      if (tip === onto) throw error;
+      if (tip === onto && hasBase === hadBase) throw error;
       return false;
     }
   }

@@ -15,8 +15,8 @@ export type Repository = {
   git: Git;
   /** All the settings of the user's checkout, as they were at start-up. */
   config: Config;
-  /** The variables that give the forge's token to the forge's host. */
-  access: Record<string, string>;
+  /** The variables that give the forge's token, which may be replaced at any time, to the forge's host. */
+  access(): Record<string, string>;
   objectFormat: string;
   remote: Remote;
   own: OwnPatterns;
@@ -29,13 +29,11 @@ export async function openRepository(folder: string, profile: Profile): Promise<
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const [checkout, config] = await Promise.all([findCheckout(profile.root), readConfig(profile.root)]);
   const [remote, own] = await Promise.all([findRemote(profile, checkout, config), ownPatterns(checkout, config)]);
-  const access = gitAccess(profile);
-  const variables = asVariables([...carriedSettings(config), ...remote.settings], access);
-  const git = bareGit(
-    folder,
-    { ...variables, GIT_CONFIG_GLOBAL: writeSafeFolders(folder, config) },
-    checkout ?? profile.root,
-  );
+  const access = (): Record<string, string> => gitAccess(profile);
+  const settings = [...carriedSettings(config), ...remote.settings];
+  const global = { GIT_CONFIG_GLOBAL: writeSafeFolders(folder, config) };
+  const git: Git = (args, options) =>
+    bareGit(folder, { ...asVariables(settings, access()), ...global }, checkout ?? profile.root)(args, options);
   const objectFormat = await initialize(folder, git, remote);
   return { folder, git, config, access, objectFormat, remote, own, identity: identityIn(config) };
 }

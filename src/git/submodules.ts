@@ -123,7 +123,7 @@ async function fetchNow(
   // As with git, the parent's own settings, which may hold its credentials, are not the submodule's.
   const config = await readConfig(checkout ?? "/");
   const source = rewrite(config, url, "fetch");
-  const git = bareGit(folder, asVariables(carriedSettings(config), mirror.access));
+  const git = bareGit(folder, asVariables(carriedSettings(config), mirror.access()));
   await git(["init", "--quiet", "--bare", `--object-format=${mirror.objectFormat}`]);
   const pin = `refs/pinned/${sha}`;
   const isFetched = async (): Promise<boolean> =>

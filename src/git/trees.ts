@@ -9,6 +9,7 @@ import { quote, type RunOptions, runIn } from "../jail/run.ts";
 import { shellFor, treeFolders } from "../jail/shell.ts";
 import { capped } from "../limits.ts";
 import { outsideFilesOf, type Project } from "../project.ts";
+import type { Clone } from "./clone.ts";
 import { cloneScript } from "./clone.ts";
 import { changedFiles, filesAt } from "./files.ts";
 import { filtersAt } from "./filters.ts";
@@ -55,8 +56,6 @@ async function prepareForTools(project: Project, tree: string, sha: string): Pro
 
 /** As `checkOut`, without the files of `jail.copy`. A submodule that is at a worker's own commit is left as it is. */
 export async function cloneInto(project: Project, tree: string, sha: string): Promise<void> {
-  const [submodules, configured] = await Promise.all([submodulesAt(project.mirror, sha), filtersAt(project, sha)]);
-  const filters = configured.flatMap(({ name, failure }) => (failure === undefined ? name : []));
   const script = `${submoduleFunctions}
     remove_untouched() {
       [ "$(git rev-parse HEAD)" = "$(cat .git/pinned)" ] || return 0
@@ -74,8 +73,25 @@ export async function cloneInto(project: Project, tree: string, sha: string): Pr
   // The tags alone can be too long for an argument.
   await inTree(project, tree, script, {
     args: [treeFolders(project, tree).index],
-    input: await cloneScript({ repository: project.mirror, sha, submodules, filters }),
+    input: await cloneScript(await cloneOf(project, sha)),
   });
+}
+
+async function cloneOf(project: Project, sha: string): Promise<Clone> {
+  const [submodules, configured] = await Promise.all([submodulesAt(project.mirror, sha), filtersAt(project, sha)]);
+  const filters = configured.flatMap(({ name, failure }) => (failure === undefined ? name : []));
+  return { repository: project.mirror, sha, submodules, filters };
+}
+
+/** Gives a tree a new `.git` at a commit, and leaves its files as they are. What is left of the old one goes to its home. */
+export async function rebuildRepository(project: Project, tree: string, sha: string): Promise<void> {
+  const input = await cloneScript({ ...(await cloneOf(project, sha)), keepFiles: true });
+  const script = `if [ -e .git ] || [ -L .git ]; then mv .git "$(mktemp -d "$HOME/broken-git.XXXXXX")"; fi
+    export GIT_CONFIG_GLOBAL=/dev/null XDG_CONFIG_HOME="$PWD/.git"
+    eval "$(cat)"`;
+  await inTree(project, tree, script, { input });
+  await copyIn(project, tree, copiedFiles(project));
+  await prepareForTools(project, tree, sha);
 }
 
 /** Puts files in a tree, for git to ignore. One that is there already is left untouched, so set-up is not run again. */

@@ -1,26 +1,34 @@
-import { once } from "node:events";
 import { appendFileSync, existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import type { Issue } from "../core/issue.ts";
 import { plainId } from "../core/issues/references.ts";
-import { messageOf, Refusal } from "../errors.ts";
+import { hasIssue } from "../core/item.ts";
+import type { State } from "../core/state.ts";
+import { messageOf, Outage, Refusal } from "../errors.ts";
 import { readText } from "../files.ts";
 import { limits } from "../limits.ts";
 import { closedFilesIn, stampOf } from "./closed-files.ts";
 import { withoutMarkers } from "./github/text.ts";
-import { type LocalIssue, noteMarker, parseIssue } from "./markdown.ts";
+import { type LocalIssue, noteEnd, noteMarker, parseIssue } from "./markdown.ts";
 import type { Draft, Listing, Tracker } from "./tracker.ts";
+import { watchFolder } from "./watch-folder.ts";
 
 /** What editors, merge tools and file managers leave behind, and what people keep beside their issues. */
 const skipped =
   /^([.#~]|readme(\.|$))|(~|\.(sw[a-p]|bak|orig|rej|te?mp|crswap)|\.tmp\.[\w.]+|___jb_\w+)$|^(4913|sed\w{6}|thumbs\.db|desktop\.ini|screenshots|templates?|archived?|closed|done)$/i;
+
+/** How long a file may be missing, as during a change of branch, before its issue counts as withdrawn. */
+const briefAbsence = 10_000;
 
 /** Issues as Markdown files in a folder, named `<id>.md` or `<id>-<slug>.md`. */
 export function localTracker(folder: string): Tracker {
   const parsed = new Map<string, { stamp: string; read: LocalIssue }>();
   const closed = closedFilesIn(folder);
 
+  /** While the folder is watched: until when each issue that has been listed may be missing. */
+  let watching: { changed(): unknown; awaited: Map<string, number>; timer?: NodeJS.Timeout } | undefined;
+  const folderIsGone = `The issues' folder, ${folder}, is missing. Restore it, or make an empty one to withdraw its issues.`;
   const allNames = (): string[] =>
     (existsSync(folder) ? readdirSync(folder) : []).filter((name) => !skipped.test(name));
   const filesById = (): Map<string, string[]> => Map.groupBy(allNames().filter(isMarkdown), idOf);
@@ -37,6 +45,25 @@ export function localTracker(folder: string): Tracker {
     return fresh;
   }
 
+  /** The open issues whose files are missing, but may be back soon. */
+  function awaitedIssues(present: Map<string, unknown>, known?: State): Issue[] {
+    // Only a supervisor acts on a withdrawal, and it reads the folder again first.
+    if (!watching) return [];
+    const { awaited, changed } = watching;
+    for (const id of present.keys()) awaited.set(id, Infinity);
+    const missing = openIssues(known).filter(({ id }) => !present.has(id));
+    if (!existsSync(folder)) {
+      // A folder comes back before its files do.
+      for (const { id } of missing) awaited.set(id, Infinity);
+      return missing;
+    }
+    for (const { id } of missing) if (awaited.get(id) === Infinity) awaited.set(id, Date.now() + briefAbsence);
+    const late = missing.filter(({ id }) => (awaited.get(id) ?? 0) > Date.now());
+    clearTimeout(watching.timer);
+    if (late.length > 0) watching.timer = setTimeout(changed, 1000);
+    return late;
+  }
+
   return {
     async list(known) {
       const { issues, problems, outside }: Required<Omit<Listing, "activity">> = {
@@ -45,7 +72,13 @@ export function localTracker(folder: string): Tracker {
         outside: [],
       };
       const others = allNames().filter((other) => !isMarkdown(other));
-      for (const [id, names] of filesById()) {
+      const files = filesById();
+      for (const issue of awaitedIssues(files, known)) {
+        issues.push(issue);
+        outside.push(issue.id);
+        if (!existsSync(folder)) problems["./"] = folderIsGone;
+      }
+      for (const [id, names] of files) {
         try {
           const file = join(folder, names[0] as string);
           const hasNoItem = known && !known.items[id] && names.length === 1;
@@ -88,29 +121,35 @@ export function localTracker(folder: string): Tracker {
 
     async note(id, { key, text, close }) {
       const [name] = filesById().get(id) ?? [];
+      // Without its note, a file that comes back would be worked on again.
+      if (!existsSync(folder)) throw new Outage(folderIsGone);
+      if (!name && (watching?.awaited.get(id) ?? 0) > Date.now()) throw new Outage(`the file of #${id} is missing`);
       if (!name) return;
       const file = join(folder, name);
       const marker = noteMarker(key, close);
-      if (!readText(file).includes(marker)) appendFileSync(file, `\n\n${marker}\n---\n\n${withoutMarkers(text)}\n`);
+      if (!readText(file).includes(marker))
+        appendFileSync(file, `\n\n${marker}\n---\n\n${withoutMarkers(text)}\n\n${noteEnd}\n`);
     },
 
-    async watch(changed) {
-      mkdirSync(folder, { recursive: true });
-      const { watch } = await import("chokidar");
-      // An editor may write a file in pieces, and half an issue must not start.
-      const awaitWriteFinish = { stabilityThreshold: 100, pollInterval: 25 };
-      const watcher = watch(folder, { depth: 0, ignoreInitial: true, ignored: closed.has, awaitWriteFinish }).on(
-        "all",
-        changed,
-      );
-      await once(watcher, "ready");
-      return () => watcher.close();
+    async watch(changed, known) {
+      // An empty folder in place of a missing one would withdraw its issues.
+      if (openIssues(known).length === 0) mkdirSync(folder, { recursive: true });
+      watching = { changed, awaited: new Map() };
+      const stop = await watchFolder(folder, changed, closed.has);
+      return () => {
+        clearTimeout(watching?.timer);
+        watching = undefined;
+        return stop();
+      };
     },
   };
 }
 
 /** A file that an issue names is its attachment. */
 const attaches = ({ body }: Issue, name: string): boolean => body.includes(name) || body.includes(encodeURI(name));
+
+const openIssues = (state?: State): Issue[] =>
+  Object.values(state?.items ?? {}).flatMap((item) => (hasIssue(item) && item.issue.open ? item.issue : []));
 
 const isMarkdown = (name: string): boolean => /\.md$/i.test(name);
 

@@ -19,11 +19,21 @@ const statuses = {
 export const noteMarker = (key: string, close: boolean): string =>
   `<!-- pipeline:${close ? "closed" : "note"} ${key} -->`;
 
-/** Reads a local issue. The pipeline's own notes, which follow its markers, are no part of the body. */
+export const noteEnd = "<!-- pipeline:end -->";
+
+/** What a person wrote. A note of version 0.1.0 has no end marker, so it runs to the next note or the end of the file. */
+function withoutNotes(text: string): string {
+  const [first = "", ...notes] = text.split(/^<!-- pipeline:(?:closed|note) /m);
+  const parts = [first, ...notes.map((note) => note.split(noteEnd).slice(1).join(""))];
+  const written = parts.map((part) => part.replaceAll(noteEnd, "").trimEnd()).filter(Boolean);
+  return written.map((part, index) => (index === 0 ? part : part.replace(/^\n+/, ""))).join("\n\n");
+}
+
+/** Reads a local issue. The pipeline's own notes, which lie between its markers, are no part of the body. */
 export function parseIssue(id: string, text: string): LocalIssue {
   const [head, rest] = splitFrontMatter(text);
   const { title, status = head.closed ? "closed" : "", draft, milestone, labels, after, files } = head;
-  const written = rest.split(/^<!-- pipeline:(?:closed|note) /m, 1)[0] as string;
+  const written = withoutNotes(rest);
   const word = wordOf(status);
   const closed = statuses.closed.test(word) || /^<!-- pipeline:closed /m.test(rest);
   const stray = closed || rest !== text ? undefined : strayStatus(written);

@@ -48,5 +48,5 @@ export type Tracker = {
   /** Adds a note, and closes the issue if asked to. */
   note(id: string, note: Note): Promise<void>;
   /** Calls back when the list may have changed. Returns a function that stops watching. */
-  watch(changed: () => unknown): Promise<() => Promise<void>>;
+  watch(changed: () => unknown, known?: State): Promise<() => Promise<void>>;
 };

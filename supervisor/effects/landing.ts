@@ -1,5 +1,6 @@
 import { get } from "../../src/core/lookup.ts";
 import { type Commits, stopItem } from "../../src/effects/table.ts";
+import { landedRecordOf } from "../../src/git/landed.ts";
 import { publish } from "../../src/git/publish.ts";
 import { sendCopies } from "../../src/git/push.ts";
 import type { Context, Rows } from "../context.ts";
@@ -33,6 +34,8 @@ export async function pushToBase(context: Context, commits: Commits, onto: strin
   pushed ??= await context.project.mirror.push(commits.at(-1)?.sha as string, onto);
   // The push has happened, whether or not this fetch works.
   await context.inBackground("fetching", context.fetch);
+  const ours = commits.filter(({ item }) => pushed && context.state.items[item]?.origin !== "merge");
+  await context.inBackground("keeping landed commits", () => landedRecordOf(context.project.mirror).keep(ours));
   const { branches } = context.state;
   if (pushed && branches) {
     // The work has landed, so a push URL that fails is only reported. The next landing brings it up to date.

@@ -15,6 +15,7 @@ import { rebase } from "../../src/git/changes.ts";
 import { cleanItem } from "../../src/git/cleanup.ts";
 import { collect, prepareClone, retitled, signed } from "../../src/git/item-tree.ts";
 import { mergeInto } from "../../src/git/merges.ts";
+import { HalfDone } from "../../src/git/tree-health.ts";
 import { copyIn } from "../../src/git/trees.ts";
 import { redact, secretsOf } from "../../src/profile/keys.ts";
 import type { Step } from "../../src/profile/steps.ts";
@@ -114,6 +115,19 @@ const withCode = async (project: Project, tree: Tree): Promise<Tree> =>
 
 /** Files move only here, before the brief, and so never under a working model. */
 async function forWriter(context: Context, item: Item, signal: AbortSignal): Promise<Ready> {
+  try {
+    return await moveAndSetUp(context, item, signal);
+  } catch (error) {
+    if (!(error instanceof HalfDone) || !item.tree) throw error;
+    // Only a coder can tell what is to be kept, so the tree stays as the last one left it.
+    return {
+      tree: item.tree,
+      warnings: [paragraphs("## Git is in the middle of something in your tree", error.advice)],
+    };
+  }
+}
+
+async function moveAndSetUp(context: Context, item: Item, signal: AbortSignal): Promise<Ready> {
   const synced = await onCurrentBase(context, item);
   const { tree, failure } = await prepareClone(context.project, item, synced.tree, signal);
   if (failure && !tree.change) throw new Refusal(`set-up fails on the base, so no model was called. ${failure}`);

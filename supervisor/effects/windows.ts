@@ -8,12 +8,12 @@ import type { Message } from "../../src/core/worker.ts";
 import { noRetry } from "../../src/effects/table.ts";
 import { hasCode, Refusal } from "../../src/errors.ts";
 import { writeWhole } from "../../src/files.ts";
+import { isAlive } from "../../src/is-alive.ts";
 import { redact, secretsOf } from "../../src/profile/keys.ts";
 import { workerFiles } from "../../src/workers/setup.ts";
 import { agentFor } from "../agents/agents.ts";
 import type { Context, Rows } from "../context.ts";
 import { untilTmuxAnswers } from "../tmux/tmux.ts";
-import { isAlive } from "../workers/exits.ts";
 
 export const windowRows: Rows<"open" | "close" | "ring"> = {
   open: {

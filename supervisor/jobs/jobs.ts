@@ -3,12 +3,12 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CommandResult } from "../../src/effects/context.ts";
 import { readJson } from "../../src/files.ts";
+import { isAlive } from "../../src/is-alive.ts";
 import { usersPath } from "../../src/jail/environment.ts";
 import { packageFile } from "../../src/paths.ts";
 import type { Context } from "../context.ts";
 import type { Pane } from "../tmux/session.ts";
 import { clientEnvironment, untilTmuxAnswers } from "../tmux/tmux.ts";
-import { isAlive } from "../workers/exits.ts";
 import { type Order, runFiles } from "./files.ts";
 
 /** A command that runs in a window of its own, and outlives the supervisor. By default it runs as the user. */

@@ -1,6 +1,6 @@
 import { underWay, workerState } from "../../src/core/lookup.ts";
 import type { Worker } from "../../src/core/worker.ts";
-import { hasCode } from "../../src/errors.ts";
+import { isAlive } from "../../src/is-alive.ts";
 import type { Context } from "../context.ts";
 
 const signalEvery = 500;
@@ -43,12 +43,4 @@ export function watchExits(context: Context): () => void {
 function withPanes({ state }: Context): Worker[] {
   const closing = new Set(underWay(state, "close").map(({ worker }) => worker));
   return Object.values(state.workers).filter((worker) => worker.window?.pane && !closing.has(worker.name));
-}
-
-export function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return !hasCode(error, "ESRCH");
-  }
 }

@@ -2,8 +2,8 @@ import { existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "no
 import { join } from "node:path";
 import { execaSync } from "execa";
 import { expect, onTestFinished, test } from "vitest";
+import { isAlive } from "../../src/is-alive.ts";
 import { packageFile } from "../../src/paths.ts";
-import { isAlive } from "../../supervisor/workers/exits.ts";
 import { key, makeProject, scratchFolder, writeFiles } from "../support/project.ts";
 import { asking, paneOf, turnsOf, untilIdle } from "../support/windows.ts";
 

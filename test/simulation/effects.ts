@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { failureEvent } from "../../src/core/failures.ts";
 import { checkInputs } from "../../src/core/inputs.ts";
+import { hasLandedBefore } from "../../src/core/item.ts";
 import { Outage, Refusal } from "../../src/errors.ts";
 import { featureRules } from "../../src/rules.ts";
 import { effectTable } from "../../supervisor/effects/table.ts";
@@ -112,6 +113,7 @@ function check(sim, { sha, approved }, item) {
   const { held } = sim.truth;
   if (!held.has(patch))
     held.set(patch, !(item.origin === "merge") && sim.strikes("holds") && sim.pick(["test", "protected"]));
+  if (hasLandedBefore(item)) held.set(patch, false);
   const exact = approved || held.get(patch) !== "protected";
   const baseRed = !(item.origin === "merge") && sim.git.redBases.has(parent);
   const red = baseRed || sim.strikes("red");

@@ -4,6 +4,7 @@ import { emptyState, plan } from "../../src/rules.ts";
 import { archive } from "./archive.ts";
 import { features } from "./features/index.ts";
 import { newGit } from "./git.ts";
+import { lost } from "./lost.ts";
 import { notifications } from "./notifications.ts";
 import { agree, comeBy } from "./person.ts";
 import { atEnd, newTruth, whenQuiet } from "./promises.ts";
@@ -14,7 +15,7 @@ import { addIssue, tracker } from "./tracker.ts";
 const minute = 60_000;
 
 export function newSimulation(scenario) {
-  const parts = [tracker, notifications, archive, ...features].filter(({ isOn }) => isOn(scenario));
+  const parts = [tracker, notifications, lost, archive, ...features].filter(({ isOn }) => isOn(scenario));
   const sim = {
     ...diceFor(scenario),
     parts,

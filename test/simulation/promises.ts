@@ -42,7 +42,8 @@ export function beforeLanding(sim, { sha, tip = sha }, item) {
   const { patch, merges } = commitOf(sim, sha);
   assert(truth.green.has(withoutPages(tip)), `${tip} is pushed without green checks of its own`);
   assert(truth.checkedBy.get(withoutPages(tip)) === checksOf(profile), `${tip} is pushed on yesterday's checks`);
-  assert(!truth.replaced.has(patch), `${sha} was written for another issue`);
+  const landsAgain = sim.dropped?.some(({ change }) => change.patch === patch);
+  assert(landsAgain || !truth.replaced.has(patch), `${sha} was written for another issue`);
   // A merge item takes the default branch as it stands, so what may land only once is that commit.
   assert(merges ? !git.merged.has(merges) : !truth.landed.has(item.id), `#${item.id} lands twice`);
   truth.landed.add(item.id);
@@ -53,7 +54,10 @@ export function beforeLanding(sim, { sha, tip = sha }, item) {
     assert(truth.settled.has(on) || !state.items[on], `#${item.id} lands before its prerequisite #${on}`);
   truth.settled.add(item.id);
   const { body } = sim.issues.get(item.id);
-  assert(truth.ready.has(`${patch} ${body}`), `${sha} is pushed without a review of its patch on today's issue`);
+  assert(
+    landsAgain || truth.ready.has(`${patch} ${body}`),
+    `${sha} is pushed without a review of its patch on today's issue`,
+  );
   assert(!truth.held.get(patch) || truth.approved.has(`approval ${patch}`), `${sha} is pushed with unapproved holds`);
   assert(profile.run.auto_land || truth.approved.has(`land ${patch}`), `${sha} is pushed without a person's yes`);
 }

@@ -48,6 +48,8 @@ const faults = {
   issueEdit: 0.3,
   newCheck: 0.2,
   reusedNumber: 0.5,
+  baseSetBack: 0.3,
+  absentIssue: 0.3,
 };
 
 const back = { on_fail: "code", retries: "shared" };
@@ -128,6 +130,7 @@ export const pointed = [
   { faults: ["redGate"], land: "candidate" },
   ...[1, 2, 3].map((seed) => ({ seed, faults: ["ask"], features: ["manager"], flow: "long" })),
   { faults: ["issueEdit", "newCheck", "reusedNumber"], autoLand: false },
+  { faults: ["baseSetBack", "absentIssue"] },
 ].map((own) => ({ ...everythingFailsOnce[0], features: [], flow: "lean", ...own }));
 
 export function profileFor(scenario, parts) {

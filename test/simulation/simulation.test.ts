@@ -38,6 +38,7 @@ test("the promises hold through random histories, and every item ends", { timeou
     "message.undelivered",
     "merge.filed",
     "evidence.voided",
+    "lost.wanted",
     "gate.red",
     "message.returned",
     "worker.abandoned",

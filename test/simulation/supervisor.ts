@@ -10,7 +10,7 @@ import { capsOf } from "../../src/workers/caps.ts";
 import { catchUp, closeByHand, findExits } from "./agents.ts";
 import { perform } from "./effects.ts";
 import { afterEvent, atRest } from "./promises.ts";
-import { setOpen } from "./tracker.ts";
+import { fileOnce, setOpen } from "./tracker.ts";
 
 // The supervisor's loop, with the real journal checks, rules, caps and commands, on a simulated clock.
 
@@ -51,9 +51,10 @@ export function boot(sim) {
   findExits(sim);
 }
 
+const listing = ({ issues, absent }) => ({ issues: [...issues.values()], problems: {}, outside: absent });
+
 export function readIssues(sim) {
-  if (sim.supervisor)
-    append(sim, intake(sim.state, { issues: [...sim.issues.values()], problems: {} }, { whole: true }));
+  if (sim.supervisor) append(sim, intake(sim.state, listing(sim), { whole: true }));
 }
 
 export function turn(sim) {
@@ -84,7 +85,11 @@ export async function command(sim, name, input, caller = { kind: "person" }) {
     profile: sim.profile,
     features: featureRules,
     waits: sim.supervisor.waits,
-    tracker: { note: (id, { close }) => close && setOpen(sim, id, false) },
+    tracker: {
+      list: () => listing(sim),
+      add: (draft) => sim.issues.get(fileOnce(sim, draft)),
+      note: (id, { close }) => close && setOpen(sim, id, false),
+    },
     get state() {
       return sim.state;
     },

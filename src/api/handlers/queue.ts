@@ -5,6 +5,7 @@ import { fileIssue } from "../../tracker/filing.ts";
 import { type Answers, closeAs, type Handlers, type Host, itemNamed } from "../host.ts";
 import { featureCommands } from "../table.ts";
 import { retry, sendBack, standing } from "./items.ts";
+import { answerLostWork } from "./lost.ts";
 
 export const queueHandlers: Handlers<"answer" | "approve"> = {
   async answer(host, { question, text }) {
@@ -37,7 +38,11 @@ const trackerAnswers: Answers = {
   },
 };
 
-const answers: Answers = Object.assign({}, trackerAnswers, ...featureCommands.map((feature) => feature.answers));
+const answers: Answers = Object.assign(
+  { "lost-work": answerLostWork },
+  trackerAnswers,
+  ...featureCommands.map((feature) => feature.answers),
+);
 
 function choiceFor({ id, kind, choices }: Entry, text: string): Choice {
   const numbered = /^\d+$/.test(text) && choices.length > 0;

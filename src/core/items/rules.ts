@@ -40,6 +40,8 @@ function advance(world: World, item: Item): Decision {
   }
   const step = item.step ? steps.find(({ name }) => name === item.step) : steps[0];
   if (!step) return stop({ item }, `the profile no longer has the step "${item.step}"; send the item back`);
+  const needsIssue = !item.step || (step.kind === "land" && !item.landed);
+  if (needsIssue && world.state.outside.includes(item.id)) return "waits for its issue, which cannot be read just now";
   const at: At = { world, item, step };
   const obstacle =
     afterFailure(at) ?? afterForeignPush(at) ?? askFeatures(world, (feature) => feature.beforeStep?.(at)) ?? heldUp(at);

@@ -2,7 +2,7 @@ import type { Step } from "../../profile/steps.ts";
 import { joinCandidate } from "../candidate/join.ts";
 import type { Event } from "../events.ts";
 import { codeBase, codeHead } from "../evidence.ts";
-import { hasIssue } from "../item.ts";
+import { hasIssue, hasLandedBefore } from "../item.ts";
 import { type At, askFeatures, type Decision, start } from "../world.ts";
 import { conflict, redBase, unchecked } from "./checks.ts";
 import { moveTo, ok, paused, retry, unapproved } from "./moves.ts";
@@ -24,6 +24,8 @@ export function landStep(at: At): Decision {
   const { world, item } = at;
   const { state } = world;
   if (item.landed) return ok(at);
+  // An item that starts here has its stepRun only once it has moved.
+  if (item.status === "queued") return [];
 
   const { sync, push } = item.stepRun.results;
   if (sync?.conflict) return conflict(at, sync.conflict);
@@ -56,7 +58,8 @@ export const lostRace = (at: At, when: string): Event[] =>
 /** A review of this very patch, and a person's yes to it unless the profile waives that. */
 function unproven(at: At, byHand: boolean): Decision | undefined {
   const change = at.item.tree?.change;
-  if (!change || !readyVerdict(at.item, lastOf(at, "review"))) return moveTo(at, lastOf(at, "checks").name);
+  const isReviewed = hasLandedBefore(at.item) || readyVerdict(at.item, lastOf(at, "review"));
+  if (!change || !isReviewed) return moveTo(at, lastOf(at, "checks").name);
   // Nobody is asked about a change whose checks were voided. The head of the queue is checked after its sync.
   const needsChecks = !byHand && at.world.state.landing !== at.item.id && !at.world.profile.run.auto_land;
   const waits =

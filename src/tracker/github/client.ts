@@ -1,7 +1,7 @@
 import type { Octokit } from "@octokit/rest";
 import { messageOf, Outage, Refusal } from "../../errors.ts";
 import type { Profile } from "../../profile/schema.ts";
-import { tokenOf } from "./token.ts";
+import { findToken, tokenOf } from "./token.ts";
 
 export type Params = Record<string, unknown>;
 export type Reply = { status: number; data: unknown; headers: Record<string, string | number | undefined> };
@@ -34,7 +34,7 @@ const timeout = 30_000;
 export async function connect(
   profile: Profile,
 ): Promise<{ octokit: Octokit; send(route: string, params: Params): Promise<Reply> }> {
-  const auth = tokenOf(profile);
+  let token = tokenOf(profile);
   const [{ Octokit }, { throttling }] = await Promise.all([
     import("@octokit/rest"),
     import("@octokit/plugin-throttling"),
@@ -56,7 +56,6 @@ export async function connect(
   // Octokit would log each failed request, which `send` throws instead.
   const quiet = (): void => {};
   const octokit = new (Octokit.plugin(throttling))({
-    auth,
     baseUrl,
     userAgent: "pipeline",
     log: { debug: quiet, info: quiet, warn: quiet, error: quiet },
@@ -65,6 +64,12 @@ export async function connect(
       // The timeout starts here, so that it leaves out any wait imposed by the throttling plugin.
       fetch: (url: string, init: RequestInit) => fetch(url, { ...init, signal: AbortSignal.timeout(timeout) }),
     },
+  });
+
+  // The token's file may be replaced at any time. While it is missing, the last token serves.
+  octokit.hook.before("request", ({ headers }) => {
+    if (findToken(profile)) token = tokenOf(profile);
+    headers.authorization = `${token.split(".").length === 3 ? "bearer" : "token"} ${token}`;
   });
 
   function keepReserve({ headers }: Reply): void {

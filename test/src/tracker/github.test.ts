@@ -1,4 +1,5 @@
-import { chmodSync } from "node:fs";
+import { chmodSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Outage } from "../../../src/errors.ts";
 import { gitIn } from "../../../src/git/git.ts";
@@ -72,4 +73,17 @@ test("a page is found after a full one that has not changed, and unchanged pages
   const { remaining } = server;
   expect(await count()).toBe(201);
   expect(server.remaining).toBe(remaining);
+});
+
+test("a token's file may be replaced or removed during a run", async () => {
+  const server = await serveGitHub();
+  onTestFinished(server.close);
+  const profile = profileFor({ ...server, token: "an-expired-token" });
+  const github = await openGitHub(profile);
+  const read = () => github.read("GET /repos/{owner}/{repo}");
+  await expect(read()).rejects.toThrow("401");
+  writeFiles(profile.root, { token: server.token });
+  await expect(read()).resolves.toBeDefined();
+  rmSync(join(profile.root, "token"));
+  await expect(read()).resolves.toBeDefined();
 });

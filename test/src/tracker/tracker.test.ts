@@ -1,3 +1,4 @@
+import { appendFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -173,4 +174,14 @@ test("on GitHub a closed milestone is reused, and the profile's milestone wins o
   bound.server.addMilestone("v1");
   expect(await bound.tracker.add(draft, [])).toMatchObject({ milestone: "v1" });
   expect(bound.server.milestones).toHaveLength(1);
+});
+
+test("text that a person adds below a note is part of the body", async () => {
+  const folder = scratchFolder();
+  const tracker = localTracker(folder);
+  const { id } = await tracker.add({ title: "Tax", body: "Add it." }, []);
+  await tracker.note(id, { key: "a", text: "Halfway", close: false });
+  appendFileSync(join(folder, "1-tax.md"), "\r\nRound it too.\r\n");
+  await tracker.note(id, { key: "b", text: "Nearly", close: false });
+  expect((await tracker.list()).issues).toMatchObject([{ body: "Add it.\n\nRound it too.", open: true }]);
 });

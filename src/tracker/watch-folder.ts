@@ -1,0 +1,44 @@
+import { once } from "node:events";
+import type { FSWatcher } from "chokidar";
+import { identityOf } from "../files.ts";
+
+const lookEvery = 500;
+
+/** Watches the files of a folder that may itself be removed, made or replaced. Gives the way to stop. */
+export async function watchFolder(
+  folder: string,
+  changed: () => unknown,
+  ignored: (file: string) => boolean,
+): Promise<() => Promise<void>> {
+  const { watch } = await import("chokidar");
+  let watcher: FSWatcher | undefined;
+  let watched: string | undefined;
+
+  async function watchAgain(): Promise<void> {
+    await watcher?.close();
+    watcher = undefined;
+    watched = identityOf(folder);
+    if (watched === "none") return;
+    // An editor may write a file in pieces, and half an issue must not start.
+    const awaitWriteFinish = { stabilityThreshold: 100, pollInterval: 25 };
+    const forget = (): void => void (watched = undefined);
+    watcher = watch(folder, { depth: 0, ignoreInitial: true, ignored, awaitWriteFinish });
+    watcher.on("all", changed).on("unlinkDir", forget).on("error", forget);
+    await once(watcher, "ready", { signal: AbortSignal.timeout(30_000) }).catch(forget);
+  }
+
+  await watchAgain();
+  // A watcher ends with its folder, and does not see another take that name.
+  let renewal: Promise<unknown> | undefined;
+  const timer = setInterval(() => {
+    if (renewal || identityOf(folder) === watched) return;
+    renewal = watchAgain()
+      .then(changed)
+      .finally(() => (renewal = undefined));
+  }, lookEvery);
+  return async () => {
+    clearInterval(timer);
+    await renewal;
+    await watcher?.close();
+  };
+}

@@ -126,6 +126,8 @@ export const detail = item.extend({
   /** Each `host:port` that the jail refused to its commands. */
   refusedHosts: z.array(text),
   checks: z.object({ sha: text, rungs: z.array(checkResult), failure: maybe }).nullable(),
+  /** What the checks have proved, in a line. */
+  proof: maybe,
   verdicts: z.array(
     z.object({
       step: text,
@@ -215,6 +217,8 @@ export const report = z.object({
   landed: z.array(reported.extend({ sha: text })),
   stopped: z.array(reported.extend({ reason: text })),
   usdPerLanded: z.number().nullable(),
+  /** Tests that failed and then passed, each with the items whose checks met that. */
+  flaky: z.array(z.object({ test: text, items: z.array(text) })),
 });
 export type Report = z.infer<typeof report>;
 export type Flow = z.infer<typeof flow>;

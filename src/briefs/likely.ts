@@ -5,8 +5,9 @@ import { lineOf } from "../core/issues/issue-lines.ts";
 import { charsPerFile } from "../core/workers/tiers.ts";
 import type { Git } from "../git/git.ts";
 import { capped } from "../limits.ts";
+import { canParse } from "../syntax.ts";
 import { type Code, codeAt, type Likely, locate, prose } from "./locate.ts";
-import { hasOutline, outline } from "./outline.ts";
+import { outline } from "./outline.ts";
 import { fenced, paragraphs, prompt } from "./prompts.ts";
 
 export const sectionLimit = 8000;
@@ -34,7 +35,7 @@ export async function whereToStart(search: Search): Promise<{ files: string[]; t
 
 async function describe({ git, base }: Code, { path, why }: Likely): Promise<string> {
   // A file that cannot be read or parsed, such as a submodule, is still worth naming.
-  const symbols = hasOutline(path)
+  const symbols = canParse(path)
     ? await git(["show", `${base}:${path}`])
         .then((source) => (source.length > largestParsed ? [] : outline(path, source)))
         .catch(() => [])

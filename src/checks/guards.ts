@@ -8,12 +8,15 @@ import { manifestChange } from "./guards/manifests.ts";
 import { protection } from "./guards/protected.ts";
 import { weakenedTests } from "./guards/tests.ts";
 
-/** Finds what needs a person's approval. Until then the checks run on `judged`: the head with protected files restored. */
+/**
+ * Finds what needs a person's approval. Until then the checks run on `judged`: the head with protected files restored.
+ * `weakened` is what patterns show of tampering with tests, for where no results per test show it better.
+ */
 export async function inspect(
   project: Project,
   base: string,
   head: string,
-): Promise<{ holds: Hold[]; judged: string }> {
+): Promise<{ holds: Hold[]; weakened: Hold[]; judged: string }> {
   const [change, unwanted] = await Promise.all([
     readEdits(project.mirror, base, head),
     unwantedIn(project, base, head),
@@ -33,10 +36,9 @@ export async function inspect(
   }
   const judged = holds.length > 0 ? await overlay(project.mirror, head, base, restored, written) : head;
   const held = new Set(holds.map(({ file }) => file));
-  const weakened = [
-    ...weakenedTests(project.profile, change.edits, commands.globs),
-    ...project.hooks.flatMap(({ holds }) => holds?.(project.profile, change.edits) ?? []),
-  ];
+  const isUnheld = ({ file }: Hold): boolean => !held.has(file);
+  const weakened = weakenedTests(project.profile, change.edits, commands.globs).filter(isUnheld);
+  const ofFeatures = project.hooks.flatMap(({ holds }) => holds?.(project.profile, change.edits) ?? []);
   const doubtful = unwanted.flatMap(({ file, what, mayBeMeant }) => (mayBeMeant ? { file, why: what, lines: [] } : []));
-  return { holds: [...holds, ...doubtful, ...weakened.filter(({ file }) => !held.has(file))], judged };
+  return { holds: [...holds, ...doubtful, ...ofFeatures.filter(isUnheld)], weakened, judged };
 }

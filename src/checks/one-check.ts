@@ -1,4 +1,4 @@
-import type { CheckResult } from "../core/evidence.ts";
+import type { CheckResult, Hold, Proof } from "../core/evidence.ts";
 import { writeWhole } from "../files.ts";
 import { jailNote } from "../jail/report.ts";
 import { type Ran, runIn } from "../jail/run.ts";
@@ -8,11 +8,26 @@ import type { Project } from "../project.ts";
 import { cleanTree } from "./clean-tree.ts";
 import { excerpt } from "./excerpt.ts";
 
-/** One run of the checks: its throwaway tree, the commit being checked, and the path prefix of its logs. */
-export type CheckContext = { project: Project; tree: string; sha: string; logs: string; signal: AbortSignal };
+/** One run of the checks: its throwaway tree, the commit, the path prefix of its logs, and a digest of its commands. */
+export type CheckContext = {
+  project: Project;
+  tree: string;
+  sha: string;
+  logs: string;
+  inputs: string;
+  signal: AbortSignal;
+};
 
 /** The outcome of one check. If it is red, `failure` tells the coder what to fix. */
-export type Outcome = Omit<CheckResult, "name" | "log"> & { output?: string; failure?: string; baseRed?: boolean };
+export type Outcome = Omit<CheckResult, "name" | "log"> & {
+  output?: string;
+  failure?: string;
+  baseRed?: boolean;
+  /** What it adds to the run's fields of these names. */
+  holds?: Hold[];
+  changed?: Hold[];
+  proof?: Proof;
+};
 
 export const skipped = (note: string): Outcome => ({ result: "skipped", ms: 0, note });
 

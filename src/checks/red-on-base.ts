@@ -2,6 +2,8 @@ import { basename } from "node:path";
 import type { Issue } from "../core/issue.ts";
 import { diffTree, fields } from "../git/git.ts";
 import type { Mirror } from "../git/mirror.ts";
+import { overlay } from "../git/overlay.ts";
+import type { Ran } from "../jail/run.ts";
 import { quote } from "../jail/run.ts";
 import { fromWorkdir } from "../profile/workdir.ts";
 import type { Project } from "../project.ts";
@@ -9,10 +11,16 @@ import { codeOf, count } from "./guards/cases.ts";
 import { readEdits } from "./guards/edits.ts";
 import { languageOf } from "./guards/languages.ts";
 import { isTestFile } from "./kinds.ts";
+import type { CheckContext, Outcome } from "./one-check.ts";
+import { judge, passed, runHere, runOnCleanTree, skipped } from "./one-check.ts";
+import { withOutcome, without } from "./proof/results.ts";
 import { matcher } from "./setup.ts";
+import type { TestResult } from "./tests/run.ts";
+import { runTests } from "./tests/run.ts";
 
 /** The test files to put on the base, where `command` must then fail unless it `mayPass`; or why this change is exempt. */
-export type Proof = { files: string[]; command: string; mayPass?: string } | { excuse: string; untested?: true };
+export type OwnTests =
+  { files: string[]; command: string; mayPass?: string } | { excuse: string; untested?: true; isInline?: true };
 
 const isDoc = matcher([
   "**/*.{md,mdx,rst,adoc,png,jpg,svg,gif}",
@@ -27,7 +35,12 @@ const keepsBehaviour =
   /^\W*(refactor|clean ?up|tidy|simplify|perf\b|speed up|optimi[sz]e|chore|style\b|reformat|rename|move|extract|bump|upgrade|add (\w+ ){0,3}tests\b)/i;
 const inlineTest = /^\+\s*(#\[(\w+::)?test\]|if \(import\.meta\.vitest\)|>>> |\/\/\/ ```)/m;
 
-export async function proofFor({ mirror, profile }: Project, issue: Issue, base: string, head: string): Promise<Proof> {
+export async function ownTestsOf(
+  { mirror, profile }: Project,
+  issue: Issue,
+  base: string,
+  head: string,
+): Promise<OwnTests> {
   const { test, test_only, refactor_labels } = profile.checks;
   const isTest = isTestFile(profile);
   const rows = await fields(mirror.git([...diffTree, "--name-status", "-z", "-M", base, head]));
@@ -52,7 +65,10 @@ export async function proofFor({ mirror, profile }: Project, issue: Issue, base:
   if (tests.length === 0) {
     const inline = inlineTest.test(await mirror.git([...diffTree, "-p", "-U0", base, head]));
     return inline
-      ? { excuse: "excused: its tests live inside source files" }
+      ? {
+          excuse: "excused: its tests live inside source files",
+          isInline: keepsBehaviour.test(issue.title) ? undefined : true,
+        }
       : { excuse: "the source changes, but no test does", untested: true };
   }
   // Name only real test files, since a runner may fail merely because it is given a fixture or a helper.
@@ -80,4 +96,32 @@ async function addsTests(mirror: Mirror, files: string[], base: string, head: st
     return count(bare, language.test) + count(bare, language.assertion);
   };
   return edits.some(({ path, before, after }) => !before || size(path, after?.text) > size(path, before.text));
+}
+
+/** A test that passes without the change proves nothing about it. `known` is a command that has passed the new tests. */
+export async function redOnBase(
+  context: CheckContext,
+  base: string,
+  own: OwnTests,
+  known?: { command: string; added: TestResult[] },
+): Promise<Outcome> {
+  if ("excuse" in own) return skipped(own.excuse);
+  const { project, sha } = context;
+  const { files, mayPass } = own;
+  const { command } = known ?? own;
+  if (!known && command !== project.profile.checks.test) {
+    const again = (at: string): Promise<Ran | undefined> => runOnCleanTree(context, at, command);
+    const onBranch = await judge(context, command, await runHere(context, command), again, null);
+    if (onBranch.failure) return onBranch;
+  }
+  const setup = await runOnCleanTree(context, await overlay(project.mirror, base, sha, files));
+  if (!passed(setup)) return skipped("excused: set-up fails on the base");
+  const ran = await runTests(context, command);
+  const { ms, output } = ran;
+  const proof = known && { failOnBase: without(known.added, withOutcome(ran.tests, "passed")).length };
+  if (!passed(ran)) return { result: "green", ms, output, note: null, proof };
+  if (mayPass)
+    return { result: "skipped", ms, output, note: `excused: its tests pass on the base too, but ${mayPass}` };
+  const failure = `The new and changed tests (${files.join(", ")}) pass on the base too, without your change, so they prove nothing about it. Add a test that fails without the change.`;
+  return { result: "red", ms, output, note: null, failure };
 }

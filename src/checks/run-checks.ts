@@ -1,46 +1,42 @@
 import { join } from "node:path";
-import type { Change, CheckRun } from "../core/evidence.ts";
-import { hasIssue, hasLandedBefore, type Item } from "../core/item.ts";
-import { overlay } from "../git/overlay.ts";
+import { paragraphs } from "../briefs/prompts.ts";
+import type { Change, CheckInputs, CheckRun } from "../core/evidence.ts";
+import type { Item } from "../core/item.ts";
+import { hasIssue } from "../core/item.ts";
 import { submodulesAt } from "../git/submodules.ts";
 import { checkOut } from "../git/trees.ts";
 import type { Ran } from "../jail/run.ts";
-import { outsideFilesOf, type Project } from "../project.ts";
+import type { Project } from "../project.ts";
+import { outsideFilesOf } from "../project.ts";
 import { inspect } from "./guards.ts";
 import { leftOut } from "./left-out.ts";
-import {
-  type CheckContext,
-  judge,
-  logged,
-  type Outcome,
-  passed,
-  runHere,
-  runOnCleanTree,
-  skipped,
-} from "./one-check.ts";
+import type { CheckContext, Outcome } from "./one-check.ts";
+import { judge, logged, runHere, runOnCleanTree, skipped } from "./one-check.ts";
+import type { Guards } from "./proof/prove.ts";
+import { proveByRunning } from "./proof/prove.ts";
+import { runSuite } from "./proof/suite.ts";
 import { unready } from "./ready.ts";
-import { type Proof, proofFor } from "./red-on-base.ts";
+import type { OwnTests } from "./red-on-base.ts";
+import { ownTestsOf, redOnBase } from "./red-on-base.ts";
 import { matcher } from "./setup.ts";
-
 export type CheckRequest = {
   item: Item;
   base: string;
   change: Change;
   tree: string;
+  inputs: CheckInputs;
   /** A person has approved its holds, so the checks run on the commit as it is. */
   approved: boolean;
   /** The base has passed these checks already. */
   baseGreen: boolean;
 };
 
-type Step = [name: string, run: () => Promise<Outcome | undefined>];
-
 /** Runs the checks on a commit, in a tree of the supervisor's own, and stops at the first red. */
 export async function runChecks(project: Project, request: CheckRequest, signal: AbortSignal): Promise<CheckRun> {
-  const { item, base, change, tree, approved } = request;
-  const { holds, judged } = isNewWork(item)
+  const { item, base, change, tree, approved, inputs } = request;
+  const { holds, weakened, judged } = isNewWork(item)
     ? await inspect(project, base, change.head)
-    : { holds: [], judged: change.head };
+    : { holds: [], weakened: [], judged: change.head };
   if (approved || !isNewWork(item)) await submodulesAt(project.mirror, change.head, { approved: true });
   const sha = approved ? change.head : judged;
   const context: CheckContext = {
@@ -49,26 +45,35 @@ export async function runChecks(project: Project, request: CheckRequest, signal:
     // Code that needs a file from outside the repository must not pass, since it lands without it.
     sha: (item.tree && (await outsideFilesOf(project)?.codeOnly(project.mirror, item.tree, sha))) ?? sha,
     logs: join(project.paths.logs(item.id), change.head.slice(0, 10)),
+    inputs: inputs.commands,
     signal,
   };
-  const run: CheckRun = {
-    sha: change.head,
-    exact: sha === change.head,
-    holds,
-    rungs: [],
-    failure: null,
-    baseRed: false,
-  };
+  const exact = sha === change.head;
+  const run: CheckRun = { sha: change.head, inputs, exact, holds, rungs: [], failure: null, baseRed: false };
+  let testHolds = weakened;
 
-  for (const [name, check] of checksFor(context, request)) {
-    const outcome = await check();
+  for await (const [name, outcome] of checksOf(context, request, { weakened, isApproved: judged !== sha })) {
     signal.throwIfAborted();
-    if (outcome) run.rungs.push(logged(context, name, outcome));
-    if (item.tree?.leftOut && name !== "ready" && outcome?.output !== undefined) {
+    if (!outcome) continue;
+    const result = logged(context, name, outcome);
+    run.rungs.push(result);
+    testHolds = outcome.holds ?? testHolds;
+    if (outcome.changed?.length) run.changed = outcome.changed;
+    if (outcome.proof) run.proof = { ...run.proof, ...outcome.proof };
+    if (item.tree?.leftOut && name !== "ready" && outcome.output !== undefined) {
       const made = await leftOut(project, tree, context.sha);
       run.outputs = item.tree.leftOut.filter((path) => made.includes(path) || run.outputs?.includes(path));
     }
-    if (outcome?.failure) return { ...run, failure: outcome.failure, baseRed: outcome.baseRed ?? false };
+    if (!outcome.failure) continue;
+    run.failure = paragraphs(outcome.failure, name !== "ready" && result.log && `The whole log: ${result.log}`);
+    run.baseRed = outcome.baseRed ?? false;
+    break;
+  }
+  run.holds = [...holds, ...testHolds];
+  // A person who is asked now in any case is not asked again after the review.
+  if (run.changed && run.holds.length > 0 && judged === change.head) {
+    run.holds.push(...run.changed);
+    delete run.changed;
   }
   return run;
 }
@@ -76,71 +81,52 @@ export async function runChecks(project: Project, request: CheckRequest, signal:
 /** The guards do not apply to a merge of the maintainer's own commits, nor to a patch that has landed before. */
 const isNewWork = (item: Item): boolean => hasIssue(item) && !hasLandedBefore(item);
 
-function checksFor(context: CheckContext, { item, base, change, baseGreen }: CheckRequest): Step[] {
-  const { project, tree, sha } = context;
-  const { setup = "", test, rungs, require_tests } = project.profile.checks;
-  const code = item.tree?.code ?? { base, head: change.head };
-  const unprovenBase = baseGreen || !hasIssue(item) ? null : code.base;
-  const command = async (run: string): Promise<Outcome> =>
-    judge(context, run, await runHere(context, run), (at) => runOnCleanTree(context, at, run), unprovenBase);
-  let proof: Proof = { excuse: `excused: it ${hasIssue(item) ? "has landed before" : "merges the default branch"}` };
+type Checks = AsyncGenerator<[name: string, outcome: Outcome | undefined]>;
 
-  const ready = async (): Promise<Outcome | undefined> => {
-    if (!isNewWork(item)) return;
+/** Each check runs when the one before it has been taken. */
+async function* checksOf(context: CheckContext, request: CheckRequest, guards: Guards): Checks {
+  const { project, tree, sha } = context;
+  const { item, change, baseGreen } = request;
+  const { setup = "", test, rungs, require_tests } = project.profile.checks;
+  const code = item.tree?.code ?? { base: request.base, head: change.head };
+  const base = { sha: code.base, isGreen: baseGreen || !hasIssue(item) };
+  const judged = (command: string, first: Ran, rerun?: string): Promise<Outcome> =>
+    judge(context, command, first, (at) => runOnCleanTree(context, at, rerun), base.isGreen ? null : base.sha);
+
+  let own: OwnTests = { excuse: `excused: it ${hasIssue(item) ? "has landed before" : "merges the default branch"}` };
+  if (isNewWork(item)) {
     const began = Date.now();
     const [problems, found] = await Promise.all([
-      unready(project, item.issue, base, change.head),
-      proofFor(project, item.issue, code.base, code.head ?? code.base),
+      unready(project, item.issue, request.base, change.head),
+      ownTestsOf(project, item.issue, code.base, code.head ?? code.base),
     ]);
-    proof = found;
-    if (require_tests && "untested" in proof)
+    own = found;
+    if (require_tests && "untested" in own)
       problems.push("the source changes, but no test does, and this project requires one");
     const failure = problems.map((problem) => `- ${problem}`).join("\n") || undefined;
-    return { result: failure ? "red" : "green", ms: Date.now() - began, note: null, output: failure, failure };
-  };
-  const setUp = async (): Promise<Outcome | undefined> => {
-    const ran = await runOnCleanTree(context, sha);
-    return ran && judge(context, setup, ran, (at) => runOnCleanTree(context, at), unprovenBase);
-  };
-  const extra = rungs.map(
-    ({ name, run, paths }, index): Step => [
-      name,
-      async () => {
-        // The first starts on a clean tree. Later ones keep what the earlier built, but no change to a tracked file.
-        await (index === 0 ? runOnCleanTree(context, sha) : checkOut(project, tree, sha));
-        const covers = matcher(paths);
-        return paths.length === 0 || change.files.some((file) => covers(file))
-          ? command(run)
-          : skipped("the change touches none of its paths");
-      },
-    ],
-  );
-  return [
-    ["ready", ready],
-    ["setup", setUp],
-    ["tests", () => command(test)],
-    ["red on base", () => redOnBase(context, code.base, proof)],
-    ...extra,
-  ];
-}
-
-/** A test that passes without the change proves nothing about it. */
-async function redOnBase(context: CheckContext, base: string, proof: Proof): Promise<Outcome> {
-  if ("excuse" in proof) return skipped(proof.excuse);
-  const { project, sha } = context;
-  const { files, command, mayPass } = proof;
-  if (command !== project.profile.checks.test) {
-    const again = (at: string): Promise<Ran | undefined> => runOnCleanTree(context, at, command);
-    const onBranch = await judge(context, command, await runHere(context, command), again, null);
-    if (onBranch.failure) return onBranch;
+    yield [
+      "ready",
+      { result: failure ? "red" : "green", ms: Date.now() - began, note: null, output: failure, failure },
+    ];
   }
-  const setup = await runOnCleanTree(context, await overlay(project.mirror, base, sha, files));
-  if (!passed(setup)) return skipped("excused: set-up fails on the base");
-  const ran = await runHere(context, command);
-  const { ms, output } = ran;
-  if (!passed(ran)) return { result: "green", ms, output, note: null };
-  if (mayPass)
-    return { result: "skipped", ms, output, note: `excused: its tests pass on the base too, but ${mayPass}` };
-  const failure = `The new and changed tests (${files.join(", ")}) pass on the base too, without your change, so they prove nothing about it. Add a test that fails without the change.`;
-  return { result: "red", ms, output, note: null, failure };
+
+  const ran = await runOnCleanTree(context, sha);
+  yield ["setup", ran && (await judged(setup, ran))];
+
+  const [outcome, suite] = await runSuite(context, base, test, { withBase: isNewWork(item) });
+  yield ["tests", outcome];
+  if (suite && isNewWork(item))
+    yield* proveByRunning(context, suite, { ...guards, base: base.sha, issue: item.issue, own });
+  else yield ["red on base", await redOnBase(context, base.sha, own)];
+
+  for (const [index, { name, run, paths }] of rungs.entries()) {
+    // The first starts on a clean tree. Later ones keep what the earlier built, but no change to a tracked file.
+    await (index === 0 ? runOnCleanTree(context, sha) : checkOut(project, tree, sha));
+    const covers = matcher(paths);
+    const applies = paths.length === 0 || change.files.some((file) => covers(file));
+    yield [
+      name,
+      applies ? await judged(run, await runHere(context, run), run) : skipped("the change touches none of its paths"),
+    ];
+  }
 }

@@ -48,7 +48,7 @@ export function cleanedText({ removed, kept, removedRecords, space }: Output<"cl
   );
 }
 
-export function reportText({ since, landed, stopped, usdPerLanded }: Output<"period">): string {
+export function reportText({ since, landed, stopped, usdPerLanded, flaky = [] }: Output<"period">): string {
   const row = ({ id, title, costUsd }: { id: string; title: string; costUsd: number }, last: string): string[] => [
     `#${id}`,
     shortened(title, 40),
@@ -65,6 +65,11 @@ export function reportText({ since, landed, stopped, usdPerLanded }: Output<"per
     stopped.length > 0 &&
       `Stopped:\n${table(
         stopped.map((item) => row(item, item.reason)),
+        "  ",
+      )}`,
+    flaky.length > 0 &&
+      `Flaky tests:\n${table(
+        flaky.map(({ test, items }) => [shortened(test, 100), items.map((id) => `#${id}`).join(", ")]),
         "  ",
       )}`,
     usdPerLanded !== null && `A landed issue cost ${dollars(usdPerLanded)} on average.`,

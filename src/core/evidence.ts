@@ -53,12 +53,35 @@ export type Hold = z.infer<typeof hold>;
 const checkInputs = z.object({ commands: text, protected: text, scripts: text, excused: flag });
 export type CheckInputs = z.infer<typeof checkInputs>;
 
+export const proofSchema = z
+  .object({
+    /** How many tests pass, how many of them are new, and how many of those fail on the base. */
+    tests: number,
+    added: number,
+    failOnBase: number,
+    /** How many functions changed, and how many of them the tests noticed being emptied. */
+    functions: number,
+    noticed: number,
+    missed: texts,
+    untried: texts,
+    /** How often the new tests ran. */
+    runs: number,
+    /** Tests of the base that failed, and then passed. */
+    flaky: texts,
+  })
+  .partial();
+/** What the results per test have shown. */
+export type Proof = z.infer<typeof proofSchema>;
+
 export const checkRunSchema = z.object({
   sha: text,
   inputs: checkInputs.optional(),
   /** Whether it ran on the commit's own tree, and not with protected files taken from the base. */
   exact: flag,
   holds: z.array(hold),
+  /** Tests that fail as they were on the base. A person decides on these after the review. */
+  changed: z.array(hold).optional(),
+  proof: proofSchema.optional(),
   /** Each check's result, in order. The name is public. */
   rungs: z.array(checkResult),
   failure: textOrNull,

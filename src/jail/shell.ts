@@ -71,6 +71,11 @@ export function shellFor(project: Project, tree: string, purpose: Purpose, more:
   const relay = hosts && [process.execPath, packageFile("bin/relay.mjs")];
   policy.readable.push(...(purpose === "git" ? [index] : []), ...(more.readable ?? []), ...(relay ?? []));
   const item = more.item ?? itemOfTree(tree);
+  if (more.item) {
+    // A worker may read what its item's checks printed.
+    mkdirSync(project.paths.logs(more.item), { recursive: true });
+    policy.readable.push(project.paths.logs(more.item));
+  }
   const listed = hosts && {
     hosts,
     relay,

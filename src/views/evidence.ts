@@ -5,7 +5,7 @@ import type { Block, Result, Tone } from "./model.ts";
 import { dim, plain, present, toned } from "./parts.ts";
 
 /** What a person judges a landing by. */
-export function evidence({ change, checks, verdicts, summary, leftOut, refusedHosts }: Detail): Block[] {
+export function evidence({ change, checks, proof, verdicts, summary, leftOut, refusedHosts }: Detail): Block[] {
   const checked = (checks?.rungs ?? []).map(({ name, result, ms, note }): Result => {
     return { result, name, note: present(result !== "skipped" && seconds(ms), note).join(" "), findings: [] };
   });
@@ -27,6 +27,7 @@ export function evidence({ change, checks, verdicts, summary, leftOut, refusedHo
   ];
   return present<Block>(
     results.length > 0 && { kind: "results", results },
+    Boolean(proof) && { kind: "text", lines: [[dim("Proof: "), plain(proof as string)]] },
     size && { kind: "text", lines: present(size, summary && [dim(summary)]) },
     leftOut.length > 0 && {
       kind: "text",

@@ -33,7 +33,7 @@ export const checkRows: Rows<"check" | "script"> = {
           ({ landed, checks }) =>
             landed?.sha === base && Date.now() - landed.at < recently && isGreen(checks[landed.head ?? base]),
         );
-      return { ...(await runChecks(project, { item, base, change, tree, approved, baseGreen }, signal)), inputs };
+      return runChecks(project, { item, base, change, tree, inputs, approved, baseGreen }, signal);
     },
   },
 

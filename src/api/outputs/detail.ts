@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { leftOutOf } from "../../core/evidence.ts";
 import type { Item } from "../../core/item.ts";
+import { proofLine } from "../../core/proof.ts";
 import { isCurrent } from "../../core/steps/review.ts";
 import { refusedHosts } from "../../jail/hosts.ts";
 import { treeFolders } from "../../jail/shell.ts";
@@ -16,6 +17,7 @@ export function detailOf(host: Host, item: Item): Detail {
     item.status === "closed" && item.landed ? steps.length : steps.findIndex(({ name }) => name === item.step);
   const change = item.tree?.change;
   const { work } = treeFolders(host, item.treeName);
+  const checks = item.checks[change?.head ?? ""] ?? Object.values(item.checks).at(-1) ?? null;
   return {
     ...itemView(host, item),
     body: item.issue.body,
@@ -25,7 +27,8 @@ export function detailOf(host: Host, item: Item): Detail {
     change: item.tree && change ? { ...change, base: item.tree.base } : null,
     leftOut: leftOutOf(item),
     refusedHosts: refusedHosts(host.paths, item.id),
-    checks: item.checks[change?.head ?? ""] ?? Object.values(item.checks).at(-1) ?? null,
+    checks,
+    proof: checks && proofLine(checks),
     verdicts: item.verdicts.map((verdict) => ({
       ...verdict,
       seat: verdict.task,

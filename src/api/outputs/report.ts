@@ -25,7 +25,16 @@ export function reportOf(host: Host, since: string, now: number): Report {
     .filter((item) => item.status === "stopped" && item.since >= from)
     .map((item) => ({ ...row(item, item.since), reason: item.reason ?? "" }));
   const cost = landed.reduce((sum, { costUsd }) => sum + costUsd, 0);
-  return { since: iso(from), landed, stopped, usdPerLanded: landed.length > 0 ? cost / landed.length : null };
+  const flakes = items
+    .filter((item) => item.since >= from)
+    .flatMap(({ id, checks }) =>
+      Object.values(checks).flatMap(({ proof }) => proof?.flaky?.map((test) => ({ test, id })) ?? []),
+    );
+  const flaky = [...Map.groupBy(flakes, ({ test }) => test)].map(([test, met]) => ({
+    test,
+    items: [...new Set(met.map(({ id }) => id))],
+  }));
+  return { since: iso(from), landed, stopped, flaky, usdPerLanded: landed.length > 0 ? cost / landed.length : null };
 }
 
 /** The time that the value of an option names: a date, or a duration before now. */

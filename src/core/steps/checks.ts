@@ -1,6 +1,7 @@
 import { type Change, type CheckRun, type Hold, lastCheck } from "../evidence.ts";
 import { hasIssue } from "../item.ts";
 import { entryOfType, underWay } from "../lookup.ts";
+import { shownHolds } from "../proof.ts";
 import { type At, type Decision, start } from "../world.ts";
 import { fail, heldBack, moveTo, ok, stop, unapproved } from "./moves.ts";
 import { freeTree } from "./trees.ts";
@@ -60,18 +61,11 @@ export function conflict(at: At, text: string): Decision {
 }
 
 function holdsText({ sha, holds, failure, exact }: CheckRun): string {
-  const shown = ({ file, why, lines }: Hold): string => [`${file}: ${why}`, ...lines].join("\n");
   const checked = exact
     ? "The checks are green."
     : `With the base's protected files, the checks are ${failure === null ? "green" : "red"}.`;
   const first = holds[0] as Hold;
-  const more = holds.length > 20 ? [`… and ${holds.length - 20} more`] : [];
-  return [
-    `Approve ${sha.slice(0, 10)}? ${first.file}: ${first.why}`,
-    ...holds.slice(0, 20).map(shown),
-    ...more,
-    checked,
-  ].join("\n\n");
+  return [`Approve ${sha.slice(0, 10)}? ${first.file}: ${first.why}`, ...shownHolds(holds), checked].join("\n\n");
 }
 
 function closeUnchanged(at: At): Decision {

@@ -1,12 +1,13 @@
 import type { Step } from "../../profile/steps.ts";
 import { joinCandidate } from "../candidate/join.ts";
 import type { Event } from "../events.ts";
+import type { Hold } from "../evidence.ts";
 import { codeBase, codeHead } from "../evidence.ts";
 import { hasIssue, hasLandedBefore } from "../item.ts";
 import { type At, askFeatures, type Decision, start } from "../world.ts";
 import { conflict, redBase, unchecked } from "./checks.ts";
 import { moveTo, ok, paused, retry, unapproved } from "./moves.ts";
-import { readyVerdict } from "./review.ts";
+import { isCurrent, readyVerdict } from "./review.ts";
 
 export const mostLostRaces = 5;
 
@@ -66,8 +67,19 @@ function unproven(at: At, byHand: boolean): Decision | undefined {
     (needsChecks ? (redBase(at, { landing: false }) ?? unchecked(at, change, { evenPaused: false })) : undefined) ??
     askFeatures(at.world, (feature) => feature.beforeLanding?.(at, change));
   if (waits) return waits;
-  if (byHand || at.world.profile.run.auto_land) return;
-  return unapproved(at, { kind: "land", grants: `land ${change.patch}`, text: "Ready to land", yes: "land" });
+  const changed = at.item.checks[change.head]?.changed;
+  if (byHand || (at.world.profile.run.auto_land && !changed)) return;
+  const text = changed ? changedText(at.item, changed) : "Ready to land";
+  return unapproved(at, { kind: "land", grants: `land ${change.patch}`, text, yes: "land" });
+}
+
+function changedText(item: Item, changed: Hold[]): string {
+  const verdicts = item.verdicts.filter((verdict) => isCurrent(item, verdict));
+  return [
+    "Ready to land, but it changes what old tests expect, and the issue does not name them.",
+    ...shownHolds(changed),
+    ...verdicts.map(({ task, verdict, model, findings }) => [`${task}: ${verdict} (${model})`, ...findings].join("\n")),
+  ].join("\n\n");
 }
 
 /** The last step of a kind before this one. The profile is refused unless there is one. */

@@ -1,6 +1,7 @@
 import { codeHead } from "../../core/evidence.ts";
 import type { Item } from "../../core/item.ts";
 import { itemBranch } from "../../core/lookup.ts";
+import { proofLine } from "../../core/proof.ts";
 import { messageOf, Refusal } from "../../errors.ts";
 import { capped } from "../../limits.ts";
 import { type GitHub, hasStatus } from "../../tracker/github/api.ts";
@@ -98,6 +99,7 @@ function evidence({ tree, done, checks, verdicts }: Item): string {
     done && `${capped(done.summary, 30_000)}\n\n— coder, ${done.model}`,
     done?.residue && `Left to do: ${capped(done.residue, 10_000)}`,
     `## Evidence for ${codeHead(tree)}`,
+    checks[head] && proofLine(checks[head]),
     [
       ...rungs.map(({ name, result, note }) => `- ${name}: ${result}${note ? ` (${capped(note, 300)})` : ""}`),
       ...reviews.map(({ task, verdict, model }) => `- ${task}: ${verdict} (${model})`),

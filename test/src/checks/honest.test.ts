@@ -4,7 +4,7 @@ import { execaSync } from "execa";
 import { expect, test } from "vitest";
 import { inspect } from "../../../src/checks/guards.ts";
 import { unready } from "../../../src/checks/ready.ts";
-import { proofFor } from "../../../src/checks/red-on-base.ts";
+import { ownTestsOf } from "../../../src/checks/red-on-base.ts";
 import { openMirror } from "../../../src/git/mirror.ts";
 import { overlay } from "../../../src/git/overlay.ts";
 import { profileSchema } from "../../../src/profile/schema.ts";
@@ -76,5 +76,5 @@ test.each([
   ["a new test of a dependency's version", { "package.json": "{}", ...extended }, {}, true],
 ])("%s may pass on the base: $3", async (_name, written, options, mayPass) => {
   const { project, issue, base, head } = await change(written, options);
-  expect(Boolean((await proofFor(project, issue, base, head)).mayPass)).toBe(mayPass);
+  expect(Boolean((await ownTestsOf(project, issue, base, head)).mayPass)).toBe(mayPass);
 });

@@ -1,0 +1,130 @@
+import { shortened } from "../../api/text.ts";
+import { jailNote } from "../../jail/report.ts";
+import type { Ran } from "../../jail/run.ts";
+import type { CheckContext, Outcome } from "../one-check.ts";
+import { judge, passed, runOnCleanTree } from "../one-check.ts";
+import type { TestResult, TestRun } from "../tests/run.ts";
+import { commandFor, runTests } from "../tests/run.ts";
+import { filesOf, keyOf, whyRed, withOutcome, withoutEvenMoved } from "./results.ts";
+import type { Stored } from "./store.ts";
+import { latestRun, storedRun, storeRun } from "./store.ts";
+/** A green run of the tests on a change, with the results of the same command on its base. */
+export type Suite = { command: string; run: TestRun & { tests: TestResult[] }; before: TestResult[]; flaky: string[] };
+
+/** `base` is not run again to see whether it is to blame if it `isGreen`. */
+export type Base = { sha: string; isGreen: boolean };
+
+/** How often failed tests of the base are run again, alone and then with the rest. */
+const mostReruns = 3;
+
+/** Runs tests on a clean tree at a commit. If set-up fails, that is the result. */
+export async function testsAt(context: CheckContext, sha: string, command: string): Promise<TestRun> {
+  const setup = await runOnCleanTree(context, sha);
+  const run = setup && !passed(setup) ? { ...setup, runners: [], broken: [] } : await runTests(context, command);
+  context.signal.throwIfAborted();
+  return run;
+}
+
+/** A runner can exit with 0 although a test has failed, and the code under test can make it. */
+export const isGreen = (run: TestRun): boolean => passed(run) && withOutcome(run.tests, "failed").length === 0;
+
+/** Runs the tests on the change. It gives a suite if that is green and has results per test. */
+export async function runSuite(
+  context: CheckContext,
+  base: Base,
+  command: string,
+  { withBase }: { withBase: boolean },
+): Promise<[Outcome, Suite?]> {
+  // The base goes first, which leaves the tree with what the change's own run has built.
+  const isKnownBare = latestRun(context)?.hasResults === false;
+  let before = isKnownBare || !withBase ? undefined : await baseResults(context, base.sha, command);
+  const run = await testsAt(context, context.sha, command);
+  if (run.tests && (withBase || !isGreen(run))) before ??= await baseResults(context, base.sha, command);
+
+  const again = (sha: string): Promise<Ran> => testsAt(context, sha, command);
+  if (!run.tests && !before?.tests) {
+    const outcome = await judge(context, command, run, again, base.isGreen ? null : base.sha);
+    if (!outcome.failure) await storeRun(context, context.sha, command, run);
+    return [outcome];
+  }
+
+  const { ms, output } = run;
+  const known = before?.tests ?? [];
+  const settled = isGreen(run) ? { run, flaky: [] } : await withoutFlakes(context, command, run, known);
+  if (!settled) {
+    const mayBeRed =
+      !base.isGreen && !before?.isFresh && withoutEvenMoved(withOutcome(run.tests, "failed"), known).length === 0;
+    const baseRed =
+      (withBase && before?.isRed) || (mayBeRed && !passed(await again(base.sha)) && !passed(await again(base.sha)));
+    const note = [jailNote(run), baseRed && "red on the base too"].filter(Boolean).join("; ") || null;
+    return [{ result: "red", ms, output, note, baseRed, failure: whyRed(command, run) }];
+  }
+  const tests = settled.run.tests ?? [];
+  const flaky = [...new Set([...settled.flaky, ...(before?.flaky ?? [])])];
+  await storeRun(context, context.sha, command, { ...settled.run, tests });
+  const note = flaky.length > 0 ? shortened(`flaky: ${flaky.join(", ")}`, 500) : null;
+  const passing = withOutcome(tests, "passed");
+  const proof = {
+    tests: passing.length,
+    added: withBase ? addedTests({ run: { tests }, before: known }).length : 0,
+    flaky,
+  };
+  return [
+    { result: "green", ms, output, note, proof },
+    { command, run: { ...settled.run, tests }, before: known, flaky },
+  ];
+}
+
+/** The passing tests that the base lacks. */
+export const addedTests = ({ run, before }: { run: { tests: TestResult[] }; before: TestResult[] }): TestResult[] =>
+  withoutEvenMoved(withOutcome(run.tests, "passed"), before);
+
+type BaseResults = Stored & { isFresh?: true; isRed?: true; flaky?: string[] };
+
+async function baseResults(context: CheckContext, sha: string, command: string): Promise<BaseResults> {
+  const stored = await storedRun(context, sha, command);
+  if (stored) return stored;
+  const first = await testsAt(context, sha, command);
+  const settled = isGreen(first)
+    ? { run: first, flaky: [] }
+    : first.tests && (await withoutFlakes({ ...context, sha }, command, first, first.tests));
+  if (!settled) return { ...first, isFresh: true, isRed: true };
+  await storeRun(context, sha, command, settled.run);
+  return { ...settled.run, flaky: settled.flaky, isFresh: true };
+}
+
+/**
+ * Tries a red run again, unless a new test has failed. The failed tests run alone first, which is quick if they are
+ * really broken. Then all must pass together, since a change can break a test by what it leaves behind for it.
+ */
+async function withoutFlakes(
+  context: CheckContext,
+  command: string,
+  first: TestRun,
+  known: TestResult[],
+): Promise<{ run: TestRun; flaky: string[] } | undefined> {
+  const flaky = new Set<string>();
+  let run = first;
+  for (let reruns = 0; !isGreen(run); reruns++) {
+    const failed = withOutcome(run.tests, "failed");
+    const mostHere = failed.length > 0 ? mostReruns : 1;
+    if (reruns >= mostHere || run.limit || withoutEvenMoved(failed, known).length > 0) return;
+    const isNewFault = failed.some((test) => !flaky.has(keyOf(test)));
+    if (isNewFault && !(await passAlone(context, run, failed))) return;
+    for (const test of failed) flaky.add(keyOf(test));
+    run = await testsAt(context, context.sha, command);
+  }
+  return { run, flaky: flaky.size > 0 ? [...flaky] : [command] };
+}
+
+async function passAlone(context: CheckContext, { runners }: TestRun, failed: TestResult[]): Promise<boolean> {
+  const command = failed.every(({ file }) => file) && (await commandFor(context, runners, filesOf(failed)));
+  let left = failed;
+  for (let tries = 0; command && tries < mostReruns && left.length > 0; tries++) {
+    const stillFailing = new Set(
+      withOutcome((await testsAt(context, context.sha, command)).tests, "failed").map(keyOf),
+    );
+    left = left.filter((test) => stillFailing.has(keyOf(test)));
+  }
+  return !command || left.length === 0;
+}

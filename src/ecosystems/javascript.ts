@@ -1,4 +1,5 @@
 import { type Commands, type Ecosystem, type Folder, spaced, version, type WorkflowStep, when } from "./ecosystem.ts";
+import { commandsIn, narrowed, runners } from "./runners.ts";
 
 type Names = Record<string, string>;
 type Package = Record<"scripts" | "dependencies" | "devDependencies" | "workspaces", Names> & {
@@ -20,6 +21,15 @@ function membersOf(folder: Folder): Partial<Package>[] {
 const bareRunner =
   /^(vitest( run)?|jest|node --test|bun test)( --(?!coverage|watch)[\w-]+=\S+| --(ci|run|runInBand))*$/;
 
+/** Calls the runner itself, with the flags of a test script that does nothing else. */
+function withoutScript({ scripts }: Partial<Package>, run: string): string | undefined {
+  const [words, more] = commandsIn(scripts?.test ?? "");
+  // Yarn may keep no node_modules.
+  if (!words || more || scripts?.pretest || run === "yarn run") return undefined;
+  const [command] = Object.keys(runners).flatMap((name) => narrowed(name, words) ?? []);
+  return command && spaced(when(!command.startsWith("node "), 'PATH="$PWD/node_modules/.bin:$PATH"'), command);
+}
+
 /** The commands of package.json's scripts. `testAll` runs the tests of each package of a workspace. */
 function scripted(folder: Folder, run: string, test: string, testAll: string): Commands {
   const manifest = manifestOf(folder);
@@ -32,11 +42,10 @@ function scripted(folder: Folder, run: string, test: string, testAll: string): C
   const own = manifest.scripts?.test ?? "";
   return {
     test: hasTests(manifest) ? test : when(membersOf(folder).some(hasTests), testAll),
-    test_only: when(
-      bareRunner.test(own),
-      // A threshold of coverage would fail a run of a few files.
-      spaced(test, when(test === "npm test", "--"), "{files}", when(own.startsWith("jest"), "--coverage=false")),
-    ),
+    test_only: bareRunner.test(own)
+      ? // A threshold of coverage would fail a run of a few files.
+        spaced(test, when(test === "npm test", "--"), "{files}", when(own.startsWith("jest"), "--coverage=false"))
+      : withoutScript(manifest, run),
     lint: script("lint:check", "lint", "test:lint"),
     typecheck: script("typecheck", "type-check", "check-types", "check:types", "test:types", "lint:types", "tsc"),
   };

@@ -148,7 +148,7 @@ export const go: Ecosystem = {
   commands: ({ has }) => ({
     setup: "go mod download",
     test: "go test ./...",
-    test_only: "dirname {files} | sed 's|^|./|' | xargs go test",
+    test_only: "dirname {files} | sed 's|^|./|' | sort -u | xargs go test -count=1",
     lint: when(has(".golangci.*"), "golangci-lint run"),
   }),
   test_files: ["**/*_test.go", "**/testdata/**"],

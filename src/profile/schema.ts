@@ -67,6 +67,10 @@ const checks = table({
   test: text.describe("Runs the tests."),
   test_files: texts.describe("Globs of the test files."),
   test_only: text.optional().describe("Runs some test files, given as `{files}`, for red on base. Default: `test`."),
+  report: z
+    .preprocess((value) => (typeof value === "string" ? [value] : value), z.array(text))
+    .default([])
+    .describe("Globs of the JUnit XML files that `test` writes, for a runner whose results are not read without them."),
   require_tests: z.boolean().default(false).describe("Makes a source change with no test change red."),
   refactor_labels: z
     .array(text)

@@ -40,6 +40,7 @@ export function placed(file: string, profile: Written): Profile {
       ...checks,
       setup_inputs: globs(checks.setup_inputs),
       test_files: globs(checks.test_files),
+      report: globs(checks.report),
       protected: globs(checks.protected),
       forbidden: globs(checks.forbidden),
       unscanned: globs(checks.unscanned),

@@ -119,9 +119,16 @@ test.each([
 });
 
 test.each([
-  ["names its own files", "node --test test/*.js"],
+  ["node --test test/*.js", /^node --test {files}$/],
+  ["vitest run --coverage", / vitest --run --coverage.enabled=false {files}$/],
+  ["TZ=UTC nyc --check-coverage mocha -r test/env --exit test/", / TZ=UTC mocha -r test\/env --exit {files}$/],
+])("test_only keeps the flags of `%s`, and not its files or coverage", (script, command) => {
+  expect(detect(folderWith({ "package.json": pack({ test: script }) }))[0].test_only).toMatch(command);
+});
+
+test.each([
   ["does more than test", "tsc && vitest run"],
-  ["measures coverage", "vitest run --coverage"],
+  ["starts its runner through an unknown program", "dotenv -e .env.test jest"],
 ])("a test script that %s gets no test_only", (_, script) => {
   expect(detect(folderWith({ "package.json": pack({ test: script }) }))[0].test_only).toBeUndefined();
 });

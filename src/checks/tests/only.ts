@@ -1,0 +1,104 @@
+import { posix } from "node:path";
+import { commandsIn, narrowed, runners as table } from "../../ecosystems/runners.ts";
+import { filesAt } from "../../git/files.ts";
+import { quote } from "../../jail/run.ts";
+import { fromWorkdir } from "../../profile/workdir.ts";
+import type { CheckContext } from "../one-check.ts";
+
+/** A command that runs only these test files, which start at the repository's root. */
+export async function commandFor(context: CheckContext, runners: string[], files: string[]): Promise<string | undefined> {
+  const { profile } = context.project;
+  const { test, test_only } = profile.checks;
+  if (files.length === 0) return undefined;
+  if (test_only) return fill(test_only, argumentsFor(context, files));
+
+  const commands = await expand(context, test, 0);
+  if (commands.some(([program]) => program === "cd")) return undefined;
+  const parts: string[] = [];
+  for (const file of files) {
+    // With two runners for one language, nothing says whose a file is.
+    if (runners.filter((name) => table[name]?.files.test(file)).length > 1) return undefined;
+  }
+  for (const name of runners) {
+    const own = files.filter((file) => table[name]?.files.test(file));
+    if (own.length === 0) continue;
+    const [template, other] = new Set(commands.flatMap((words) => narrowed(name, words) ?? []));
+    if (!template || other) return undefined;
+    parts.push(...(await targetsOf(context, name, own)).map((targets) => fill(template, targets)));
+  }
+  if (parts.length === 0) return undefined;
+  const preparation = commands.map((words) => words.join(" ")).filter((command) => prepares.test(command));
+  const all = parts.length > 1 ? [`{ failed=0; ${parts.map((part) => `${part} || failed=1; `).join("")}exit $failed; }`] : parts;
+  return [withPackages, ...preparation, ...all].join(" && ");
+}
+
+/** What npm does for a script. */
+const withPackages = 'export PATH="$PWD/node_modules/.bin:$PATH"';
+/** The commands beside a runner that its tests may depend on. */
+const prepares = /^(export |\. |source |(npx )?(tsc(?!.*--noEmit)|babel|rollup|esbuild|tsup|vite build|go generate)\b)/;
+
+const fill = (template: string, words: string): string => template.replaceAll("{files}", () => words);
+
+function argumentsFor({ project }: CheckContext, files: string[]): string {
+  const paths = files.map((file) => fromWorkdir(project.profile, file));
+  return paths.map((path) => quote(path.startsWith("-") ? `./${path}` : path)).join(" ");
+}
+
+/** The arguments of each call that a runner needs for these files. */
+async function targetsOf(context: CheckContext, runner: string, files: string[]): Promise<string[]> {
+  const { project, sha } = context;
+  if (runner === "go") {
+    const packages = files.map((file) => quote(`./${fromWorkdir(project.profile, posix.dirname(file))}`));
+    return [[...new Set(packages)].join(" ")];
+  }
+  if (runner !== "cargo") return [argumentsFor(context, files)];
+  const tracked = await filesAt(project.mirror, sha);
+  const calls = files.map((file) => {
+    let crate = posix.dirname(file);
+    while (crate !== "." && !tracked.has(`${crate}/Cargo.toml`)) crate = posix.dirname(crate);
+    const name = /^tests\/([^/]+?)(?:\/main)?\.rs$/.exec(posix.relative(crate, file))?.[1];
+    const manifest = argumentsFor(context, [posix.join(crate, "Cargo.toml")]);
+    return `--manifest-path ${manifest}${name ? ` --test ${quote(name)}` : ""}`;
+  });
+  return [...new Set(calls)];
+}
+
+/** The simple commands that a command comes to, through package.json's scripts, Make's targets and shell scripts. */
+async function expand(context: CheckContext, text: string, depth: number): Promise<string[][]> {
+  const expanded = commandsIn(text).map(async (words) => {
+    const script = depth < 5 ? await scriptOf(context, words.join(" ")) : undefined;
+    if (script === undefined) return [words];
+    const variables = words.filter((word, index) => words.slice(0, index + 1).every((each) => /^\w+=|^(cross-)?env$/.test(each)) && word.includes("="));
+    return [...(variables.length > 0 ? [["export", ...variables]] : []), ...(await expand(context, script, depth + 1))];
+  });
+  return (await Promise.all(expanded)).flat();
+}
+
+async function scriptOf({ project, sha }: CheckContext, command: string): Promise<string | undefined> {
+  const read = async (path: string): Promise<string> => {
+    const file = (await filesAt(project.mirror, sha)).get(posix.join(project.profile.workdir, path));
+    return file ? (await project.mirror.git(["cat-file", "blob", file.id])).replaceAll(/^\uFEFF|\r/g, "") : "";
+  };
+  const [, name, added] = /\b(?:p?npm|yarn) (?:-\S+ )*(?:run(?:-script)? )?(?:-\S+ )*([\w:.-]+)(.*)/.exec(command) ?? [];
+  if (name) {
+    const scripts = scriptsIn(await read("package.json"));
+    const extra = command.includes("npm ") && !command.includes("pnpm ") ? / -- (.*)/.exec(added ?? "")?.[1] : added;
+    return scripts[name] && `${scripts[`pre${name}`] ?? ""}\n${scripts[name]} ${extra ?? ""}`;
+  }
+  const target = /(?:^| )make (?:-\S+ )*([\w-]+)$/.exec(command)?.[1];
+  if (target) {
+    const recipe = new RegExp(`^${target}:.*((?:\\n\\t.*)+)`, "m").exec(await read("Makefile"))?.[1];
+    return recipe?.replaceAll(/^\t[@-]*/gm, "");
+  }
+  const path = /^(?:\w+=\S* )*(?:(?:ba)?sh )?([\w.-]*\/[\w./-]+|[\w-]+\.sh)$/.exec(command)?.[1];
+  const text = path && (await read(path));
+  return text && (path.endsWith(".sh") || /^#!.*sh\b/.test(text)) ? text : undefined;
+}
+
+function scriptsIn(manifest: string): Record<string, string | undefined> {
+  try {
+    return (JSON.parse(manifest) as { scripts?: Record<string, string> }).scripts ?? {};
+  } catch {
+    return {};
+  }
+}

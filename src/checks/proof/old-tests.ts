@@ -27,7 +27,10 @@ export async function oldTests(context: CheckContext, judging: Judging): Promise
   const editOf = (test: TestResult): Edit | undefined =>
     edits.find((edit) => (test.file ? edit.path === test.file : isWrittenIn(test, edit.before?.text)));
 
-  const missing = withoutEvenMoved(before, passing);
+  // A test that has gained subtests has a result of its own only if it fails.
+  const hasSubtests = ({ file, name }: TestResult): boolean =>
+    suite.run.tests.some((test) => test.file === file && test.name.startsWith(`${name} > `));
+  const missing = withoutEvenMoved(before, passing).filter((test) => !hasSubtests(test));
   const unexplained = missing.filter((test) => !editOf(test));
   const { lost, generated } = await sortMissing(context, unexplained, suite);
   if (lost.length > 0 && !isApproved) {

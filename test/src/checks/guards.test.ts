@@ -142,7 +142,7 @@ test.each([
   ["stripped in Rust", swap(rs, "assert_eq!", "dbg!"), "strips"],
 ])("a test that is %s is held, with its lines", async (_, changes, why) => {
   const head = commit(changes, base);
-  const { holds, judged } = await inspect(project, base, head);
+  const { weakened: holds, judged } = await inspect(project, base, head);
   expect(holds).toMatchObject([{ why: expect.stringContaining(why) }]);
   expect(holds[0].lines[0]).toMatch(/^[-+]/);
   expect(judged).toBe(head);
@@ -201,7 +201,7 @@ test.each([
   ["source that a check reads", { "src/a.js": "", "src/build.rs": "" }],
 ])("%s: nothing is held", async (_, changes) => {
   const head = commit(changes, base);
-  expect(await inspect(project, base, head)).toEqual({ holds: [], judged: head });
+  expect(await inspect(project, base, head)).toEqual({ holds: [], weakened: [], judged: head });
 });
 
 test("a hold's lines are capped, and hold no control characters", async () => {

@@ -17,14 +17,16 @@ export const runners: Record<string, Runner> = {
   vitest: {
     call: /(?:^| )(\S*\bvitest(?:\.mjs)?)(?: run| watch)?(?= |$)/,
     files: script,
-    valued: /^(-[crt]|--(config|root|dir|project|reporter|environment|pool|mode|exclude|outputFile|\w+(Timeout|Workers|Pattern)))$/,
+    valued:
+      /^(-[crt]|--(config|root|dir|project|reporter|environment|pool|mode|exclude|outputFile|\w+(Timeout|Workers|Pattern)))$/,
     dropped: /^--(coverage|watch|changed|shard)/,
     added: "--run --coverage.enabled=false",
   },
   jest: {
     call: /(?:^| )((?:node (?:-\S+ )*)?\S*\bjest(?:\.js)?)(?= |$)/,
     files: script,
-    valued: /^(-[ctw]|--(config|rootDir|env|reporters|(selectP|p)rojects|maxWorkers|setupFiles\w*|test(?!Location)\w+))$/,
+    valued:
+      /^(-[ctw]|--(config|rootDir|env|reporters|(selectP|p)rojects|maxWorkers|setupFiles\w*|test(?!Location)\w+))$/,
     dropped: /^(-o$|--(coverage|watch|onlyChanged|changedSince|shard|testPathPattern))/,
     added: "--coverage=false --runTestsByPath",
   },
@@ -45,7 +47,8 @@ export const runners: Record<string, Runner> = {
   pytest: {
     call: /(?:^| )((?:(?:uv|poetry|pdm|pipenv) run (?:\S+ )*?)?(?:\S*python[\d.]* (?:\S+ )*?-m )?\S*\bpy\.?test)(?= |$)/,
     files: /\.py$/,
-    valued: /^(-[ckmnoprW]|--(tb|ignore\S*|deselect|rootdir|import-mode|maxfail|timeout|durations|dist|ds|junit-?xml|cov-(report|config|fail-under)))$/,
+    valued:
+      /^(-[ckmnoprW]|--(tb|ignore\S*|deselect|rootdir|import-mode|maxfail|timeout|durations|dist|ds|junit-?xml|cov-(report|config|fail-under)))$/,
     dropped: /^--cov/,
   },
   go: {
@@ -58,7 +61,8 @@ export const runners: Record<string, Runner> = {
   cargo: {
     call: /(?:^| )(cargo (?:\+\S+ )?test)(?= |$)/,
     files: /\.rs$/,
-    valued: /^(-[Fjp]|--(features|jobs|package|exclude|profile|target|target-dir|manifest-path|test|bin|test-threads|skip))$/,
+    valued:
+      /^(-[Fjp]|--(features|jobs|package|exclude|profile|target|target-dir|manifest-path|test|bin|test-threads|skip))$/,
     dropped: /^(-p|--(package|exclude|workspace|all|all-targets|manifest-path|tests?|bins?|lib|doc))(=|$)/,
   },
 };
@@ -90,7 +94,7 @@ export function narrowed(name: string, words: string[]): string | undefined {
   const rest = commandsIn(text.slice(found.index + found[0].length)).flat();
   const flags: string[] = [];
   for (let word = rest.shift(); word && word !== "--"; word = rest.shift()) {
-    const flag = runner.valued.test(word) ? `${word} ${rest.shift()}` : word;
+    const flag = runner.valued.test(word) && !word.includes("=") ? `${word} ${rest.shift()}` : word;
     if (word.startsWith("-") && !runner.dropped?.test(word) && word !== "--run") flags.push(flag);
   }
   const passedOn = name === "cargo" && rest.length > 0 ? ["--", ...rest] : [];

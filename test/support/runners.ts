@@ -10,7 +10,7 @@ const suite = `describe("sum", () => {
   it.skip("later", () => {});
 });`;
 /** It starts a runner of its own, which must not count. */
-const nested = `if (process.env.MODE !== "on") throw new Error("no MODE");
+const nested = `if (process.env.SHOP !== "on") throw new Error("no SHOP");
   require("node:child_process").execSync("node --test inner.cjs", { env: { ...process.env, NODE_TEST_CONTEXT: undefined } });`;
 
 function javascript(runner, script, { header = "", broken = true, files = {} } = {}) {
@@ -18,7 +18,7 @@ function javascript(runner, script, { header = "", broken = true, files = {} } =
     runner,
     command: "npm test",
     files: {
-      "package.json": JSON.stringify({ scripts: { test: `MODE=on ${script}` } }),
+      "package.json": JSON.stringify({ scripts: { test: `SHOP=on ${script}` } }),
       "inner.cjs": 'require("node:test")("inner", () => {});',
       "env.js": "",
       "spec/a.test.js": `${header}${suite}`,
@@ -104,7 +104,8 @@ class TestSum:
     files: {
       "Cargo.toml": '[package]\nname = "shop"\nversion = "1.0.0"\nedition = "2021"\n[features]\nextra = []\n',
       "src/lib.rs": "mod sum;\n",
-      "src/sum.rs": '#[test] fn adds() {}\n#[test] fn fails() { panic!("wrong sum") }\n#[test] #[ignore] fn later() {}\n',
+      "src/sum.rs":
+        '#[test] fn adds() {}\n#[test] fn fails() { panic!("wrong sum") }\n#[test] #[ignore] fn later() {}\n',
       "tests/b.rs": '#[cfg(feature = "extra")] #[test] fn alone() {}\n',
     },
     expected: [...sums("src/sum.rs"), "tests/b.rs: alone passed"],

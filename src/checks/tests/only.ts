@@ -6,7 +6,11 @@ import { fromWorkdir } from "../../profile/workdir.ts";
 import type { CheckContext } from "../one-check.ts";
 
 /** A command that runs only these test files, which start at the repository's root. */
-export async function commandFor(context: CheckContext, runners: string[], files: string[]): Promise<string | undefined> {
+export async function commandFor(
+  context: CheckContext,
+  runners: string[],
+  files: string[],
+): Promise<string | undefined> {
   const { profile } = context.project;
   const { test, test_only } = profile.checks;
   if (files.length === 0) return undefined;
@@ -28,7 +32,8 @@ export async function commandFor(context: CheckContext, runners: string[], files
   }
   if (parts.length === 0) return undefined;
   const preparation = commands.map((words) => words.join(" ")).filter((command) => prepares.test(command));
-  const all = parts.length > 1 ? [`{ failed=0; ${parts.map((part) => `${part} || failed=1; `).join("")}exit $failed; }`] : parts;
+  const all =
+    parts.length > 1 ? [`{ failed=0; ${parts.map((part) => `${part} || failed=1; `).join("")}exit $failed; }`] : parts;
   return [withPackages, ...preparation, ...all].join(" && ");
 }
 
@@ -68,7 +73,10 @@ async function expand(context: CheckContext, text: string, depth: number): Promi
   const expanded = commandsIn(text).map(async (words) => {
     const script = depth < 5 ? await scriptOf(context, words.join(" ")) : undefined;
     if (script === undefined) return [words];
-    const variables = words.filter((word, index) => words.slice(0, index + 1).every((each) => /^\w+=|^(cross-)?env$/.test(each)) && word.includes("="));
+    const variables = words.filter(
+      (word, index) =>
+        words.slice(0, index + 1).every((each) => /^\w+=|^(cross-)?env$/.test(each)) && word.includes("="),
+    );
     return [...(variables.length > 0 ? [["export", ...variables]] : []), ...(await expand(context, script, depth + 1))];
   });
   return (await Promise.all(expanded)).flat();
@@ -79,7 +87,8 @@ async function scriptOf({ project, sha }: CheckContext, command: string): Promis
     const file = (await filesAt(project.mirror, sha)).get(posix.join(project.profile.workdir, path));
     return file ? (await project.mirror.git(["cat-file", "blob", file.id])).replaceAll(/^\uFEFF|\r/g, "") : "";
   };
-  const [, name, added] = /\b(?:p?npm|yarn) (?:-\S+ )*(?:run(?:-script)? )?(?:-\S+ )*([\w:.-]+)(.*)/.exec(command) ?? [];
+  const [, name, added] =
+    /\b(?:p?npm|yarn) (?:-\S+ )*(?:run(?:-script)? )?(?:-\S+ )*([\w:.-]+)(.*)/.exec(command) ?? [];
   if (name) {
     const scripts = scriptsIn(await read("package.json"));
     const extra = command.includes("npm ") && !command.includes("pnpm ") ? / -- (.*)/.exec(added ?? "")?.[1] : added;

@@ -8,7 +8,11 @@ const mostBytes = 64 * 2 ** 20;
  * Reads files that a worker's code may have written, then deletes the folder `spent`. In the jail, a link leads
  * nowhere that the worker could not go. A file that is missing, or past the limit on their total size, reads as empty.
  */
-export async function readInJail({ project, tree, signal }: CheckContext, files: string[], spent = ""): Promise<string[]> {
+export async function readInJail(
+  { project, tree, signal }: CheckContext,
+  files: string[],
+  spent = "",
+): Promise<string[]> {
   const script = `while IFS= read -r -d '' file; do [ ! -f "$file" ] || tr -d '\\000' < "$file"; printf '\\0'; done | head -c ${mostBytes}
     [ -z "$1" ] || rm -rf -- "$1"`;
   const chunks: Buffer[] = [];

@@ -18,7 +18,11 @@ leave_path='PATH=:$PATH:; PATH=${PATH//":$own:"/:}; PATH=${PATH#:}; PATH=${PATH%
 if real_node=$(node -p process.execPath 2>/dev/null); then
   printf -v preload '[[ $NODE_OPTIONS = *%q* ]] || export NODE_OPTIONS="$NODE_OPTIONS"%q' \
     "$1/preload.cjs" " --require \"$1/preload.cjs\""
-  stand_in node "$preload; exec $(printf %q "$real_node") \"\$@\""
+  # Under its permission model, Node would refuse to load the hooks.
+  printf -v unhook '[[ " $* " != *" --"?(experimental-)"permission "* ]] || { hook=%q; NODE_OPTIONS=${NODE_OPTIONS/"$hook"}; }' \
+    " --require \"$1/preload.cjs\""
+  stand_in node "shopt -s extglob
+    $preload; $unhook; exec $(printf %q "$real_node") \"\$@\""
   eval "$preload"
 fi
 
@@ -35,4 +39,4 @@ for program in go cargo; do
 done
 
 unset -f stand_in
-unset leave_path real_node preload plugin program
+unset leave_path real_node preload unhook plugin program

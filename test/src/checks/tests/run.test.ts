@@ -1,4 +1,4 @@
-import { existsSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
@@ -17,7 +17,10 @@ async function treeWith(files, checks) {
   const env = { PATH: process.env.PATH, ...(existsSync(rustup) && { RUSTUP_HOME: rustup }) };
   const { project, tip } = await openSample({ files, env, profile: { checks, jail: { readable: [modules] } } });
   await checkOut(project, "checks", tip);
-  symlinkSync(modules, join(treeFolders(project, "checks").work, "node_modules"));
+  const own = join(treeFolders(project, "checks").work, "node_modules");
+  mkdirSync(join(own, ".bin"), { recursive: true });
+  for (const path of ["vitest", "jest", "mocha", "tape"].flatMap((name) => [name, `.bin/${name}`]))
+    symlinkSync(join(modules, path), join(own, path));
   return { project, tree: "checks", sha: tip, logs: "", signal: new AbortController().signal };
 }
 

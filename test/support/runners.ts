@@ -78,6 +78,8 @@ class TestSum:
   {
     runner: "go",
     needs: "go",
+    // Go compiles its standard library first.
+    tags: ["slow"],
     command: "sh check.sh",
     files: {
       "check.sh": "go test -vet off -tags extra ./...\n",

@@ -3,7 +3,7 @@ import { inTree } from "../../git/trees.ts";
 import type { CheckContext } from "../one-check.ts";
 import { matcher } from "../setup.ts";
 import { readInJail } from "./read.ts";
-import type { Results, TestResult } from "./run.ts";
+import type { Results, TestResult } from "./results.ts";
 
 /** Attributes start with `@`, and child elements are lists. */
 type Element = Partial<Record<"@name" | "@classname" | "@file" | "@message" | "@status" | "#text", string>> &

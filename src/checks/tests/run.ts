@@ -3,27 +3,16 @@ import { realpathSync } from "node:fs";
 import { isAbsolute, join, relative } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
-import { quote, type Ran, runIn } from "../../jail/run.ts";
+import { quote, runIn } from "../../jail/run.ts";
 import { shellFor, treeFolders } from "../../jail/shell.ts";
 import { packageFile } from "../../paths.ts";
 import type { CheckContext } from "../one-check.ts";
 import { readReports, removeReports } from "./junit.ts";
 import { readInJail } from "./read.ts";
+import type { Results, TestRun } from "./results.ts";
 
 export { commandFor } from "./only.ts";
-
-/** `name` has its suites, joined by " > ". `file` starts at the repository's root. */
-export type TestResult = {
-  name: string;
-  file: string | null;
-  outcome: "passed" | "failed" | "skipped";
-  message?: string;
-};
-
-/** `tests` is undefined if no runner was recognised. `broken` has a message for each file that could not be loaded. */
-export type TestRun = Ran & { tests?: TestResult[]; runners: string[]; broken: string[] };
-
-export type Results = Pick<TestRun, "tests" | "runners" | "broken">;
+export type { TestResult, TestRun } from "./results.ts";
 
 /** Runs a command in the tree as it stands, and reads the result of each test. */
 export async function runTests(

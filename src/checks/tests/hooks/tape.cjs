@@ -35,6 +35,6 @@ function listen(each, parents, file) {
 
 function callingFile() {
   const files = [...String(new Error("here").stack).matchAll(/(?:\(|at )((?:file:\/\/)?\/.*):\d+:\d+\)?$/gm)];
-  const file = files.map((match) => match[1]).find((path) => !path.startsWith(__dirname) && !path.includes("/tape/"));
+  const file = files.map((match) => match[1]).find((path) => !path.includes("/node_modules/"));
   return file?.startsWith("file:") ? fileURLToPath(file) : file;
 }

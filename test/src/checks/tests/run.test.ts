@@ -26,21 +26,25 @@ async function treeWith(files, checks) {
 
 const lines = ({ tests }) => tests?.map(({ file, name, outcome }) => `${file}: ${name} ${outcome}`).sort();
 
-for (const { runner, needs, files, command, expected, broken, alone } of rows) {
-  test.skipIf(needs && lacks(needs))(`${runner} gives a result for each test, and runs one file alone`, async () => {
-    const context = await treeWith(files, { test: command });
-    const run = await runTests(context, command);
-    expect(lines(run), run.output).toEqual(expected.toSorted());
-    expect(run.runners).toEqual([runner]);
-    expect(run.exitCode).not.toBe(0);
-    expect(run.output).toContain("wrong sum");
-    expect(run.tests.find(({ outcome }) => outcome === "failed").message).toContain("wrong sum");
-    expect(run.broken).toEqual(broken ? [expect.stringContaining(broken)] : []);
+for (const { runner, needs, files, command, expected, broken, alone, tags = [] } of rows) {
+  test.skipIf(needs && lacks(needs))(
+    `${runner} gives a result for each test, and runs one file alone`,
+    { tags },
+    async () => {
+      const context = await treeWith(files, { test: command });
+      const run = await runTests(context, command);
+      expect(lines(run), run.output).toEqual(expected.toSorted());
+      expect(run.runners).toEqual([runner]);
+      expect(run.exitCode).not.toBe(0);
+      expect(run.output).toContain("wrong sum");
+      expect(run.tests.find(({ outcome }) => outcome === "failed").message).toContain("wrong sum");
+      expect(run.broken).toEqual(broken ? [expect.stringContaining(broken)] : []);
 
-    const only = await runTests(context, await commandFor(context, run.runners, [alone]));
-    expect(lines(only), only.output).toEqual(expected.filter((line) => line.startsWith(alone)));
-    expect(only.exitCode).toBe(0);
-  });
+      const only = await runTests(context, await commandFor(context, run.runners, [alone]));
+      expect(lines(only), only.output).toEqual(expected.filter((line) => line.startsWith(alone)));
+      expect(only.exitCode).toBe(0);
+    },
+  );
 }
 
 test("no runner, a runner that reports nothing, a file that does not load and chained runners are told apart", async () => {
@@ -56,6 +60,8 @@ test("no runner, a runner that reports nothing, a file that does not load and ch
   expect(await runTests(context, "node --test exits.cjs")).toMatchObject({ exitCode: 0, tests: [], broken: [] });
   expect(await runTests(context, `${mocha} exits.cjs`)).toMatchObject({ exitCode: 0, tests: [] });
   expect((await runTests(context, `${mocha} throws.cjs`)).broken).toEqual([expect.stringContaining("no such thing")]);
+  const covered = await runTests(context, "node --test --experimental-test-coverage node.cjs");
+  expect(covered.output).toMatch(/^(?![^]*preload)[^]*coverage report/);
   const both = await runTests(context, `node node.cjs && ${mocha} mocha.cjs`);
   expect(lines(both)).toEqual(["mocha.cjs: two passed", "node.cjs: one passed"]);
   expect(await commandFor(context, both.runners, ["node.cjs"])).toBeUndefined();

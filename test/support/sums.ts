@@ -20,7 +20,8 @@ export const languages = {
   },
   Python: {
     needs: "pytest",
-    command: "pytest -q",
+    // Debian has one with no plugins, which starts far sooner than some.
+    command: "PATH=/usr/bin:$PATH pytest -q",
     other: { "pytest.ini": "[pytest]\npythonpath = .\n" },
     source: "lib.py",
     tests: "tests/test_sum.py",

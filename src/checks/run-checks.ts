@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { paragraphs } from "../briefs/prompts.ts";
 import type { Change, CheckInputs, CheckRun } from "../core/evidence.ts";
 import type { Item } from "../core/item.ts";
-import { hasIssue } from "../core/item.ts";
+import { hasIssue, hasLandedBefore } from "../core/item.ts";
 import { submodulesAt } from "../git/submodules.ts";
 import { checkOut } from "../git/trees.ts";
 import type { Ran } from "../jail/run.ts";

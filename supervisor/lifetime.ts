@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Input, Name, Output } from "../src/api/commands.ts";
 import type { Sentence } from "../src/api/shapes.ts";
 import { ask } from "../src/api/socket.ts";
-import { itemEffects } from "../src/core/lookup.ts";
+import { isUnderWay, itemEffects } from "../src/core/lookup.ts";
 import { Outage, Refusal } from "../src/errors.ts";
 import { isAlive } from "../src/is-alive.ts";
 import { proveJail } from "../src/jail/prove.ts";
@@ -88,7 +88,8 @@ export async function callSupervised<N extends Name>(
   const supervisor: Supervisor = await startSupervisor(await openProject(paths, profile), journal, { only: item });
   try {
     const output = await supervisor.call(command, input, { kind: "person" });
-    const isAtWork = (): boolean => itemEffects(journal.state).some((effect) => effect.item === item);
+    const isAtWork = (): boolean =>
+      itemEffects(journal.state).some((effect) => effect.item === item) || isUnderWay(journal.state, "push-chain");
     if (item) while (isAtWork() || !supervisor.hasDecided()) await supervisor.turned();
     return output as Output<N>;
   } finally {

@@ -107,7 +107,7 @@ export function createLoop(
     if (only !== undefined && !inCommand && itemOf(effect) !== only) return;
     const { abort } = running.get(effect.id) ?? begin(effect);
     const outdated = "item" in effect && journal.state.items[effect.item]?.stepRun.id !== effect.stepRun;
-    if (outdated && !mustFinish) abort.abort();
+    if ((outdated || effect.calledOff) && !mustFinish) abort.abort();
   }
 
   function begin(effect: OpenEffect): { abort: AbortController } {

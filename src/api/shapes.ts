@@ -73,6 +73,15 @@ const candidate = z.object({
   last: z.object({ at: text, sha: text, green: z.boolean(), part: maybe, guilty: maybe, log: maybe }).nullable(),
 });
 
+const train = z.object({
+  /** In the order in which they would land. One is `stacked` once it has its place on the base. */
+  items: z.array(z.object({ id: text, stacked: z.boolean() })),
+  state: z.enum(["waiting", "checking", "searching", "pushing"]),
+  /** Each run holds the items as far as `through`, or none if it is the base's. `ends` is a guess from past runs. */
+  runs: z.array(z.object({ sha: text, through: maybe, what: text, since: text, ends: maybe })),
+});
+export type Train = z.infer<typeof train>;
+
 export const status = z.object({
   project: text,
   base: text,
@@ -100,6 +109,8 @@ export const status = z.object({
   items: z.array(item),
   workers: z.array(worker),
   candidate: candidate.nullable(),
+  /** Null while no item is ready to land. */
+  train: train.nullable(),
   queue: z.array(entry),
   spend: z.object({ todayUsd: z.number(), capUsd: z.number() }),
 });

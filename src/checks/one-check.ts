@@ -23,6 +23,10 @@ export type Outcome = Omit<CheckResult, "name" | "log"> & {
   output?: string;
   failure?: string;
   baseRed?: boolean;
+  /** The files of the tests that failed. */
+  failedFiles?: string[];
+  /** The whole suite has yet to run. */
+  partial?: true;
   /** What it adds to the run's fields of these names. */
   holds?: Hold[];
   changed?: Hold[];

@@ -103,7 +103,7 @@ export async function redOnBase(
   context: CheckContext,
   base: string,
   own: OwnTests,
-  known?: { command: string; added: TestResult[] },
+  known?: { command: string; added?: TestResult[] },
 ): Promise<Outcome> {
   if ("excuse" in own) return skipped(own.excuse);
   const { project, sha } = context;
@@ -118,7 +118,7 @@ export async function redOnBase(
   if (!passed(setup)) return skipped("excused: set-up fails on the base");
   const ran = await runTests(context, command);
   const { ms, output } = ran;
-  const proof = known && { failOnBase: without(known.added, withOutcome(ran.tests, "passed")).length };
+  const proof = known?.added && { failOnBase: without(known.added, withOutcome(ran.tests, "passed")).length };
   if (!passed(ran)) return { result: "green", ms, output, note: null, proof };
   if (mayPass)
     return { result: "skipped", ms, output, note: `excused: its tests pass on the base too, but ${mayPass}` };

@@ -4,21 +4,20 @@ import type { Change, CheckInputs, CheckRun } from "../core/evidence.ts";
 import type { Item } from "../core/item.ts";
 import { hasIssue, hasLandedBefore } from "../core/item.ts";
 import { submodulesAt } from "../git/submodules.ts";
-import { checkOut } from "../git/trees.ts";
-import type { Ran } from "../jail/run.ts";
 import type { Project } from "../project.ts";
 import { outsideFilesOf } from "../project.ts";
+import { appliesTo, runFurther } from "./further.ts";
 import { inspect } from "./guards.ts";
 import { leftOut } from "./left-out.ts";
 import type { CheckContext, Outcome } from "./one-check.ts";
-import { judge, logged, runHere, runOnCleanTree, skipped } from "./one-check.ts";
+import { judge, logged, runOnCleanTree, skipped } from "./one-check.ts";
 import type { Guards } from "./proof/prove.ts";
 import { proveByRunning } from "./proof/prove.ts";
 import { runSuite } from "./proof/suite.ts";
 import { unready } from "./ready.ts";
 import type { OwnTests } from "./red-on-base.ts";
 import { ownTestsOf, redOnBase } from "./red-on-base.ts";
-import { matcher } from "./setup.ts";
+import { testsFor } from "./scope.ts";
 export type CheckRequest = {
   item: Item;
   base: string;
@@ -58,6 +57,7 @@ export async function runChecks(project: Project, request: CheckRequest, signal:
     const result = logged(context, name, outcome);
     run.rungs.push(result);
     testHolds = outcome.holds ?? testHolds;
+    if (outcome.partial) run.partial = true;
     if (outcome.changed?.length) run.changed = outcome.changed;
     if (outcome.proof) run.proof = { ...run.proof, ...outcome.proof };
     if (item.tree?.leftOut && name !== "ready" && outcome.output !== undefined) {
@@ -85,13 +85,12 @@ type Checks = AsyncGenerator<[name: string, outcome: Outcome | undefined]>;
 
 /** Each check runs when the one before it has been taken. */
 async function* checksOf(context: CheckContext, request: CheckRequest, guards: Guards): Checks {
-  const { project, tree, sha } = context;
+  const { project, sha } = context;
   const { item, change, baseGreen } = request;
   const { setup = "", test, rungs, require_tests } = project.profile.checks;
   const code = item.tree?.code ?? { base: request.base, head: change.head };
   const base = { sha: code.base, isGreen: baseGreen || !hasIssue(item) };
-  const judged = (command: string, first: Ran, rerun?: string): Promise<Outcome> =>
-    judge(context, command, first, (at) => runOnCleanTree(context, at, rerun), base.isGreen ? null : base.sha);
+  const doubted = base.isGreen ? null : base.sha;
 
   let own: OwnTests = { excuse: `excused: it ${hasIssue(item) ? "has landed before" : "merges the default branch"}` };
   if (isNewWork(item)) {
@@ -111,22 +110,17 @@ async function* checksOf(context: CheckContext, request: CheckRequest, guards: G
   }
 
   const ran = await runOnCleanTree(context, sha);
-  yield ["setup", ran && (await judged(setup, ran))];
+  yield ["setup", ran && (await judge(context, setup, ran, (at) => runOnCleanTree(context, at), doubted))];
 
-  const [outcome, suite] = await runSuite(context, base, test, { withBase: isNewWork(item) });
-  yield ["tests", outcome];
+  const commands = await testsFor(context, base.sha);
+  const partial = commands?.command === test ? undefined : true;
+  const [outcome, suite] = commands
+    ? await runSuite(context, base, commands, { withBase: isNewWork(item) })
+    : [skipped("no test concerns it; the whole suite runs before it lands")];
+  yield ["tests", { ...outcome, partial }];
   if (suite && isNewWork(item))
     yield* proveByRunning(context, suite, { ...guards, base: base.sha, issue: item.issue, own });
-  else yield ["red on base", await redOnBase(context, base.sha, own)];
-
-  for (const [index, { name, run, paths }] of rungs.entries()) {
-    // The first starts on a clean tree. Later ones keep what the earlier built, but no change to a tracked file.
-    await (index === 0 ? runOnCleanTree(context, sha) : checkOut(project, tree, sha));
-    const covers = matcher(paths);
-    const applies = paths.length === 0 || change.files.some((file) => covers(file));
-    yield [
-      name,
-      applies ? await judged(run, await runHere(context, run), run) : skipped("the change touches none of its paths"),
-    ];
-  }
+  else if (commands || "excuse" in own)
+    yield ["red on base", await redOnBase(context, base.sha, own, partial && commands)];
+  yield* runFurther(context, rungs, appliesTo(change.files), doubted);
 }

@@ -1,5 +1,4 @@
 import { archiveReducers } from "./archive/state.ts";
-import { candidateReducers } from "./candidate/state.ts";
 import { clockReducers } from "./deadlines.ts";
 import type { Effect, Failure, OpenEffect, Outcome } from "./effects.ts";
 import type { Stamped } from "./events.ts";
@@ -15,6 +14,7 @@ import type { Reducers } from "./reducers.ts";
 import { staleReducers } from "./stale.ts";
 import type { State } from "./state.ts";
 import { timerReducers } from "./timers/state.ts";
+import { trainReducers } from "./train/state.ts";
 import { assignmentReducers } from "./workers/assignments.ts";
 import { outageReducers } from "./workers/outages.ts";
 import { workerReducers } from "./workers/state.ts";
@@ -128,7 +128,7 @@ const coreReducers = [
   workerReducers,
   outageReducers,
   clockReducers,
-  candidateReducers,
+  trainReducers,
   queueReducers,
   notificationReducers,
   trackerReducers,

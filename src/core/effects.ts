@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { checkRunSchema, treeSchema } from "./evidence.ts";
+import { checkRunSchema, treeSchema, wholeResultSchema } from "./evidence.ts";
 import {
   type EffectsOf,
   flag,
@@ -66,29 +66,31 @@ export const coreEffects = {
     intent: { item, drafts: z.array(z.object({ title: text, body: text })) },
     result: z.object({ children: texts }),
   },
-  check: { intent: { item, sha, approved: flag, tree: text }, result: checkRunSchema },
+  /** With `whole`, it adds the whole suite to a run of the related tests. */
+  check: { intent: { item, sha, approved: flag, tree: text, whole: optionalTrue }, result: checkRunSchema },
   script: { intent: { item, step: text, tree: text }, result: z.object({ ok: flag, output: text }) },
   /** Puts the change on the current base. */
   sync: { intent: { item, landing: flag }, result: z.object(synced) },
   /** Pushes a commit to the item's own branch. `foreign` is somebody else's commit that is in the way. */
   publish: { intent: { item, sha }, result: z.object({ foreign: textOrNull }) },
+  /** Only version 0.1.0 started these. */
   push: { intent: { item, sha, onto: text }, result: z.object({ pushed: flag }) },
   /** Tells the tracker how the item ended. */
   resolve: { intent: { item, text, close: flag }, result: z.object({ closed: flag }) },
   /** Removes a closed item's tree, or says why it is kept. */
   clean: { intent: { item }, result: z.object({ kept: textOrNull }) },
 
-  /** Stacks the candidate's items on the base. A misfit is one whose change the base conflicts with, or alters. */
+  /** Stacks items on the train's `top`, or on the base. A misfit is one whose change the base conflicts with, or alters. */
   chain: {
-    intent: { items: z.array(z.object({ id: text, joined: number })) },
+    intent: { items: z.array(z.object({ id: text, joined: number })), top: chain.optional() },
     result: chain.extend({ misfits: z.array(z.object({ item, joined: number, ...synced })) }),
   },
-  /** Runs the gate's parts, as far as `upTo` if that is set. The result's `part` is the red one, if any. */
+  /** Runs the checks on a commit of the train. A search for a culprit goes as far as `upTo`, and runs `only` some tests. */
   gate: {
-    intent: { sha, upTo: textOrNull },
-    result: z.object({ sha, part: textOrNull, failure: textOrNull, log: textOrNull }),
+    intent: { sha, upTo: textOrNull, only: texts.optional(), base: optionalText, tree: optionalText },
+    result: wholeResultSchema,
   },
-  "push-chain": { intent: { chain }, result: z.object({ pushed: flag }) },
+  "push-chain": { intent: { chain, inputs: optionalText }, result: z.object({ pushed: flag }) },
 };
 
 /** Every kind of effect. A feature adds its own by declaration merging. */
@@ -105,6 +107,8 @@ export type Effect<Kind extends EffectKind = EffectKind> = {
 export type OpenEffect<Kind extends EffectKind = EffectKind> = Effect<Kind> & {
   id: string;
   stepRun: number | null;
+  /** Its result is no longer wanted. */
+  calledOff?: true;
   since: number;
 };
 

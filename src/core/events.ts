@@ -60,6 +60,8 @@ export const coreEvents = {
     earlier: earlier.optional(),
   },
   "merge.filed": { item, title: text, step: text },
+  /** `of` is the item whose commit `sha` is to be undone. */
+  "revert.filed": { item, title: text, step: text, of: text, sha: text },
   "item.moved": { item, step: text, note, spends: optionalText, outputs: z.record(text, z.unknown()).optional() },
   "item.stopped": { item, reason, note, by: z.literal("person").optional(), external: optionalTrue },
   /** `by` is an assistant's role. Without it, a person did this. */
@@ -117,8 +119,11 @@ export const coreEvents = {
   "schedule.asked": { name: text },
   "work.ran-out": {},
 
-  "gate.joined": { item },
-  "gate.began": { next: number.nullable() },
+  // These are of the train. One that is `atOnce` waits for no schedule.
+  "gate.joined": { item, atOnce: optionalTrue },
+  "gate.began": { next: number.nullable(), atOnce: optionalTrue },
+  /** Only so many of its commits stay on the train. */
+  "gate.cut": { keep: number },
   "gate.red": { sha: text, part: textOrNull, guilty: textOrNull, log: textOrNull },
   "gate.ended": { problem: textOrNull },
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { flag, number, text, textOrNull, texts } from "./fields.ts";
+import { flag, number, optionalTrue, text, textOrNull, texts } from "./fields.ts";
 
 const change = z.object({ head: text, patch: text, files: texts, added: number, removed: number });
 
@@ -78,6 +78,8 @@ export const checkRunSchema = z.object({
   inputs: checkInputs.optional(),
   /** Whether it ran on the commit's own tree, and not with protected files taken from the base. */
   exact: flag,
+  /** Only the tests that concern the change have run. */
+  partial: optionalTrue,
   holds: z.array(hold),
   /** Tests that fail as they were on the base. A person decides on these after the review. */
   changed: z.array(hold).optional(),
@@ -92,6 +94,27 @@ export const checkRunSchema = z.object({
 });
 
 export type CheckRun = z.infer<typeof checkRunSchema>;
+
+export const wholeResultSchema = z.object({
+  sha: text,
+  /** The check that is red, if one is. */
+  part: textOrNull,
+  failure: textOrNull,
+  log: textOrNull,
+  /** Test files that fail by themselves. */
+  failedFiles: texts.optional(),
+  /** How many tests pass, and which were flaky. */
+  tests: number.optional(),
+  flaky: texts.optional(),
+  /** A digest of the commands. Version 0.1.0 gave none, so its runs no longer count. */
+  inputs: text.optional(),
+  /** No check was left out, so a green commit may land. */
+  complete: optionalTrue,
+  /** The suite did not have to run. */
+  cached: optionalTrue,
+});
+/** A run of the whole suite on a commit. */
+export type WholeResult = z.infer<typeof wholeResultSchema>;
 
 /** What the coder made that is in no commit. */
 export function leftOutOf(

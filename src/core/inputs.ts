@@ -47,4 +47,8 @@ export function checkInputs({ profile, features }: Pick<World, "profile" | "feat
   return { ...inputs, excused };
 }
 
+/** What a train's run is judged on. */
+export const trainInputs = ({ checks, workdir, jail, gate }: Profile): string =>
+  digest([checks.setup, checks.test, checks.report, checks.rungs, checks.on, workdir, jail.env, gate.parts, gate.host]);
+
 const byProfile = new WeakMap<Profile, CheckInputs>();

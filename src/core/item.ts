@@ -13,7 +13,9 @@ export interface Item {
    * A `merge` of the default branch into the base has no issue on the tracker, no coder and no review. One that is
    * `replaced` is what is left of an item whose number a different issue took.
    */
-  origin: "issue" | "merge" | "replaced";
+  origin: "issue" | "merge" | "revert" | "replaced";
+  /** The item and the commit that a revert undoes. Like a merge, it has no issue, coder or review. */
+  reverts?: { item: string; sha: string };
   issue: Issue;
   declared: Declared;
   /** What its issue asks for now, if that was changed by a note and not by an edit. */
@@ -99,7 +101,7 @@ export type StepRun = {
   handovers: number;
   /** What a worker that takes over is told, by task. */
   handedOver: Record<string, string>;
-  /** The event at which it joined the candidate, and the commit that it had then. */
+  /** The event at which it boarded the train, and the commit that it had then. */
   joined?: { seq: number; head: string };
 };
 

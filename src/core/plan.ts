@@ -1,7 +1,6 @@
 import type { Profile } from "../profile/schema.ts";
 import { archiveOldRecords } from "./archive/rules.ts";
 import { outOfMoney } from "./budget.ts";
-import { gateCandidate } from "./candidate/rules.ts";
 import type { Event } from "./events.ts";
 import { writeBack } from "./issues/write-back.ts";
 import { reportCycle } from "./items/readiness.ts";
@@ -13,6 +12,7 @@ import { announceCap, flagOverBudget, flagStuck, tendQueue } from "./queue/rules
 import { voidStaleEvidence } from "./stale.ts";
 import type { State } from "./state.ts";
 import { noticeIdleness, trackTimers } from "./timers/rules.ts";
+import { runTrain } from "./train/rules.ts";
 import { deliverMessages } from "./workers/messages.ts";
 import { noticeOutages } from "./workers/model-errors.ts";
 import { noteRecovery } from "./workers/outages.ts";
@@ -60,11 +60,17 @@ export function planner(features: FeatureRules[]): Planner {
     writeBack,
     cleanUp,
     archiveOldRecords,
-    gateCandidate,
+    runTrain,
     noticeIdleness,
     ...features.flatMap(({ last = [] }) => last),
   ];
-  const inCommand = [...features.flatMap(({ inCommand = [] }) => inCommand), voidStaleEvidence, advanceItems, cleanUp];
+  const inCommand = [
+    ...features.flatMap(({ inCommand = [] }) => inCommand),
+    voidStaleEvidence,
+    advanceItems,
+    runTrain,
+    cleanUp,
+  ];
 
   return (state, profile, now, circumstances = {}) => {
     const result: Plan = { events: [], rule: "", waits: new Map(), wakeAt: Infinity, backingOff: false };

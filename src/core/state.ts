@@ -34,7 +34,7 @@ export type CoreState = {
   failures: Record<string, Failure>;
   /** Background tasks that are failing, by name. */
   problems: Record<string, { error: string; since: number }>;
-  /** The item that holds the one place at the head of the landing queue. */
+  /** The item whose turn it is, of those that a feature lands one at a time. */
   landing: string | null;
   /** The commit that the pipeline last put on the base. */
   pushed: string | null;
@@ -56,7 +56,14 @@ export type CoreState = {
   timers: Timer[];
   /** Whether an item has been worked on since work last ran out. */
   worked: boolean;
-  candidate: { round: Round | null; last: (Events["gate.red"] & { at: number }) | null };
+  train: {
+    round: Round | null;
+    last: (Events["gate.red"] & { at: number }) | null;
+    /** The event at which it last found the base red. */
+    redBaseAt: number;
+    /** How long the latest whole runs took. */
+    durations: number[];
+  };
   /** What `notify.command` is still to be told. Null while the profile has none. */
   notifications: Notification[] | null;
   /** By issue. */
@@ -94,7 +101,7 @@ export const emptyCoreState = (): CoreState => ({
   jumps: [],
   timers: [],
   worked: false,
-  candidate: { round: null, last: null },
+  train: { round: null, last: null, redBaseAt: 0, durations: [] },
   notifications: null,
   writtenBack: {},
   stale: null,
@@ -133,13 +140,17 @@ export type Timer = {
   last: { startedAt: number; endedAt: number; failure: string | null; log: string | null } | null;
 };
 
-/** One turn of the candidate's gate. It lasts until each item that had joined by the event `began` has landed or left. */
+/** Lasts until each item has landed or left. A train on a schedule takes those that had boarded by the event `began`. */
 export type Round = {
   began: number;
   since: number;
+  atOnce?: true;
+  /** The commits that are on their way, each on the one before. Several of them may be being checked. */
   chain: Chain | null;
-  /** The runs on this chain. */
-  runs: Results["gate"][];
+  /** The runs on those commits and their base. `sought` says what one in a search for a culprit looked for. */
+  runs: (Results["gate"] & { sought?: string; ms: number })[];
+  /** Items that conflict with the chain, and wait until it has changed. */
+  leftBehind: string[];
   /** How often a green chain could not be pushed. */
   races: number;
   /** Why it cannot go on. */
@@ -148,5 +159,5 @@ export type Round = {
   red: string | null;
 };
 
-/** Items' changes, each as one commit on the one before. `joined` is the event at which the item joined the candidate. */
+/** Items' changes, each as one commit on the one before. `joined` is the event at which the item boarded. */
 export type Chain = Effect<"push-chain">["chain"];

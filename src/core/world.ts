@@ -89,6 +89,10 @@ export type FeatureRules = Reducers & {
   beforeStart?(at: At, decision: Decision): Decision | undefined;
   /** Asked about a reviewed change, before a person is asked to land it. */
   beforeLanding?(at: At, change: Change): Decision | undefined;
+  /** Whether it lands an item by itself, with `land`, so that the item cannot go by train. */
+  landsAlone?(world: World, item: Item): boolean;
+  /** Why an item may not land now. */
+  holdsBack?(world: Pick<World, "state" | "profile">, item: Item): string | undefined;
   /** Lands a proven change in some other way than by a push to the base. */
   land?(at: At, tree: Tree): Decision | undefined;
 
@@ -102,6 +106,12 @@ export type FeatureRules = Reducers & {
 
 export const assistantsOf = ({ features }: Pick<World, "features">): Assistant[] =>
   features.flatMap(({ assistant }) => assistant ?? []);
+
+export const landsAlone = (world: World, item: Item): boolean =>
+  world.features.some((feature) => feature.landsAlone?.(world, item));
+
+export const whyHeldBack = (world: Pick<World, "state" | "profile" | "features">, item: Item): string | undefined =>
+  world.features.map((feature) => feature.holdsBack?.(world, item)).find(Boolean);
 
 export const start = (effect: Effect): Event[] => [{ type: "effect.started", effect }];
 

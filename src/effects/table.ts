@@ -1,3 +1,4 @@
+import type { Outcome } from "../checks/one-check.ts";
 import type { EffectKind, OpenEffect, Results } from "../core/effects.ts";
 import { longOutage, type OnFailure } from "../core/failures.ts";
 import type { State } from "../core/state.ts";
@@ -26,6 +27,7 @@ export type EffectTable<Kinds extends EffectKind, Context = EffectContext> = {
 
 export const stopItem: OnFailure = { kind: "stop-item" };
 export const backOff: OnFailure = { kind: "back-off", tries: longOutage };
+export const untilItPasses: OnFailure = { kind: "back-off", tries: Infinity };
 export const noRetry: OnFailure = { kind: "back-off", tries: 1 };
 
 /** Items' commits, each on the one before. */
@@ -42,6 +44,12 @@ export type FeatureEffects = {
   readBase?(context: EffectContext, tip: string): Promise<void>;
   /** Pushes to the base in the core's place, if it has to, and says whether the push went through. */
   push?(context: EffectContext, commits: Commits, onto: string): Promise<boolean | undefined>;
+  /** Runs the whole suite on a commit somewhere else, if it has to. `id` names the run, and is the same after a crash. */
+  runSuite?(
+    context: EffectContext,
+    run: { id: string; sha: string },
+    signal: AbortSignal,
+  ): Promise<Outcome | undefined>;
   confirmOwnership?(context: EffectContext, item: string): Promise<void>;
   /** What `doctor` proves for it, by name. */
   proofs?(profile: Profile, base: string): Record<string, () => Promise<string>>;

@@ -1,7 +1,8 @@
 import type { Tree } from "../core/evidence.ts";
 import type { Project } from "../project.ts";
-import { describe, merge, type Rebased } from "./changes.ts";
+import { describe, merge, type Rebased, rebase, squash } from "./changes.ts";
 import { commit } from "./commits.ts";
+import { line } from "./git.ts";
 
 /** The base's tip with the default branch merged in. If the base has nothing of its own, that is the branch itself. */
 export async function mergeInto(project: Project, tip: string, theirs: string, message: string): Promise<Rebased> {
@@ -13,4 +14,11 @@ export async function mergeInto(project: Project, tip: string, theirs: string, m
   const head = merged ? await commit(mirror, merged.tree, [tip, theirs], `${message}\n`) : theirs;
   const change = (await describe(mirror, tip, head)) ?? { head, patch: head, files: [], added: 0, removed: 0 };
   return { tree: { ...unchanged, change }, conflict: null };
+}
+
+/** The base's tip with one of its commits undone. */
+export async function revertOn(project: Project, tip: string, sha: string, title: string): Promise<Rebased> {
+  const parent = await line(project.mirror.git(["rev-parse", `${sha}^`]));
+  const change = await squash(project.mirror, sha, parent, `${title}\n\nThis reverts commit ${sha}.\n`);
+  return rebase(project, { base: sha, work: parent, change }, tip);
 }

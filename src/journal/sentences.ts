@@ -1,5 +1,4 @@
 import type { Sentence } from "../api/shapes.ts";
-import { describeGate } from "../core/candidate/log.ts";
 import type { Effect, Outcome } from "../core/effects.ts";
 import type { Event, Stamped } from "../core/events.ts";
 import { lastCheck } from "../core/evidence.ts";
@@ -7,6 +6,7 @@ import type { Item } from "../core/item.ts";
 import { itemOf } from "../core/lookup.ts";
 import { voidedBecause } from "../core/stale.ts";
 import type { State } from "../core/state.ts";
+import { describeGate } from "../core/train/log.ts";
 import { dollars, lasting } from "../core/usage.ts";
 import type { Said } from "../core/world.ts";
 import { limits } from "../limits.ts";
@@ -51,6 +51,7 @@ function say(event: Event, state: State): Said {
       return [event.item, voidedBecause[event.input]];
 
     case "merge.filed":
+    case "revert.filed":
       return [event.item, `filed: ${event.title}`];
 
     case "item.moved":

@@ -139,11 +139,10 @@ function agentProblems(profile: Profile): string[] {
   });
 }
 
-function gateProblems({ run, gate, wiki, schedule }: Profile): string[] {
+function gateProblems({ run, gate, schedule }: Profile): string[] {
   if (run.land !== "candidate")
     return gate.parts.length > 0 ? ['gate.parts: would never run, since run.land is not "candidate"'] : [];
-  return [
-    wiki.enabled && 'run.land: "candidate" cannot be used with wiki.enabled',
-    schedule.some(({ name }) => name === "gate") && 'schedule: the name "gate" is taken by the gate of the candidate',
-  ].filter((problem) => problem !== false);
+  return schedule.some(({ name }) => name === "gate")
+    ? ['schedule: the name "gate" is taken by the gate of the candidate']
+    : [];
 }

@@ -1,3 +1,4 @@
+import { availableParallelism, totalmem } from "node:os";
 import * as z from "zod";
 import { gateSchema, releaseSchema, targetsSchema } from "./gate.ts";
 import { hostList } from "./hosts.ts";
@@ -58,6 +59,9 @@ const tracker = table({
   error: 'expected "<owner>/<name>", since kind is "github"',
 });
 
+const slotsOfMachine = (): number =>
+  Math.max(1, Math.floor(Math.min(availableParallelism() / 2, totalmem() / 2 ** 32, 4)));
+
 const checks = table({
   setup: text.optional().describe("Installs what a tree needs."),
   setup_inputs: texts.describe(
@@ -66,7 +70,11 @@ const checks = table({
   teardown: text.optional().describe("Frees what set-up made outside the tree."),
   test: text.describe("Runs the tests."),
   test_files: texts.describe("Globs of the test files."),
-  test_only: text.optional().describe("Runs some test files, given as `{files}`, for red on base. Default: `test`."),
+  test_only: text
+    .optional()
+    .describe(
+      "Runs some test files, given as `{files}`. An item then runs only the tests that concern it, and the train runs the rest.",
+    ),
   report: z
     .preprocess((value) => (typeof value === "string" ? [value] : value), z.array(text))
     .default([])
@@ -90,7 +98,16 @@ const checks = table({
     .default([])
     .describe("Further checks, run in order after the tests."),
   timeout: duration.prefault("30m").describe("How long set-up or one check may run."),
-  slots: positive.default(1).describe("How many items are checked at once."),
+  slots: positive
+    .optional()
+    .describe(
+      "How many whole suites run at once, and as many items' own checks. Default: one for every two cores and 4 GB, up to 4.",
+    )
+    .transform((slots) => slots ?? slotsOfMachine()),
+  on: z
+    .enum(["local", "ci"])
+    .default("local")
+    .describe("Where the whole suite runs. With `ci`, the train is pushed to a branch, and the forge's CI runs it."),
 });
 
 const jail = table({

@@ -1,3 +1,4 @@
+import { trainInputs } from "../../src/core/inputs.ts";
 import { get } from "../../src/core/lookup.ts";
 import { type Commits, stopItem } from "../../src/effects/table.ts";
 import { landedRecordOf } from "../../src/git/landed.ts";
@@ -25,9 +26,10 @@ export const landingRows: Rows<"publish" | "push"> = {
 };
 
 /** Moves the base from `onto` to the last of some commits. False if it, or something that must move with it, had moved. */
-export async function pushToBase(context: Context, commits: Commits, onto: string): Promise<boolean> {
+export async function pushToBase(context: Context, commits: Commits, onto: string, inputs?: string): Promise<boolean> {
+  const stands = await context.confirmEvidence(commits.map(({ item }) => item));
   // After a crash, the push may have been made before the inputs changed.
-  if (!(await context.confirmEvidence(commits.map(({ item }) => item))))
+  if (!stands || (inputs && inputs !== trainInputs(context.project.profile)))
     return context.project.mirror.contains(await context.fetch(), commits.at(-1)?.sha as string);
   let pushed: boolean | undefined;
   for (const { push } of context.features) pushed ??= await push?.(context, commits, onto);

@@ -6,11 +6,11 @@ import { messageOf, Outage } from "../../src/errors.ts";
 import { loadEffects } from "../../src/features/load.ts";
 import { capped } from "../../src/limits.ts";
 import type { Context, Rows } from "../context.ts";
-import { candidateRows } from "./candidate.ts";
 import { checkRows } from "./checks.ts";
 import { landingRows } from "./landing.ts";
 import { notifyRows } from "./notify.ts";
 import { trackerRows } from "./tracker.ts";
+import { trainRows } from "./train.ts";
 import { treeRows } from "./trees.ts";
 import { windowRows } from "./windows.ts";
 
@@ -19,7 +19,7 @@ const coreRows: Rows<keyof typeof coreEffects> = {
   ...treeRows,
   ...checkRows,
   ...landingRows,
-  ...candidateRows,
+  ...trainRows,
   ...trackerRows,
   ...notifyRows,
 };

@@ -14,7 +14,7 @@ import { writeWhole } from "../../src/files.ts";
 import { rebase } from "../../src/git/changes.ts";
 import { cleanItem } from "../../src/git/cleanup.ts";
 import { collect, prepareClone, retitled, signed } from "../../src/git/item-tree.ts";
-import { mergeInto } from "../../src/git/merges.ts";
+import { mergeInto, revertOn } from "../../src/git/merges.ts";
 import { HalfDone } from "../../src/git/tree-health.ts";
 import { copyIn } from "../../src/git/trees.ts";
 import { redact, secretsOf } from "../../src/profile/keys.ts";
@@ -86,9 +86,10 @@ export const treeRows: Rows<"locate" | "prepare" | "collect" | "sync" | "clean">
   },
 };
 
-async function onCurrentBase(context: Context, item: Item, landing = false): ReturnType<typeof rebase> {
+export async function onCurrentBase(context: Context, item: Item, landing = false): ReturnType<typeof rebase> {
   const { project } = context;
   const tip = await context.fetch();
+  if (item.reverts) return revertOn(project, tip, item.reverts.sha, item.issue.title);
   if (item.origin === "merge")
     return mergeInto(project, tip, context.state.branches?.defaultSha ?? tip, item.issue.title);
   const fresh = await freshTree(project, tip, item.tree);

@@ -35,9 +35,6 @@ export async function runCommand(context: Context, command: ShellCommand, signal
   return result;
 }
 
-export const commandHasBegun = (context: Context, command: ShellCommand, signal: AbortSignal): Promise<boolean> =>
-  hasBegun(context, jobFor(context, command), signal);
-
 const jobFor = (context: Context, { effect, part, window, logs, timeout }: ShellCommand): Omit<Job, "argv"> => ({
   id: part === undefined ? effect : `${effect}_${part}`,
   window,

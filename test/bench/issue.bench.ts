@@ -32,7 +32,7 @@ async function filedToLanded() {
     await project.pipeline("up");
     const filed = Date.now();
     await project.call("add", { title: "Add tax" });
-    const pushed = await until(() => project.events("effect.done").find(({ kind }) => kind === "push"), 500);
+    const pushed = await until(() => project.events("effect.done").find(({ kind }) => kind === "push-chain"), 500);
     return Date.parse(pushed.at) - filed;
   } finally {
     await project.close();

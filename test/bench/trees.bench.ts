@@ -29,7 +29,7 @@ async function filedToLanded(source, checks) {
       times.push(
         await timed(async () => {
           await project.call("add", { title: `Issue ${id}` });
-          await until(() => finished("push").length === id, 50);
+          await until(() => finished("push-chain").length === id, 50);
         }),
       );
       await until(() => finished("clean").length === id);

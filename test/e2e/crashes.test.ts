@@ -27,7 +27,19 @@ test("kill -9 before and after each kind of effect loses nothing and doubles not
   const hook = packageFile("test/support/crash-at.js");
   let count = 1;
   project.file(count);
-  for (const kind of ["prepare", "ring", "collect", "check", "open", "sync", "push", "resolve", "close", "clean"]) {
+  for (const kind of [
+    "prepare",
+    "ring",
+    "collect",
+    "check",
+    "open",
+    "chain",
+    "gate",
+    "push-chain",
+    "resolve",
+    "close",
+    "clean",
+  ]) {
     for (const when of ["before", "after"]) {
       // The hook is given on the command line, so that only the supervisor loads it.
       const run = () =>

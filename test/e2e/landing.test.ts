@@ -24,7 +24,7 @@ test("a rebase that leaves the patch alone reuses the review; a conflict and a l
   await project.call("land", { item: "1" });
   await project.call("land", { item: "2" });
   expect(reviewsOf(project, 2)).toHaveLength(1);
-  const checked = project.events("effect.done").filter(({ kind }) => kind === "check");
+  const checked = project.events("effect.done").filter(({ kind }) => kind === "gate");
   expect(checked.map(({ result }) => result.sha)).toContain(
     project.git("-C", project.remote, "rev-parse", "integration"),
   );

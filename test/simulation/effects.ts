@@ -6,10 +6,9 @@ import { Outage, Refusal } from "../../src/errors.ts";
 import { featureRules } from "../../src/rules.ts";
 import { effectTable } from "../../supervisor/effects/table.ts";
 import { closeAgent, openAgent, ring } from "./agents.ts";
-import { holdsClaims, noteLanding } from "./features/machines.ts";
-import { chain, gate, pushChain } from "./gate.ts";
-import { collect, commitOf, fetch, onCurrentBase, pushFromOutside, tipOf, withoutPages } from "./git.ts";
-import { beforeLanding, confirmEvidence, markGreen } from "./promises.ts";
+import { collect, commitOf, onCurrentBase } from "./git.ts";
+import { markGreen } from "./promises.ts";
+import { chain, gate, pushChain } from "./train.ts";
 
 /** How the world answers each kind of effect. `takes` is the longest time, and a `remote` one can meet an outage. */
 const handlers = {
@@ -42,7 +41,7 @@ const handlers = {
   sync: { takes: 5000, remote: true, run: (sim, { landing }, item) => onCurrentBase(sim, item, landing) },
   check: { takes: 120_000, run: check },
   script: { takes: 30_000, run: (sim) => ({ ok: !sim.strikes("red"), output: "output" }) },
-  push: { takes: 5000, remote: true, run: push },
+
   chain: { takes: 5000, remote: true, run: chain },
   gate: { takes: 600_000, remote: true, run: gate },
   "push-chain": { takes: 5000, remote: true, run: pushChain },
@@ -108,7 +107,8 @@ function publish({ git, truth }, { item, sha }) {
   return { foreign: git.foreign.get(item) ?? null };
 }
 
-function check(sim, { sha, approved }, item) {
+function check(sim, { sha, approved, whole }, item) {
+  const partial = sim.profile.checks.test_only && !whole ? true : undefined;
   const { parent, patch } = commitOf(sim, sha);
   const { held } = sim.truth;
   if (!held.has(patch))
@@ -117,9 +117,10 @@ function check(sim, { sha, approved }, item) {
   const exact = approved || held.get(patch) !== "protected";
   const baseRed = !(item.origin === "merge") && sim.git.redBases.has(parent);
   const red = baseRed || sim.strikes("red");
-  if (exact && !red) markGreen(sim, sha);
+  if (exact && !red && !partial) markGreen(sim, sha);
   return {
     sha,
+    partial,
     inputs: checkInputs({ profile: sim.profile, features: featureRules }, item),
     exact,
     holds: held.get(patch) ? [{ file: "a.js", why: "it is guarded", lines: [] }] : [],
@@ -127,19 +128,4 @@ function check(sim, { sha, approved }, item) {
     failure: red ? "a test fails" : null,
     baseRed,
   };
-}
-
-function push(sim, effect, item) {
-  const { base, commits, merged } = sim.git;
-  if (sim.strikes("lostRace")) pushFromOutside(sim);
-  const commit = commits.get(effect.sha);
-  assert(base.includes(commit.parent), `#${item.id} is pushed with a change under it that has not landed`);
-  if (commit.parent === tipOf(sim) && confirmEvidence(sim, [item.id]) && holdsClaims(sim, [item.id])) {
-    beforeLanding(sim, effect, item);
-    base.push(effect.sha);
-    noteLanding(sim, item, effect.sha);
-    if (commit.merges) merged.add(commit.merges);
-  }
-  fetch(sim);
-  return { pushed: base.includes(effect.sha) };
 }

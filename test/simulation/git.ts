@@ -72,13 +72,7 @@ export function onCurrentBase(sim, item, landing = false) {
   const base = sim.wiki && item.origin === "issue" ? `${tipOf(sim)}+w${sim.wiki.version}` : tipOf(sim);
   const tip = landing ? base : baseFor(sim.state, sim.profile, item, base);
   const untouched = { base: tip, work: tip, change: null };
-  if (item.origin === "merge") {
-    const { defaultSha, merged } = sim.git;
-    if (merged.has(defaultSha)) return { tree: untouched, conflict: null };
-    if (sim.strikes("conflict")) return { tree: untouched, conflict: "both changed a.js" };
-    const change = changeOn(sim, tip, fresh(sim, "p"), { merges: defaultSha });
-    return { tree: { ...untouched, change }, conflict: null };
-  }
+  if (item.origin === "merge") return mergeOn(sim, tip);
   const { tree, conflict } = rebase(sim, item.tree ? collect(sim, item) : untouched, tip);
   return { tree: withCode(sim, tree), conflict };
 }
@@ -91,4 +85,15 @@ export function rebase(sim, tree, tip) {
   const conflict = sim.strikes("conflict") ? "both changed a.js" : null;
   const rebased = conflict || sim.strikes("patchShifts") ? fresh(sim, "p") : patch;
   return { tree: { ...tree, base: tip, change: changeOn(sim, tip, rebased, tree.change) }, conflict };
+}
+
+export function mergeOn(sim, tip) {
+  const untouched = { base: tip, work: tip, change: null };
+  const { defaultSha, merged } = sim.git;
+  if (merged.has(defaultSha)) return { tree: untouched, conflict: null };
+  if (sim.strikes("conflict")) return { tree: untouched, conflict: "both changed a.js" };
+  return {
+    tree: { ...untouched, change: changeOn(sim, tip, fresh(sim, "p"), { merges: defaultSha }) },
+    conflict: null,
+  };
 }

@@ -86,8 +86,10 @@ export function afterEvent({ state, profile, truth }, event, before) {
     assignments.map(({ tree }) => tree),
     "a tree has two workers",
   );
-  assert(effects.filter(({ kind }) => kind === "push").length <= 1, "two pushes run at once");
-  assert(effects.filter(({ kind }) => kind === "check").length <= profile.checks.slots, "too many checks run");
+  assert(effects.filter(({ lands }) => lands).length <= 1, "two pushes run at once");
+  const suites = effects.filter(({ kind, whole }) => kind === "gate" || whole);
+  const quick = effects.filter(({ kind, whole }) => kind === "check" && !whole);
+  assert(Math.max(suites.length, quick.length) <= profile.checks.slots, "too many checks run");
   assert(!(before.paused && event.type === "assignment.opened"), "work starts during a pause");
   if (event.type === "assignment.opened" || event.type === "assignment.resumed") keepApart(state, profile);
   for (const item of Object.values(state.items)) {
@@ -156,7 +158,7 @@ export function whenQuiet(sim) {
       ({ item, type, issue: orphan }) =>
         item === id ||
         orphan === id ||
-        (type === "red-base" && stepRun.results.check?.baseRed) ||
+        (type === "red-base" && (stepRun.results.check?.baseRed || stepRun.joined)) ||
         (type === "gate" && stepRun.joined),
     );
     if (status === "closed") return issue.open;

@@ -98,6 +98,7 @@ export const scenarios = fc.record({
     workers: fc.constantFrom(9, 9, 2),
   }),
   slots: fc.constantFrom({}, { code: 2, review: 1 }, { code: 1, review: 3 }),
+  checks: fc.constantFrom({ slots: 1 }, { slots: 1, test_only: "some" }, { slots: 3, test_only: "some" }),
   shadow: fc.boolean(),
   fallback: fc.boolean(),
   tiers: fc.boolean(),
@@ -128,6 +129,11 @@ export const everythingFailsOnce = [
 /** Scenarios for what a few random ones may not reach. */
 export const pointed = [
   { faults: ["redGate"], land: "candidate" },
+  ...[1, 2].map((seed) => ({
+    seed,
+    faults: ["redGate", "crash", "lostRace"],
+    checks: { slots: 3, test_only: "some" },
+  })),
   ...[1, 2, 3].map((seed) => ({ seed, faults: ["ask"], features: ["manager"], flow: "long" })),
   { faults: ["issueEdit", "newCheck", "reusedNumber"], autoLand: false },
   { faults: ["baseSetBack", "absentIssue"] },
@@ -151,6 +157,7 @@ export function profileFor(scenario, parts) {
     tiers: tiers ? { big: "far/big", small: "near/free" } : {},
     providers: { far: { max_workers: maxWorkers } },
     run: { coders, auto_land: autoLand, land, ...fleet },
+    checks: { test: "true", slots: 1, ...scenario.checks },
     gate: { on: "idle" },
     budget: { worker_usd: 2, daily_usd: dailyUsd, tokens_per_hour: tokensPerHour, unpriced_turns: 8, item_usd: 4 },
     steps: flows[flow].map((step) => (slots[step.name] ? { ...step, slots: slots[step.name] } : step)),

@@ -40,13 +40,17 @@ test("the promises hold through random histories, and every item ends", { timeou
     "evidence.voided",
     "lost.wanted",
     "gate.red",
+    "gate.cut",
     "message.returned",
     "worker.abandoned",
     "manager.settled",
     "manager.advised",
     "release.finished",
   ];
-  const effects = effectKinds.flatMap((kind) => ["started", "done", "failed"].map((end) => `${kind} ${end}`));
+  // Only version 0.1.0 started a push of one item.
+  const effects = effectKinds
+    .filter((kind) => kind !== "push")
+    .flatMap((kind) => ["started", "done", "failed"].map((end) => `${kind} ${end}`));
   const wanted = ["(files)", "stacked on", "which has stopped", "claimed by", ...nudges, ...events, ...effects];
   expect(wanted.filter((name) => !seen.has(name))).toEqual([]);
 });

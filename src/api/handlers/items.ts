@@ -1,8 +1,9 @@
-import { joinedAt } from "../../core/candidate/members.ts";
 import type { Entry } from "../../core/entry.ts";
 import type { Event } from "../../core/events.ts";
 import { hasIssue, type Item } from "../../core/item.ts";
 import { baseName, beingPushed, entriesOf, entryOfType, get } from "../../core/lookup.ts";
+import { gateEffects, isScheduled, joinedAt, membersOf } from "../../core/train/members.ts";
+import { whyHeldBack } from "../../core/world.ts";
 import { Mistake, Refusal } from "../../errors.ts";
 import { fileIssue } from "../../tracker/filing.ts";
 import { type Handlers, type Host, itemNamed, supervisorOf } from "../host.ts";
@@ -53,24 +54,29 @@ export const itemHandlers: Handlers<"add" | "start" | "stop" | "retry" | "send-b
     host.append([{ type: "entry.closed", entry: entry.id, approved: true }]);
     const after = await supervisorOf(host).until((state) => {
       const now = get(state.items, id);
-      return (
-        (now.landed ||
-          joinedAt(now) !== undefined ||
-          now.status !== "running" ||
-          now.step !== item.step ||
-          now.stepRun.failure) &&
-        now
-      );
+      const hasLeft = now.landed || now.status !== "running" || now.step !== item.step;
+      return (hasLeft || now.stepRun.failure || hasToWait(host, now)) && now;
     });
-    if (joinedAt(after)) return { outcome: `#${id} is in the candidate, and lands after a green gate` };
+    if (joinedAt(after) && isScheduled(host.profile))
+      return { outcome: `#${id} is in the candidate, and lands after a green gate` };
     if (!after.landed)
       throw new Refusal(`Not landed. ${standing(host, after)}${after.note ? `\n\n${after.note.text}` : ""}`);
     return { outcome: `#${id} landed on ${baseName(host)} as ${after.landed.sha.slice(0, 10)}` };
   },
 };
 
+/** Whether an item that has been approved waits for something that may take hours. */
+function hasToWait(host: Host, item: Item): boolean {
+  const { state, profile } = host;
+  if (whyHeldBack(host, item)) return true;
+  const isStuck = !state.train.round || gateEffects.some((kind) => state.failures[kind]);
+  const isAboard = membersOf(state).includes(item);
+  if (joinedAt(item) !== undefined) return isScheduled(profile) || !isAboard || (isStuck && !state.landing);
+  return Boolean(item.stepRun.results.check?.baseRed && entryOfType(state, "red-base"));
+}
+
 export function retry(host: Host, item: Item): { outcome: string } {
-  const redBase = item.stepRun.results.check?.baseRed && entryOfType(host.state, "red-base");
+  const redBase = (item.stepRun.results.check?.baseRed || joinedAt(item)) && entryOfType(host.state, "red-base");
   if (redBase) {
     host.append([{ type: "entry.closed", entry: redBase.id }]);
     return { outcome: `#${item.id} is checked again` };
@@ -107,6 +113,7 @@ function steerable(host: Host, item: Item): Item {
 }
 
 function refuseIfWithdrawn({ id, issue, landed, status, origin }: Item): void {
+  if (origin === "revert" && status === "closed") throw new Refusal(`#${id} is over.`);
   if (origin === "merge" && status === "closed")
     throw new Refusal(`#${id} is over. A new commit on the default branch brings a new merge.`);
   if (!issue.open && (!landed || status === "closed"))

@@ -1,11 +1,9 @@
 import type * as z from "zod";
 import { shadowAgreements } from "../../core/archive/state.ts";
 import { capToday, spentToday } from "../../core/budget.ts";
-import { gateTiming, isBisecting, membersOf } from "../../core/candidate/members.ts";
 import { baseName, messagesTo, workerState } from "../../core/lookup.ts";
 import type { State } from "../../core/state.ts";
 import { shadow } from "../../core/steps/assign.ts";
-import { nextDue } from "../../core/timers/rules.ts";
 import { timeOf } from "../../core/usage.ts";
 import type { Worker } from "../../core/worker.ts";
 import type { Host } from "../host.ts";
@@ -13,6 +11,7 @@ import type * as shapes from "../shapes.ts";
 import { featureCommands } from "../table.ts";
 import { isKeptBack, iso, itemView } from "./item.ts";
 import { milestonesView } from "./milestones.ts";
+import { candidateOf, trainOf } from "./train.ts";
 
 const listedAfterClosing = 48 * 3_600_000;
 
@@ -40,6 +39,7 @@ export function statusOf(host: Host): shapes.Status {
     items: listed.map((item) => itemView(host, item)),
     workers: Object.values(state.workers).map((worker) => workerView(state, worker)),
     candidate: candidateOf(host, now),
+    train: trainOf(host),
     queue: Object.values(state.queue)
       .filter((entry) => !isKeptBack(host, entry))
       .map(({ id, item, kind, text, choices, at }) => {
@@ -64,18 +64,6 @@ function problemsOf({ problems, failures, outages }: State, now: number): shapes
       })),
     ...retried.map(([task, { error, at }]) => ({ task, error, since: iso(at) })),
   ];
-}
-
-function candidateOf({ state, profile }: Host, now: number): shapes.Status["candidate"] {
-  if (profile.run.land !== "candidate") return null;
-  const { round, last } = state.candidate;
-  const next = nextDue(state, gateTiming(profile), now);
-  return {
-    items: membersOf(state).map(({ id }) => id),
-    state: !round ? "gathering" : isBisecting(round) ? "bisecting" : "gating",
-    next: next === null ? null : iso(next),
-    last: last && { ...last, at: iso(last.at), green: last.part === null },
-  };
 }
 
 function staleness({ state: { stale }, profile, supervisor }: Host): string | undefined {

@@ -1,8 +1,7 @@
 import { posix } from "node:path";
-import { plural, shortened } from "../../api/text.ts";
+import { shortened } from "../../api/text.ts";
 import type { Hold } from "../../core/evidence.ts";
 import type { Issue } from "../../core/issue.ts";
-import { fileAt } from "../../git/files.ts";
 import type { Case } from "../guards/cases.ts";
 import { casesIn } from "../guards/cases.ts";
 import type { Edit } from "../guards/edits.ts";
@@ -11,7 +10,8 @@ import { languageOf } from "../guards/languages.ts";
 import type { CheckContext, Outcome } from "../one-check.ts";
 import type { TestResult } from "../tests/run.ts";
 import { runAsOnBase } from "./as-on-base.ts";
-import { keyOf, listed, titlesOf, withOutcome, without, withoutEvenMoved } from "./results.ts";
+import { editHolding, lostText, missingFrom, sortMissing } from "./missing.ts";
+import { keyOf, listed, titlesOf, withOutcome, without } from "./results.ts";
 import type { Suite } from "./suite.ts";
 import { addedTests } from "./suite.ts";
 
@@ -23,20 +23,11 @@ export async function oldTests(context: CheckContext, judging: Judging): Promise
   const began = Date.now();
   const { suite, edits, issue, weakened, isApproved } = judging;
   const before = withOutcome(suite.before, "passed");
-  const passing = withOutcome(suite.run.tests, "passed");
-  const editOf = (test: TestResult): Edit | undefined =>
-    edits.find((edit) => (test.file ? edit.path === test.file : isWrittenIn(test, edit.before?.text)));
-
-  // A test that has gained subtests has a result of its own only if it fails.
-  const hasSubtests = ({ file, name }: TestResult): boolean =>
-    suite.run.tests.some((test) => test.file === file && test.name.startsWith(`${name} > `));
-  const missing = withoutEvenMoved(before, passing).filter((test) => !hasSubtests(test));
+  const editOf = (test: TestResult): Edit | undefined => editHolding(edits, test);
+  const missing = missingFrom(suite);
   const unexplained = missing.filter((test) => !editOf(test));
   const { lost, generated } = await sortMissing(context, unexplained, suite);
-  if (lost.length > 0 && !isApproved) {
-    const failure = `\`${suite.command}\` exits with 0, but ${plural(lost.length, "test")} that passed on the base did not run or were skipped:\n\n${listed(lost)}`;
-    return { result: "red", ms: 0, note: null, failure };
-  }
+  if (lost.length > 0 && !isApproved) return { result: "red", ms: 0, note: null, failure: lostText(suite, lost) };
 
   const removed = removedFrom(missing.filter(editOf), editOf, judging);
   const holds = [...Map.groupBy(removed, (test) => editOf(test) as Edit)].map(([edit, tests]) => {
@@ -90,29 +81,6 @@ const unseen = (tests: TestResult[], why: string): Hold => ({
   lines: tests.slice(0, 20).map((test) => `-${shortened(keyOf(test), 200)}`),
 });
 
-const isWrittenIn = (test: TestResult, text = ""): boolean => titlesOf(test).some((title) => text.includes(title));
-
-/** Tests that are made from data can rightly go, or change their names, though their file is untouched. */
-async function sortMissing(
-  { project: { mirror }, sha }: CheckContext,
-  missing: TestResult[],
-  suite: Suite,
-): Promise<Record<"lost" | "generated", TestResult[]>> {
-  const sorted = { lost: [] as TestResult[], generated: [] as TestResult[] };
-  const skipped = new Set(withOutcome(suite.run.tests, "skipped").map(keyOf));
-  for (const [file, tests] of Map.groupBy(missing, ({ file }) => file)) {
-    const text = file ? await fileAt(mirror, sha, file) : undefined;
-    const isRun = suite.run.tests.some((test) => test.file === file);
-    const isGenerated = (test: TestResult): boolean =>
-      text !== undefined && isRun && !skipped.has(keyOf(test)) && !text.includes(titlesOf(test)[0] as string);
-    sorted.lost.push(...tests.filter((test) => !isGenerated(test)));
-    sorted.generated.push(
-      ...tests.filter(isGenerated).slice(addedTests(suite).filter((test) => test.file === file).length),
-    );
-  }
-  return sorted;
-}
-
 /** Of the tests that are gone from edited files, those that no new test is a renaming of. */
 function removedFrom(
   gone: TestResult[],
@@ -120,7 +88,10 @@ function removedFrom(
   { suite, edits }: Judging,
 ): TestResult[] {
   const skipped = new Set(withOutcome(suite.run.tests, "skipped").map(({ name }) => name));
-  const written = edits.flatMap(({ path, after }) => (after && gone.length > 0 ? casesIn(path, after.text) : []));
+  const passing = new Set(withOutcome(suite.run.tests, "passed").flatMap(titlesOf));
+  const written = edits
+    .flatMap(({ path, after }) => (after && gone.length > 0 ? casesIn(path, after.text) : []))
+    .filter(({ name }) => passing.has(name));
   const assertions = new Set(written.flatMap((one) => one.assertions));
   const newTitles = new Set(addedTests(suite).flatMap(titlesOf));
   const oldCases = new Map(

@@ -7,7 +7,7 @@ import type { TestResult, TestRun } from "../tests/run.ts";
 import { commandFor, runTests } from "../tests/run.ts";
 import { filesOf, keyOf, whyRed, withOutcome, withoutEvenMoved } from "./results.ts";
 import type { Stored } from "./store.ts";
-import { latestRun, storedRun, storeRun } from "./store.ts";
+import { latestRun, storedRun, storeTests } from "./store.ts";
 /** A green run of the tests on a change, with the results of the same command on its base. */
 export type Suite = { command: string; run: TestRun & { tests: TestResult[] }; before: TestResult[]; flaky: string[] };
 
@@ -28,23 +28,27 @@ export async function testsAt(context: CheckContext, sha: string, command: strin
 /** A runner can exit with 0 although a test has failed, and the code under test can make it. */
 export const isGreen = (run: TestRun): boolean => passed(run) && withOutcome(run.tests, "failed").length === 0;
 
+/** A command for the change, and one for the same tests on the base, unless none of them is there. */
+export type TestCommands = { command: string; onBase?: string; files?: string[] };
+
 /** Runs the tests on the change. It gives a suite if that is green and has results per test. */
 export async function runSuite(
   context: CheckContext,
   base: Base,
-  command: string,
+  commands: TestCommands,
   { withBase }: { withBase: boolean },
 ): Promise<[Outcome, Suite?]> {
+  const { command, onBase } = commands;
   // The base goes first, which leaves the tree with what the change's own run has built.
   const isKnownBare = latestRun(context)?.hasResults === false;
-  let before = isKnownBare || !withBase ? undefined : await baseResults(context, base.sha, command);
+  let before = isKnownBare || !withBase ? undefined : await baseResults(context, base.sha, commands);
   const run = await testsAt(context, context.sha, command);
-  if (run.tests && (withBase || !isGreen(run))) before ??= await baseResults(context, base.sha, command);
+  if (run.tests && (withBase || !isGreen(run))) before ??= await baseResults(context, base.sha, commands);
 
-  const again = (sha: string): Promise<Ran> => testsAt(context, sha, command);
+  const again = (sha: string): Promise<Ran> => testsAt(context, sha, sha === base.sha ? (onBase ?? "true") : command);
   if (!run.tests && !before?.tests) {
     const outcome = await judge(context, command, run, again, base.isGreen ? null : base.sha);
-    if (!outcome.failure) await storeRun(context, context.sha, command, run);
+    if (!outcome.failure) await storeTests(context, context.sha, command, run);
     return [outcome];
   }
 
@@ -57,11 +61,12 @@ export async function runSuite(
     const baseRed =
       (withBase && before?.isRed) || (mayBeRed && !passed(await again(base.sha)) && !passed(await again(base.sha)));
     const note = [jailNote(run), baseRed && "red on the base too"].filter(Boolean).join("; ") || null;
-    return [{ result: "red", ms, output, note, baseRed, failure: whyRed(command, run) }];
+    const failedFiles = filesOf(withOutcome(run.tests, "failed"));
+    return [{ result: "red", ms, output, note, baseRed, failedFiles, failure: whyRed(command, run) }];
   }
   const tests = settled.run.tests ?? [];
   const flaky = [...new Set([...settled.flaky, ...(before?.flaky ?? [])])];
-  await storeRun(context, context.sha, command, { ...settled.run, tests });
+  await storeTests(context, context.sha, command, { ...settled.run, tests });
   const note = flaky.length > 0 ? shortened(`flaky: ${flaky.join(", ")}`, 500) : null;
   const passing = withOutcome(tests, "passed");
   const proof = {
@@ -81,15 +86,26 @@ export const addedTests = ({ run, before }: { run: { tests: TestResult[] }; befo
 
 type BaseResults = Stored & { isFresh?: true; isRed?: true; flaky?: string[] };
 
-async function baseResults(context: CheckContext, sha: string, command: string): Promise<BaseResults> {
+export async function baseResults(
+  context: CheckContext,
+  sha: string,
+  { onBase: command, files }: TestCommands,
+): Promise<BaseResults> {
+  if (!command) return { runners: [], ms: 0 };
   const stored = await storedRun(context, sha, command);
   if (stored) return stored;
+  // A file of Go or Rust runs with others, so its results cannot be picked out of the whole suite's.
+  const canPick = files?.every((file) => !/\.(go|rs)$/.test(file));
+  const whole = canPick ? await storedRun(context, sha, context.project.profile.checks.test) : undefined;
+  if (whole?.tests?.every(({ file }) => file))
+    return { ...whole, tests: whole.tests.filter(({ file }) => files?.includes(file as string)) };
+
   const first = await testsAt(context, sha, command);
   const settled = isGreen(first)
     ? { run: first, flaky: [] }
     : first.tests && (await withoutFlakes({ ...context, sha }, command, first, first.tests));
   if (!settled) return { ...first, isFresh: true, isRed: true };
-  await storeRun(context, sha, command, settled.run);
+  await storeTests(context, sha, command, settled.run);
   return { ...settled.run, flaky: settled.flaky, isFresh: true };
 }
 

@@ -32,7 +32,11 @@ export const archiveOldRecords: Rule = (world) => {
 function isFinished(item: Item): boolean {
   const { status, stepRun, issue, tree, landed } = item;
   if (status !== "closed" || stepRun.results.clean?.kept !== null) return false;
-  return item.origin === "merge" || (hasIssue(item) && !issue.open && (landed !== null || !tree?.change));
+  return (
+    item.origin === "merge" ||
+    item.origin === "revert" ||
+    (hasIssue(item) && !issue.open && (landed !== null || !tree?.change))
+  );
 }
 
 /** The ids of those items that no rule will look for again. */
@@ -46,7 +50,7 @@ function unneeded(world: World, items: Item[]): string[] {
   return items.filter((item) => !isNeeded(item)).map(({ id }) => id);
 }
 
-function namedItems({ workers, queue, effects, candidate, branches }: State): Set<unknown> {
+function namedItems({ workers, queue, effects, train, branches }: State): Set<unknown> {
   return new Set([
     ...[...Object.values(workers), ...Object.values(queue)].map(({ item }) => item),
     ...Object.values(effects).flatMap((effect) => [
@@ -54,7 +58,7 @@ function namedItems({ workers, queue, effects, candidate, branches }: State): Se
       "issue" in effect && effect.issue,
       ...(effect.kind === "chain" ? effect.items.map(({ id }) => id) : (effect.lands ?? [])),
     ]),
-    ...(candidate.round?.chain?.links.map(({ item }) => item) ?? []),
+    ...(train.round?.chain?.links.map(({ item }) => item) ?? []),
     // Without its item, a merge that was abandoned would be filed again.
     branches && branches.behind > 0 && mergeItem(branches),
   ]);

@@ -5,7 +5,7 @@ import { lineOf } from "../issues/issue-lines.ts";
 import { type Line, linesOf } from "../issues/lines.ts";
 import type { Item } from "../item.ts";
 import { assignmentsOf, entriesOf, entryFrom } from "../lookup.ts";
-import { type At, close, type Decision, type Rule, raise, start, type World } from "../world.ts";
+import { type At, close, type Decision, landsAlone, type Rule, raise, start, type World } from "../world.ts";
 import { blocked, cycleIn, stackOf } from "./dependencies.ts";
 import { kindOf } from "./order.ts";
 
@@ -31,8 +31,8 @@ export function heldUp(at: At): Decision | undefined {
     item.tree && !item.landed && (step.kind === "checks" || step.kind === "land") && stackOf(state, profile, item);
   if (!stack || item.stepRun.results.sync?.conflict) return;
   if (stack.head !== item.tree?.base) return start({ kind: "sync", item: item.id, landing: false });
-  // In a candidate, the two can land together.
-  return step.kind === "land" && profile.run.land !== "candidate"
+  // On the train, the two can land together.
+  return step.kind === "land" && landsAlone(world, item)
     ? `lands after #${stack.on.id}, which it is stacked on`
     : undefined;
 }

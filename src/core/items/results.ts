@@ -1,4 +1,4 @@
-import type { Choice } from "../entry.ts";
+import type { EntryDraft } from "../entry.ts";
 import type { Tree } from "../evidence.ts";
 import { type CheckRun, codeBase, lastCheck } from "../evidence.ts";
 import type { Item, Landing } from "../item.ts";
@@ -99,7 +99,14 @@ export function markLanded(state: State, item: string, landing: Landing): void {
 function blameBase(state: State, item: Item, run: CheckRun, at: number): void {
   if (state.landing === item.id) state.landing = null;
   if (entryOfType(state, "red-base") || state.branches?.baseSha !== (item.tree && codeBase(item.tree))) return;
-  const text = `The base itself is red on "${lastCheck(run)}". Items that fail there wait until it moves.\n\n${run.failure}`;
-  const choices: Choice[] = [{ label: "check again", action: "dismiss" }];
-  addEntry(state, { type: "red-base", kind: "stop", item: null, text, choices }, at);
+  state.train.redBaseAt = state.seq;
+  addEntry(state, redBaseEntry(lastCheck(run), run.failure), at);
 }
+
+export const redBaseEntry = (check: string | null | undefined, failure: string | null): EntryDraft => ({
+  type: "red-base",
+  kind: "stop",
+  item: null,
+  text: `The base itself is red on "${check}". Items that fail there wait until it moves.\n\n${failure}`,
+  choices: [{ label: "check again", action: "dismiss" }],
+});

@@ -1,4 +1,5 @@
 import { type Choice, notice } from "../entry.ts";
+import type { Events } from "../events.ts";
 import { issueTextOf } from "../inputs.ts";
 import type { Issue } from "../issue.ts";
 import { declaredBy } from "../issues/issue-lines.ts";
@@ -21,9 +22,16 @@ export const itemReducers: Reducers = {
       else Object.assign(item, { issue, declared: declaredBy(issue) });
     },
 
-    "merge.filed"(state, { item: id, title, step }, at) {
-      const issue: Issue = { id, title, body: "", open: true, labels: [], milestone: null, after: [], files: [] };
-      state.items[id] = { ...newItem(issue, at), origin: "merge", picked: true, status: "running", step };
+    "merge.filed"(state, event, at) {
+      state.items[event.item] = { ...withoutIssue(event, at), origin: "merge" };
+    },
+
+    "revert.filed"(state, event, at) {
+      state.items[event.item] = {
+        ...withoutIssue(event, at),
+        origin: "revert",
+        reverts: { item: event.of, sha: event.sha },
+      };
     },
 
     "clean.asked"(state) {
@@ -136,6 +144,11 @@ function reopen(state: State, item: Item, issue: Issue, at: number): void {
     tree: item.landed && item.stepRun.results.clean?.kept === null ? null : item.tree,
     note: residue ? { kind: "step", text: `Part has landed. Left to do: ${residue}` } : null,
   };
+}
+
+function withoutIssue({ item: id, title, step }: Events["merge.filed"], at: number): Item {
+  const issue: Issue = { id, title, body: "", open: true, labels: [], milestone: null, after: [], files: [] };
+  return { ...newItem(issue, at), picked: true, status: "running", step };
 }
 
 const newStepRun = (id: number): StepRun => ({

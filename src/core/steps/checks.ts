@@ -1,8 +1,10 @@
-import { type Change, type CheckRun, type Hold, lastCheck } from "../evidence.ts";
+import type { Event } from "../events.ts";
+import { type Change, type CheckRun, codeHead, type Hold, lastCheck } from "../evidence.ts";
 import { hasIssue } from "../item.ts";
 import { entryOfType, underWay } from "../lookup.ts";
 import { shownHolds } from "../proof.ts";
-import { type At, type Decision, start } from "../world.ts";
+import { gateName, hasSlotForSuite } from "../train/members.ts";
+import { type At, type Decision, landsAlone, start } from "../world.ts";
 import { fail, heldBack, moveTo, ok, stop, unapproved } from "./moves.ts";
 import { freeTree } from "./trees.ts";
 
@@ -35,9 +37,19 @@ export function unchecked(at: At, change: Change, { evenPaused }: { evenPaused: 
   }
   const held = heldBack(world, { evenPaused });
   if (held) return held;
-  const running = underWay(state, "check");
+  const running = underWay(state, "check").filter(({ whole }) => !whole);
   if (running.length >= profile.checks.slots) return "waits for a slot to run its checks";
   return start({ kind: "check", item: item.id, sha: change.head, approved, tree: freeTree(state, "check") });
+}
+
+/** Has the whole suite run on a change that has passed its own tests. A pull request's own CI may do that. */
+export function withoutWholeSuite({ world, item }: At, { head: sha }: Change): Decision | undefined {
+  const { state, profile } = world;
+  if (!item.checks[sha]?.partial || !codeHead(item.tree) || (profile.checks.on === "ci" && landsAlone(world, item)))
+    return;
+  const held = heldBack(world, { evenPaused: state.landing === item.id });
+  if (held || !hasSlotForSuite(world)) return held ?? "waits for a slot to run the whole suite";
+  return start({ kind: "check", item: item.id, sha, approved: true, whole: true, tree: freeTree(state, gateName) });
 }
 
 /** An item that failed where its base fails too spends no attempt. It tries again once the base moves or a person says so. */
@@ -49,12 +61,16 @@ export function redBase({ world, item }: At, { landing }: { landing: boolean }):
   return landing && world.state.landing ? undefined : start({ kind: "sync", item: item.id, landing });
 }
 
-function failed(at: At, what: string, text: string): Decision {
-  return hasIssue(at.item) ? fail(at, what, { kind: "checks", text }) : stop(at, `${what} on the merge\n\n${text}`);
+export function failed(at: At, what: string, text: string): Event[] {
+  return hasIssue(at.item)
+    ? fail(at, what, { kind: "checks", text })
+    : stop(at, `${what} on the ${at.item.origin}\n\n${text}`);
 }
 
 export function conflict(at: At, text: string): Decision {
   const { base = "", default: main = "" } = at.world.state.branches ?? {};
+  if (at.item.reverts)
+    return stop(at, `later work on ${base} conflicts with the revert. Revert it by hand.\n\n${text}`);
   if (!hasIssue(at.item))
     return stop(at, `${main} conflicts with ${base}. Merge it into ${base} by hand, and push.\n\n${text}`);
   return fail(at, "the change conflicts with the base", { kind: "conflict", text });

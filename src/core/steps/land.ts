@@ -1,13 +1,13 @@
 import type { Step } from "../../profile/steps.ts";
-import { joinCandidate } from "../candidate/join.ts";
 import type { Event } from "../events.ts";
-import type { Hold } from "../evidence.ts";
-import { codeBase, codeHead } from "../evidence.ts";
+import type { Change, Hold, Tree } from "../evidence.ts";
 import type { Item } from "../item.ts";
 import { hasIssue, hasLandedBefore } from "../item.ts";
 import { shownHolds } from "../proof.ts";
-import { type At, askFeatures, type Decision, start } from "../world.ts";
-import { conflict, redBase, unchecked } from "./checks.ts";
+import { joinTrain } from "../train/join.ts";
+import { isApprovedByHand } from "../train/members.ts";
+import { type At, askFeatures, type Decision, landsAlone, start, whyHeldBack } from "../world.ts";
+import { conflict, redBase, unchecked, withoutWholeSuite } from "./checks.ts";
 import { moveTo, ok, paused, retry, unapproved } from "./moves.ts";
 import { isCurrent, readyVerdict } from "./review.ts";
 
@@ -20,37 +20,43 @@ export function syncStep(at: At): Decision {
 }
 
 /**
- * The only step that lands. It takes nothing on trust from the steps before it: the commit that it lands sits on the
- * base as just fetched, has green checks of its own, and has a patch that the last review passed.
+ * The only step that lands. It takes nothing on trust from the steps before it: the change has green checks of its own
+ * and a patch that the last review passed, and the whole suite passes on the very commit that is pushed.
  */
 export function landStep(at: At): Decision {
   const { world, item } = at;
-  const { state } = world;
   if (item.landed) return ok(at);
   // An item that starts here has its stepRun only once it has moved.
   if (item.status === "queued") return [];
-
-  const { sync, push } = item.stepRun.results;
+  const { sync } = item.stepRun.results;
   if (sync?.conflict) return conflict(at, sync.conflict);
-  const { tree } = item;
-  const change = tree?.change;
-  const byHand = item.approved.includes(`land ${change?.patch}`);
-  if (hasIssue(item)) {
-    const obstacle = unproven(at, byHand);
-    if (obstacle) return obstacle;
-    if (world.profile.run.land === "candidate" && change) return joinCandidate(at, change);
-  } else if (sync && !change) return [{ type: "item.closed", item: item.id, reason: "the base has it already" }];
-  if (state.paused && !byHand && state.landing !== item.id) return paused;
-  if (state.landing && state.landing !== item.id) return `waits for #${state.landing} to land`;
+  const obstacle = (hasIssue(item) ? unproven(at) : unmade(at)) ?? whyHeldBack(world, item);
+  if (obstacle) return obstacle;
+  const tree = item.tree as Tree;
+  return landsAlone(world, item) ? landAlone(at, tree, tree.change as Change) : joinTrain(at, tree.change as Change);
+}
 
+/** A merge or a revert gets its change from a sync. */
+function unmade({ world, item }: At): Decision | undefined {
+  if (!item.stepRun.results.sync)
+    return world.state.paused ? paused : start({ kind: "sync", item: item.id, landing: false });
+  return item.tree?.change ? undefined : [{ type: "item.closed", item: item.id, reason: "the base has it already" }];
+}
+
+/** What a feature lands, such as a pull request, cannot be stacked. So each takes a turn on the base as just fetched. */
+function landAlone(at: At, tree: Tree, change: Change): Decision {
+  const { world, item } = at;
+  const { state } = world;
+  if (state.paused && !isApprovedByHand(item) && state.landing !== item.id) return paused;
+  if (state.landing && state.landing !== item.id) return `waits for #${state.landing} to land`;
+  if (state.train.round && !state.landing) return "waits for the train to land";
   const waits = redBase(at, { landing: true });
   if (waits) return waits;
-  if (!sync || !state.landing || !tree || !change) return start({ kind: "sync", item: item.id, landing: true });
-  if (push) return lostRace(at, "during the push");
+  if (!item.stepRun.results.sync || !state.landing) return start({ kind: "sync", item: item.id, landing: true });
   return (
     unchecked(at, change, { evenPaused: true }) ??
-    askFeatures(world, (feature) => feature.land?.(at, tree)) ??
-    start({ kind: "push", item: item.id, sha: codeHead(tree) as string, onto: codeBase(tree) })
+    withoutWholeSuite(at, change) ??
+    (askFeatures(world, (feature) => feature.land?.(at, tree)) as Decision)
   );
 }
 
@@ -59,18 +65,19 @@ export const lostRace = (at: At, when: string): Event[] =>
   retry(at, { step: at.step.name, counter: "races", most: mostLostRaces, what: `the base moved ${when}` });
 
 /** A review of this very patch, and a person's yes to it unless the profile waives that. */
-function unproven(at: At, byHand: boolean): Decision | undefined {
+function unproven(at: At): Decision | undefined {
   const change = at.item.tree?.change;
+  const byHand = isApprovedByHand(at.item);
   const isReviewed = hasLandedBefore(at.item) || readyVerdict(at.item, lastOf(at, "review"));
   if (!change || !isReviewed) return moveTo(at, lastOf(at, "checks").name);
-  // Nobody is asked about a change whose checks were voided. The head of the queue is checked after its sync.
-  const needsChecks = !byHand && at.world.state.landing !== at.item.id && !at.world.profile.run.auto_land;
-  const waits =
-    (needsChecks ? (redBase(at, { landing: false }) ?? unchecked(at, change, { evenPaused: false })) : undefined) ??
-    askFeatures(at.world, (feature) => feature.beforeLanding?.(at, change));
-  if (waits) return waits;
   const changed = at.item.checks[change.head]?.changed;
-  if (byHand || (at.world.profile.run.auto_land && !changed)) return;
+  const needsYes = !byHand && (!at.world.profile.run.auto_land || changed);
+  // A person is asked only once the whole suite has passed.
+  const unready =
+    needsYes &&
+    (redBase(at, { landing: false }) ?? unchecked(at, change, { evenPaused: false }) ?? withoutWholeSuite(at, change));
+  const waits = unready || askFeatures(at.world, (feature) => feature.beforeLanding?.(at, change));
+  if (waits || !needsYes) return waits;
   const text = changed ? changedText(at.item, changed) : "Ready to land";
   return unapproved(at, { kind: "land", grants: `land ${change.patch}`, text, yes: "land" });
 }

@@ -1,10 +1,10 @@
 import { atDailyCap } from "../budget.ts";
-import { gateTiming, joinedAt } from "../candidate/members.ts";
 import type { Event } from "../events.ts";
 import type { Item } from "../item.ts";
 import { itemEffects } from "../lookup.ts";
 import type { State, Timer } from "../state.ts";
 import { heldBack } from "../steps/moves.ts";
+import { gateTiming, joinedAt } from "../train/members.ts";
 import { firstOf, type Rule, type Timing, type World } from "../world.ts";
 import { nextTime } from "./cron.ts";
 import { timerNamed } from "./state.ts";
@@ -66,6 +66,6 @@ export function workRanOut(world: World): boolean {
   // An item that waits for another item does not count: that one may be waiting for the gate, or for a person.
   const isRetrying = ({ status, stepRun }: Item): boolean => status === "running" && stepRun.failure !== null;
   const atWork = world.active.length + itemEffects(state).length + world.workedOnElsewhere.length;
-  if (atWork > 0 || left.some(isRetrying)) return false;
+  if (atWork > 0 || state.train.round?.atOnce || left.some(isRetrying)) return false;
   return left.length === 0 || (mayStartTimedWork(world) && !atDailyCap(world));
 }

@@ -34,8 +34,8 @@ export type Claims = {
   take(item: string, isWanted: (last: ClaimRecord) => Promise<boolean>): Promise<ClaimRecord | null>;
   /** Renews our claim, or with `changes` ends it. Somebody else's is left as it is. */
   renew(item: string, changes?: Partial<ClaimRecord>): Promise<ClaimRecord | null>;
-  /** Moves the base to the last landing and renews each one's claim in one atomic push: all of it happens, or none. */
-  land(landings: Landing[], onto: string): Promise<{ pushed: boolean; records: (ClaimRecord | null)[] }>;
+  /** Moves the base to `tip` and renews each landing's claim in one atomic push: all of it happens, or none. */
+  land(landings: Landing[], onto: string, tip: string): Promise<{ pushed: boolean; records: (ClaimRecord | null)[] }>;
 };
 
 type Landing = NonNullable<ClaimRecord["landed"]> & { item: string };
@@ -86,7 +86,7 @@ export function openClaims(mirror: Mirror, stateFolder: string, lease: number): 
           ? swap(mirror, item, found, { ...found.record, expires: expiry(), ...changes })
           : found.record,
       ),
-    land: (landings, onto) =>
+    land: (landings, onto, tip) =>
       inTurns(landings, async (found) => {
         const records = found.map(({ record }) => record);
         // Before a crash, this very push may have gone through.
@@ -100,7 +100,7 @@ export function openClaims(mirror: Mirror, stateFolder: string, lease: number): 
           beside.push({ ref: claimRef(item), from: (found[index] as Found).sha, to: await write(mirror, record) });
         }
         try {
-          const pushed = await mirror.push((landings.at(-1) as Landing).sha, onto, beside);
+          const pushed = await mirror.push(tip, onto, beside);
           return { pushed, records: pushed ? next : records };
         } catch (error) {
           const now = await Promise.all(landings.map(async ({ item }) => (await read(mirror, item)).record));

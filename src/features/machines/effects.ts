@@ -63,13 +63,14 @@ export const effects: FeatureEffects = { table, push: pushClaimed, confirmOwners
 /** Moves the base and the items' claims in one atomic push, so that nothing lands on a claim that was lost. */
 async function pushClaimed(context: EffectContext, commits: Commits, onto: string): Promise<boolean | undefined> {
   const { project, state } = context;
-  if (!commits.every(({ item }) => needsClaim(project.profile, get(state.items, item)))) return;
-  const landings = commits.map(({ item, sha }) => ({
+  const claimed = commits.filter(({ item }) => needsClaim(project.profile, get(state.items, item)));
+  if (claimed.length === 0) return;
+  const landings = claimed.map(({ item, sha }) => ({
     item,
     sha,
     residue: get(state.items, item).done?.residue ?? null,
   }));
-  const { pushed, records } = await claimsOf(context).land(landings, onto);
+  const { pushed, records } = await claimsOf(context).land(landings, onto, commits.at(-1)?.sha as string);
   // A landing that was made before the claim went must be recorded as one, not stopped.
   for (const [index, record] of records.entries())
     if (!pushed || claimsOf(context).isOurs(record)) see(context, landings[index]?.item as string, record);

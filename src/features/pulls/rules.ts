@@ -15,6 +15,7 @@ export const rules: FeatureRules = {
   interrupt: followPull,
   beforeStep: openDraft,
   beforeLanding: (at, change) => (landsByPull(at) ? beforeQueue(at, change) : undefined),
+  landsAlone: (world, item) => landsByPull({ world, item }),
   land: (at, tree) => (landsByPull(at) ? mergePull(at, codeHead(tree) as string, codeBase(tree)) : undefined),
 
   describe(event, state) {
@@ -28,7 +29,7 @@ export const rules: FeatureRules = {
  * A merge of the default branch is always pushed, since a squash would lose its second parent. A tree that holds
  * files from outside the repository needs no pull request until its change has code.
  */
-const landsByPull = ({ world, item }: At): boolean =>
+const landsByPull = ({ world, item }: Pick<At, "world" | "item">): boolean =>
   world.profile.run.land === "pull-request" && hasIssue(item) && item.tree?.code?.head !== null;
 
 function describePull({ item, pull }: Event<"pull.seen">, state: State): Said {

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { type Command, decides, reads } from "../../api/commands.ts";
 import type { FeatureCommands, Handlers } from "../../api/host.ts";
-import { membersOf } from "../../core/candidate/members.ts";
+import { membersOf } from "../../core/train/members.ts";
 import { Refusal } from "../../errors.ts";
 import { scheduleShape, schedulesOf } from "./status.ts";
 
@@ -35,7 +35,7 @@ const handlers: Handlers<keyof typeof table> = {
     }
     const isGate = !host.profile.schedule.some((entry) => entry.name === name);
     const where = isGate ? "on the candidate" : "in the jobs window";
-    if (isGate && !host.state.candidate.round && membersOf(host.state).length === 0)
+    if (isGate && !host.state.train.round && membersOf(host.state).length === 0)
       throw new Refusal("The candidate is empty, so there is nothing to gate.");
     const isRunning = (): boolean => schedulesOf(host).some((one) => one.name === name && one.state === "running");
     if (isRunning()) throw new Refusal(`${name} is running already, ${where}.`);

@@ -1,11 +1,11 @@
 import * as z from "zod";
 import type { Host } from "../../api/host.ts";
 import { iso } from "../../api/outputs/item.ts";
-import { gateName } from "../../core/candidate/members.ts";
 import { text, textOrNull } from "../../core/fields.ts";
 import { underWay } from "../../core/lookup.ts";
 import { nextDue, timingsOf, whenOf } from "../../core/timers/rules.ts";
 import { timerNamed } from "../../core/timers/state.ts";
+import { gateName } from "../../core/train/members.ts";
 
 export const scheduleShape = z.object({
   name: text,
@@ -35,7 +35,7 @@ export function schedulesOf(host: Host): Schedule[] {
     const { asked, last } = timerNamed(state, name) ?? {};
     const next = nextDue(state, timing, now);
     const running =
-      (name === gateName && state.candidate.round !== null) ||
+      (name === gateName && state.train.round !== null && !state.train.round.atOnce) ||
       underWay(state, "job").some((effect) => effect.name === name);
     return {
       name,

@@ -11,6 +11,7 @@ export const rules: FeatureRules = {
   schemas,
 
   // A change to the pages alone lands by being published.
+  landsAlone: (_world, { tree }) => tree?.code?.head === null,
   land: ({ item }, tree) => (codeHead(tree) ? undefined : start({ kind: "wiki", item: item.id })),
 
   // Other pages are published once their code has landed, and the item has left the landing queue.

@@ -1,17 +1,43 @@
-import type { Candidate } from "../../api/shapes.ts";
+import type { Candidate, Status, Train } from "../../api/shapes.ts";
 import { dayAndClock } from "../../api/text.ts";
 import type { Row, Section, Source } from "../model.ts";
 import { actionsBlock } from "../offers.ts";
-import { code, dim, facts, plain, toned } from "../parts.ts";
+import { code, dim, facts, plain, present, toned } from "../parts.ts";
+import { trainLine } from "../train.ts";
 import { itemsBlock } from "./items.ts";
 
 export const builds: Section = {
   title: "Builds",
   position: 9,
   empty: 'Nothing has been built. Gate each night with run.land = "candidate".',
-  rows: (source) => (source.status.candidate ? [candidateRow(source.status.candidate, source)] : []),
-  printed: ({ candidate }) => [candidate && `Candidate: ${progressOf(candidate)}\nLast gate: ${lastGate(candidate)}`],
+  rows: (source) => {
+    const { train, candidate } = source.status;
+    return present(
+      train && isMoving(source.status) && trainRow(train, source),
+      candidate && candidateRow(candidate, source),
+    );
+  },
+  printed: (status) => [
+    status.train && isMoving(status) && `Train: ${trainLine(status.train)}`,
+    status.candidate && `Candidate: ${progressOf(status.candidate)}\nLast gate: ${lastGate(status.candidate)}`,
+  ],
 };
+
+const isMoving = ({ candidate }: Status): boolean => candidate?.state !== "gathering";
+
+const trainRow = (train: Train, { status }: Source): Row => ({
+  key: "train",
+  name: [{ text: "train", width: 11 }, dim(trainLine(train))],
+  subject: {},
+  card: () => ({
+    title: [plain("Train")],
+    badge: { text: train.state, tone: train.state === "searching" ? "red" : "cyan" },
+    blocks: [
+      facts({ now: trainLine(train) }),
+      itemsBlock(train.items.flatMap(({ id }) => status.items.find((item) => item.id === id) ?? [])),
+    ],
+  }),
+});
 
 function candidateRow(candidate: Candidate, source: Source): Row {
   const { items, state, last } = candidate;

@@ -101,6 +101,9 @@ async function work(project, { issue }: PastCommit) {
     if (entry?.kind === "approval" && !held && entry.text.startsWith("Approve")) {
       held = entry.text.replace(/^Approve \w+\? /, "").split("\n", 1)[0];
       await project.call("approve", { item: id });
+    } else if (entry?.kind === "land") {
+      held ??= entry.text.split("\n")[2];
+      await project.call("approve", { item: id });
     } else if (entry || /^(the base is red|set-up fails on the base)/.test(item.reason)) {
       const why = entry?.text ?? item.reason;
       await withdraw(project, id);
@@ -117,8 +120,12 @@ async function work(project, { issue }: PastCommit) {
     effectsMs,
     outcome: held ? "held" : "landed",
     why: held ?? "",
-    ms: Date.parse(ended.findLast(({ kind }) => kind === "push").at) - filed,
-    checksMs: runs.reduce((sum, { name, ms }) => sum + (name === "ready" ? 0 : ms), 0),
+    ms: Date.parse(ended.findLast(({ kind }) => kind === "push-chain").at) - filed,
+    checksMs: runs.reduce((sum, { name, ms }) => sum + (name === "ready" ? 0 : ms), effectsMs.gate ?? 0),
+    proofMs: runs.reduce(
+      (sum, { name, ms }) => sum + (/^(steady|emptied functions|old tests)$/.test(name) ? ms : 0),
+      0,
+    ),
   };
 }
 

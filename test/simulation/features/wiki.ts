@@ -5,7 +5,7 @@ import { beforeLanding, confirmEvidence } from "../promises.ts";
 import { confirmClaim } from "./machines.ts";
 
 export const wiki = {
-  isOn: ({ features, land }) => features.includes("wiki") && land !== "candidate",
+  isOn: ({ features }) => features.includes("wiki"),
   settings: { wiki: { enabled: true } },
   initial: () => ({ wiki: { version: 0, published: new Set() } }),
   effects: { wiki: { takes: 5000, remote: true, run: publishPages } },

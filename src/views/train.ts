@@ -1,0 +1,25 @@
+import type { Train } from "../api/shapes.ts";
+import { lasting } from "../core/usage.ts";
+import { present } from "./parts.ts";
+
+const listed = (ids: string[]): string => ids.map((id) => `#${id}`).join(", ");
+
+/** Who is on the train, what is running and the time left, in a line. */
+export function trainLine({ items, state, runs }: Train): string {
+  const [aboard, next] = [true, false].map((wanted) =>
+    items.filter(({ stacked }) => stacked === wanted).map(({ id }) => id),
+  );
+  return present(
+    aboard?.length ? listed(aboard) : undefined,
+    state === "searching" && "red, and being searched for the culprit",
+    state === "pushing" && "being pushed",
+    ...runs.map(runText),
+    next?.length ? `next: ${listed(next)}` : undefined,
+  ).join("; ");
+}
+
+function runText({ through, what, ends }: Train["runs"][number]): string {
+  const left = ends ? Date.parse(ends) - Date.now() : undefined;
+  const time = left === undefined ? "" : left > 0 ? `, about ${lasting(left)} left` : ", longer than usual";
+  return `running ${what} on ${through ? `#${through}` : "the base"}${time}`;
+}

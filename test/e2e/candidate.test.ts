@@ -38,10 +38,11 @@ test("of five items with one bad, four land as the gated commit, through kills o
   expect((await first).signal).toBe("SIGKILL");
   expect((await killed("before push-chain", "--until-idle")).signal).toBe("SIGKILL");
   expect(project.landed()).toEqual([]);
-  expect((await status()).candidate.last).toMatchObject({ green: false, part: "slow", guilty: "3" });
+
   expect((await killed("after push-chain", "--until-idle")).signal).toBe("SIGKILL");
   await project.drain();
 
+  expect(events("gate.red")).toMatchObject([{ part: "slow", guilty: "3" }]);
   const good = gathered.candidate.items.filter((id) => id !== "3");
   expect(project.landed()).toEqual(good.map((id) => `Issue ${id} (#${id})`));
   const tip = project.git("-C", project.remote, "rev-parse", "integration");

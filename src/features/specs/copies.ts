@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Item } from "../../core/item.ts";
+import { underWay } from "../../core/lookup.ts";
 import type { State } from "../../core/state.ts";
 import { readText } from "../../files.ts";
 import { fileAt } from "../../git/files.ts";
@@ -24,7 +25,9 @@ export async function uncommittedSpecs(project: Project, state: State, item: Ite
   );
   const files: ExtraFile[] = [];
   for (const spec of new Set([...filed, ...named.slice(0, mostNamed)])) {
-    const [committed, asFiled] = [await fileAt(mirror, sha, spec), state.specs[spec]?.text];
+    // A spec's first issue can start while the rest are still being filed.
+    const asFiled = underWay(state, "spec").find(({ path }) => path === spec)?.text ?? state.specs[spec]?.text;
+    const committed = await fileAt(mirror, sha, spec);
     const content = committed === undefined ? (asFiled ?? inCheckout(project, spec)) : asFiled;
     if (!content || (committed !== undefined && digestOf(committed) === digestOf(content))) continue;
     const path = committed === undefined ? spec : `${spec.replace(/\.md$/i, "")}.approved.md`;

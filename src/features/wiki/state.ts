@@ -7,7 +7,9 @@ import type { Wiki } from "./events.ts";
 export const reducers: Reducers = {
   onEffect: {
     wiki: {
-      started: (_state, effect) => void (effect.lands = [effect.item]),
+      started(state, effect) {
+        if (!get(state.items, effect.item).landed) effect.lands = [effect.item];
+      },
       done(state, effect, { sha }, at) {
         const item = get(state.items, effect.item);
         item.wikiCommit = sha;

@@ -59,6 +59,7 @@ function summary(results: Replayed[]): string {
     lines.push(
       `After the first, the median item takes ${seconds(whole)}, or ${(whole / bareMs).toFixed(1)}× the tests alone.`,
       `It adds ${seconds(added)} to its own check runs; the target is under 5s.`,
+      `Steadiness, emptied functions and old tests take ${seconds(median(warm.map(({ proofMs }) => proofMs)))} of its checks.`,
       `Its longest effects: ${longestEffects(warm)}.`,
     );
   }

@@ -29,7 +29,7 @@ async function counted(setup, { files = {}, teardown = "", kind = "auto" } = {})
     },
   });
   const { project } = sample;
-  const item = { id: "1", issue: { title: "One", open: false }, checks: {}, tree: null } as Item;
+  const item = { id: "1", treeName: "item-1", issue: { title: "One", open: false }, checks: {}, tree: null } as Item;
   return {
     ...sample,
     item,
@@ -186,7 +186,7 @@ test.for([
   item.landed = { sha: (await handIn()).change.head, at: 0 };
   expect(await cleanItem(project, item)).toBeNull();
 
-  Object.assign(item, { id: "2", tree: null, landed: null });
+  Object.assign(item, { id: "2", treeName: "item-2", tree: null, landed: null });
   await prepare(untouchedTree(tip));
   expect(await inside("item-2", state)).toBe(fresh);
   expect(runs()).toHaveLength(setups);

@@ -93,7 +93,9 @@ test("a tree with new files in a submodule's folder is not removed", async () =>
   );
   const { tree } = await code("touch vendor/lib/new off/new", "item-1");
   writeWhole(treeFolders(project, "item-1").record, "{}");
-  expect(await cleanItem(project, { id: "1", issue: { open: false }, tree, checks: {} })).toMatch(/vendor\/lib.*off/s);
+  expect(await cleanItem(project, { id: "1", treeName: "item-1", issue: { open: false }, tree, checks: {} })).toMatch(
+    /vendor\/lib.*off/s,
+  );
 });
 
 test("a submodule that cannot be fetched is a fault only if the maintainer has it checked out", async () => {

@@ -91,7 +91,7 @@ describe.each(["bubblewrap", "sandbox-runtime"])("%s", (kind) => {
   test("kills every child at a timeout, even one in a session of its own", async () => {
     const { inside, work } = await jailed({ jail: { kind } });
     const isHeld = () => execaSync("flock", ["-n", join(work, "lock"), "true"], { reject: false }).failed;
-    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "setInterval", "clearInterval", "performance"] });
     onTestFinished(() => void vi.useRealTimers());
     const started = Promise.withResolvers();
     const ran = inside("checks", "setsid flock lock sh -c 'echo held; sleep 100' & wait", {

@@ -19,6 +19,7 @@ export type Replayed = {
   bareMs: number;
   ms?: number;
   checksMs?: number;
+  proofMs?: number;
   /** The time of each kind of effect. Effects can overlap. */
   effectsMs?: Record<string, number>;
 };

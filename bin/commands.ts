@@ -29,7 +29,7 @@ export const setupCommands: Commands = (program, { paths, view }) => {
   program
     .command("init")
     .description("write a profile for this repository")
-    .option("--workflows", "also write GitHub Actions that run its checks and label new issues; a profile is kept")
+    .option("--workflows", "also write CI workflows that run its checks and label new issues; a profile is kept")
     .action(async ({ workflows }: { workflows?: boolean }) =>
       (await import("../src/init/init.ts")).init({ ...program.opts<{ project?: string }>(), workflows }, print),
     );

@@ -7,6 +7,8 @@ import { excerpt } from "../src/checks/excerpt.ts";
 import { noUsage } from "../src/core/usage.ts";
 import { messageOf, Refusal } from "../src/errors.ts";
 import { loadEffects } from "../src/features/load.ts";
+import { proveAccess } from "../src/forge/access.ts";
+import { forgeName } from "../src/forge/kinds.ts";
 import { gitProofs } from "../src/git/prove.ts";
 import { treeProofs } from "../src/git/prove-trees.ts";
 import { jailAdvice } from "../src/jail/advice.ts";
@@ -17,7 +19,6 @@ import { openProject } from "../src/open-project.ts";
 import { type Paths, pathsIn } from "../src/paths.ts";
 import { loadProfile } from "../src/profile/load.ts";
 import type { Project } from "../src/project.ts";
-import { proveAccess } from "../src/tracker/github/access.ts";
 import { openTracker } from "../src/tracker/open.ts";
 import { modelProofs, spentText } from "./doctor-models.ts";
 
@@ -57,7 +58,7 @@ export async function doctor(real: Paths, say: (line: string) => void, live = fa
     if (live) catchInterruptions();
     for (const [model, proof] of Object.entries(modelProofs({ paths, profile }, live ? spent : undefined)))
       await prove(model, proof);
-    if (profile.tracker.kind === "github") await prove("GitHub", () => proveAccess(profile));
+    if (profile.tracker.kind !== "local") await prove(forgeName(profile), () => proveAccess(profile));
     await prove("issues", async () => {
       const { issues, problems } = await openTracker(profile).list();
       if (Object.keys(problems).length > 0) throw new Refusal(Object.values(problems).join("\n"));

@@ -10,9 +10,9 @@ import type { Tree } from "../core/evidence.ts";
 import type { Item } from "../core/item.ts";
 import { hasLandedBefore } from "../core/item.ts";
 import { readJson, writeWhole } from "../files.ts";
+import { inert } from "../forge/text.ts";
 import { treeFolders } from "../jail/shell.ts";
 import { outsideFilesOf, type Project } from "../project.ts";
-import { inert } from "../tracker/github/text.ts";
 import { squash } from "./changes.ts";
 import { commit } from "./commits.ts";
 import { line } from "./git.ts";
@@ -131,6 +131,6 @@ function commitMessage({ profile }: Project, { id, issue, done }: Item): string 
   const trailers = [`Issue: #${id}`, done && `Agent: ${done.worker} (${done.model})`].filter(Boolean).join("\n");
   const paragraphs = [`${issue.title} (#${id})`, done?.summary.trim(), trailers].filter(Boolean);
   const message = `${paragraphs.join("\n\n")}\n`.replaceAll("\0", "");
-  // GitHub acts on mentions and closing keywords in commits too.
-  return profile.tracker.kind === "github" ? inert(message) : message;
+  // A forge acts on mentions and closing keywords in commits too.
+  return profile.tracker.kind === "local" ? message : inert(message);
 }

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { writeWhole } from "../files.ts";
+import { gitAccess } from "../forge/token.ts";
 import type { Profile } from "../profile/schema.ts";
-import { gitAccess } from "../tracker/github/token.ts";
 import { asVariables, type Config, carriedSettings, identityIn, readConfig, settingPath } from "./config.ts";
 import { bareGit, type Git, gitIn, line } from "./git.ts";
 import { findCheckout, findRemote, type Remote } from "./remote.ts";

@@ -2,6 +2,8 @@ import { existsSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { providerOf } from "../core/lookup.ts";
 import { messageOf, Refusal } from "../errors.ts";
+import { forgeName } from "../forge/kinds.ts";
+import { type ForgeSettings, forgeAt } from "../forge/remote.ts";
 import { gitIn, line } from "../git/git.ts";
 import { profileName, realPath } from "../paths.ts";
 import { hasLogin, usualVariables } from "../profile/keys.ts";
@@ -26,7 +28,7 @@ const usualModels = [
 
 type Asked = { project?: string; workflows?: boolean };
 
-/** Writes a profile for the repository around the current folder, and with `workflows` its GitHub Actions. */
+/** Writes a profile for the repository around the current folder, and with `workflows` its CI's workflows. */
 export async function init({ project: named, workflows }: Asked, say: (text: string) => void): Promise<void> {
   const here = named ? dirname(resolve(named)) : process.cwd();
   const root = await line(gitIn(here)(["rev-parse", "--show-toplevel"])).catch((error: unknown) => {
@@ -52,13 +54,11 @@ async function writeProfile(folder: string, root: string, file: string): Promise
   );
   const models = reachable.length > 0 ? reachable.slice(0, 2) : usualModels.slice(0, 1);
   const origin = await line(gitIn(root)(["config", "remote.origin.url"], { okay: [1] }));
-  const repo = origin.match(
-    /^(?:\w+:\/\/)?(?:[^@/]+@)?(?:ssh\.|www\.)?github\.com(?::\d+)?[:/]([\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/i,
-  )?.[1];
+  const forge = await forgeAt(origin);
   const beside = realPath(dirname(file));
   const workdir = beside === root ? undefined : relative(beside, folder) || ".";
   const hosts = registryHosts(all);
-  writeFileSync(file, profileText(basename(folder), found, models, { repo, workdir, hosts }), { flag: "wx" });
+  writeFileSync(file, profileText(basename(folder), found, models, { forge, workdir, hosts }), { flag: "wx" });
   return [
     `Wrote ${relative(process.cwd(), file)}.`,
     ...furtherChecks(found).map(([name, run]) => `  Check "${name}": ${run}`),
@@ -69,7 +69,9 @@ async function writeProfile(folder: string, root: string, file: string): Promise
       ? `  Models: ${models.join(", ")}`
       : "  Found no key or Pi login: set ANTHROPIC_API_KEY, or change [roles].",
     `  Hosts that set-up and coders can reach: ${hosts.join(", ") || "none"}`,
-    ...(repo ? [`  Issues: those of ${repo} on GitHub with the label "pipeline"`] : []),
+    ...(forge
+      ? [`  Issues: those of ${forge.repo} on ${forgeName({ tracker: forge })} with the label "pipeline"`]
+      : []),
     ...(others.size > 0
       ? [`  Also found: ${[...others].join(", ")}. To run those tests too, add [[checks.rungs]].`]
       : []),
@@ -84,14 +86,15 @@ function profileText(
   name: string,
   found: Detected | undefined,
   models: string[],
-  { repo, workdir, hosts }: { repo?: string; workdir?: string; hosts: string[] },
+  { forge, workdir, hosts }: { forge?: ForgeSettings; workdir?: string; hosts: string[] },
 ): string {
   const toml = (value: string | string[]): string =>
     Array.isArray(value) ? `[${value.map(toml).join(", ")}]` : JSON.stringify(value);
   const tracker = `
 [tracker]
-kind = "github"
-repo = "${repo}"
+${Object.entries(forge ?? {})
+  .map(([key, value]) => `${key} = ${toml(value)}`)
+  .join("\n")}
 # Issues with this label are taken, if they are by you or by one of these users.
 label = "pipeline"
 allowed_users = []
@@ -109,7 +112,7 @@ allowed_users = []
 name = ${toml(name)}
 ${workdir ? `# Commands run in this folder, and globs start from it.\nworkdir = ${toml(workdir)}\n` : ""}# Work lands on this branch, and you merge it into your default branch.
 base = "integration"
-${repo ? tracker : ""}
+${forge ? tracker : ""}
 [checks]
 # Set-up fetches what the checks need, since they have no network.
 ${found?.setup ? `setup = ${toml(found.setup)}` : '# setup = "make deps"'}

@@ -3,16 +3,23 @@ import { dirname, join, relative } from "node:path";
 import { stringify } from "yaml";
 import { Refusal } from "../errors.ts";
 import { readText } from "../files.ts";
+import { kindOf } from "../forge/kinds.ts";
 import type { Profile } from "../profile/schema.ts";
 import { detect } from "./detect.ts";
 
-/** Writes the GitHub Actions for a profile into its repository, and says what it did. It overwrites nothing. */
+/** Writes the workflows for a profile into its repository, and says what it did. It overwrites nothing. */
 export function writeWorkflows(root: string, profile: Profile): string {
-  const workflows = { "pipeline-checks.yml": checks(root, profile), "pipeline-labels.yml": labels };
+  const { workflowFolders, runsApiScripts } = kindOf(profile);
+  // A new folder of the forge's own would hide the workflows that it reads now.
+  const folder = workflowFolders.find((one) => existsSync(join(root, one))) ?? (workflowFolders.at(-1) as string);
+  const workflows = {
+    "pipeline-checks.yml": checks(root, profile),
+    ...(runsApiScripts && { "pipeline-labels.yml": labels }),
+  };
   const said: string[] = [];
   let differs = false;
   for (const [name, workflow] of Object.entries(workflows)) {
-    const file = join(root, ".github/workflows", name);
+    const file = join(root, folder, name);
     const shown = relative(process.cwd(), file);
     const text = `# Written by \`pipeline init --workflows\`.\n${stringify(workflow, { lineWidth: 0 })}`;
     if (!existsSync(file)) {

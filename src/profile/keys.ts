@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { Refusal } from "../errors.ts";
 import { readJson, readText } from "../files.ts";
-import { tokenFiles, tokenSecrets } from "../tracker/github/token.ts";
+import { tokenFiles, tokenSecrets } from "../forge/token.ts";
 import { pathIn } from "./load.ts";
 import type { Profile } from "./schema.ts";
 

@@ -118,8 +118,8 @@ function hostsProblems({ jail, roles }: Profile): string[] {
 
 function pullProblems({ run, tracker }: Profile): string[] {
   if (run.land !== "pull-request") return [];
-  if (tracker.kind !== "github") return ['run.land: "pull-request" needs tracker.kind = "github"'];
-  return tracker.dry_run ? ['run.land: "pull-request" has to write to GitHub, which tracker.dry_run forbids'] : [];
+  if (tracker.kind === "local") return ['run.land: "pull-request" needs tracker.kind = "github" or "gitea"'];
+  return tracker.dry_run ? ['run.land: "pull-request" has to write to the forge, which tracker.dry_run forbids'] : [];
 }
 
 function rulingsProblems(profile: Profile): string[] {

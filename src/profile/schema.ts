@@ -32,12 +32,12 @@ const project = table({
 });
 
 const tracker = table({
-  kind: z.enum(["local", "github"]).default("local").describe("Where issues live."),
+  kind: z.enum(["local", "github", "gitea"]).default("local").describe("Where issues live. Forgejo is `gitea` too."),
   dir: text.default(".pipeline/issues").describe("The folder of local issues."),
   repo: text
     .regex(/^[\w.-]+\/[\w.-]+$/, 'expected "<owner>/<name>"')
     .optional()
-    .describe("The GitHub repository."),
+    .describe("The repository on the forge."),
   allowed_users: texts.describe(
     "Whose issues and comments count, if they can write to the repository. The token's account always does.",
   ),
@@ -47,16 +47,21 @@ const tracker = table({
   api_url: z
     .url({ protocol: /^https?$/ })
     .default("https://api.github.com")
-    .describe("For Enterprise Server, `https://<host>/api/v3`."),
+    .describe("For GitHub Enterprise Server, `https://<host>/api/v3`. For Gitea, `https://<host>/api/v1`."),
   token_file: text
     .optional()
-    .describe("A file that holds the token. Default: `GITHUB_TOKEN`, `GH_TOKEN`, then `gh auth token`."),
-  poll: duration.prefault("30s").describe("How often GitHub is asked what has changed."),
-  lease: duration.prefault("3h").describe("How long a claim on a GitHub issue lasts unless it is renewed."),
-  dry_run: z.boolean().default(false).describe("Prints each write to GitHub's API instead of making it."),
-}).refine(({ kind, repo }) => kind !== "github" || repo, {
-  path: ["repo"],
-  error: 'expected "<owner>/<name>", since kind is "github"',
+    .describe(
+      "A file that holds the token. Default: `GITHUB_TOKEN`, `GH_TOKEN`, then `gh auth token`; for Gitea, `GITEA_TOKEN` or `FORGEJO_TOKEN`.",
+    ),
+  poll: duration.prefault("30s").describe("How often the forge is asked what has changed."),
+  lease: duration.prefault("3h").describe("How long a claim on a forge's issue lasts unless it is renewed."),
+  dry_run: z.boolean().default(false).describe("Prints each write to the forge's API instead of making it."),
+}).superRefine(({ kind, repo, api_url }, context) => {
+  const expect = (key: string, what: string): void =>
+    context.addIssue({ code: "custom", path: [key], message: `expected "${what}", since kind is "${kind}"` });
+  if (kind !== "local" && !repo) expect("repo", "<owner>/<name>");
+  // Left at its default, the address would send the token to GitHub.
+  if (kind === "gitea" && !/\/api\/v1\/*$/.test(api_url)) expect("api_url", "https://<host>/api/v1");
 });
 
 const slotsOfMachine = (): number =>
@@ -194,6 +199,9 @@ const run = table({
   auto_land: z.boolean().default(false).describe("Lands proven work without asking."),
   land: z.enum(["push", "pull-request", "candidate"]).default("push").describe("How work reaches the base."),
   ci: z.boolean().default(true).describe("Whether the project has CI. If so, a pull request with no checks waits."),
+  ci_wait: duration
+    .prefault("10m")
+    .describe("Where no check is required, how long a pull request waits for those that ran on the base to start."),
   merge_as_admin: z
     .boolean()
     .default(false)

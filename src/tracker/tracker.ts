@@ -31,7 +31,7 @@ export type Activity = {
 };
 
 /** What a tracker has if it is shared with other people, over the network. */
-export type Forge = {
+export type SharedTracker = {
   /** Undefined if the issue is gone, fails the filter or is a stranger's. */
   read(id: string): Promise<{ issue: Issue; remarks: Remark[] } | undefined>;
   /** False if the issue was left alone. */
@@ -40,7 +40,7 @@ export type Forge = {
 };
 
 export type Tracker = {
-  forge?: Forge;
+  forge?: SharedTracker;
   /** With the `known` state it can confirm each issue that seems to have changed. */
   list(known?: State): Promise<Listing>;
   /** Files an issue. `taken` are ids that were used before, whatever became of their issues. */

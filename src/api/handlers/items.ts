@@ -55,10 +55,12 @@ export const itemHandlers: Handlers<"add" | "start" | "stop" | "retry" | "send-b
     const after = await supervisorOf(host).until((state) => {
       const now = get(state.items, id);
       const hasLeft = now.landed || now.status !== "running" || now.step !== item.step;
-      return (hasLeft || now.stepRun.failure || hasToWait(host, now)) && now;
+      const isFlagged = Boolean(now.stepRun.flag) && now.stepRun.flag !== item.stepRun.flag;
+      return (hasLeft || isFlagged || now.stepRun.failure || hasToWait(host, now)) && now;
     });
     if (joinedAt(after) && isScheduled(host.profile))
       return { outcome: `#${id} is in the candidate, and lands after a green gate` };
+    if (!after.landed && after.stepRun.flag) throw new Refusal(`Not landed yet: #${id} ${after.stepRun.flag}`);
     if (!after.landed)
       throw new Refusal(`Not landed. ${standing(host, after)}${after.note ? `\n\n${after.note.text}` : ""}`);
     return { outcome: `#${id} landed on ${baseName(host)} as ${after.landed.sha.slice(0, 10)}` };
@@ -82,7 +84,11 @@ export function retry(host: Host, item: Item): { outcome: string } {
     return { outcome: `#${item.id} is checked again` };
   }
   const offered = entriesOf(host.state, item).some(({ choices }) => choices.some(({ action }) => action === "retry"));
-  if (item.status !== "stopped" && !offered) throw new Refusal(`Nothing to retry: ${standing(host, item)}.`);
+  // A landing that is flagged for its wait can begin again. Any other step may have work in hand.
+  const isLanding = host.profile.steps.some(({ name, kind }) => name === item.step && kind === "land");
+  const waitsToLand = item.stepRun.flag && isLanding && host.state.landing !== item.id;
+  if (item.status !== "stopped" && !offered && !waitsToLand)
+    throw new Refusal(`Nothing to retry: ${standing(host, item)}.`);
   refuseIfWithdrawn(item);
   host.append([{ type: "item.retried", item: item.id }]);
   return { outcome: `#${item.id} carries on${item.step ? ` at ${item.step}` : ""}` };

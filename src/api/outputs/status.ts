@@ -6,6 +6,7 @@ import type { State } from "../../core/state.ts";
 import { shadow } from "../../core/steps/assign.ts";
 import { timeOf } from "../../core/usage.ts";
 import type { Worker } from "../../core/worker.ts";
+import { forgeName } from "../../forge/kinds.ts";
 import type { Host } from "../host.ts";
 import type * as shapes from "../shapes.ts";
 import { featureCommands } from "../table.ts";
@@ -68,7 +69,7 @@ function problemsOf({ problems, failures, outages }: State, now: number): shapes
 
 function staleness({ state: { stale }, profile, supervisor }: Host): string | undefined {
   if (!supervisor && profile.tracker.kind !== "local")
-    return "Issues may be stale: only a running supervisor reads GitHub.";
+    return `Issues may be stale: only a running supervisor reads ${forgeName(profile)}.`;
   return stale ? `Issues are stale since ${new Date(stale.since).toLocaleTimeString()}: ${stale.error}` : undefined;
 }
 

@@ -83,7 +83,7 @@ async function report(host: Host, input: Parsed<"bug">, caller: Caller): Promise
 }
 
 function milestoneFor({ state, profile: { tracker } }: Host, picked: string): { milestone?: string; why: string } {
-  if (tracker.kind === "github" && tracker.milestone) return { why: ", as tracker.milestone says" };
+  if (tracker.kind !== "local" && tracker.milestone) return { why: ", as tracker.milestone says" };
   const known = milestonesView(state);
   if (picked) {
     const found = known.find(({ name }) => name.toLowerCase() === picked.toLowerCase());

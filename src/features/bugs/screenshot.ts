@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Mistake } from "../../errors.ts";
+import { fileLink } from "../../forge/kinds.ts";
 import { commit } from "../../git/commits.ts";
 import { line } from "../../git/git.ts";
 import { remoteTip, send } from "../../git/push.ts";
@@ -37,11 +38,11 @@ export async function keepScreenshot(paths: Paths, profile: Profile, { name, byt
   const mirror = await openRepository(paths.mirror, profile);
   const blob = await line(mirror.git(["hash-object", "-w", "--no-filters", "--", join(folder, name)]));
   if (!local) await publish(mirror, name, blob);
-  const link = local ? `screenshots/${name}` : `../blob/${branch}/${name}?raw=true`;
+  const link = local ? `screenshots/${name}` : fileLink(profile, branch, name);
   return `![Screenshot](${link})\n\nTo see it in a worker's tree, run \`git cat-file blob ${blob} > .git/${name}\`, and read that file.`;
 }
 
-/** GitHub's API takes no attachments, so they gather on a branch that shares no history with the code. */
+/** Not every forge's API takes attachments, so they gather on a branch that shares no history with the code. */
 async function publish(mirror: Repository, name: string, blob: string): Promise<void> {
   const { git, remote } = mirror;
   const ref = `refs/heads/${branch}`;

@@ -4,9 +4,9 @@ import { lasting } from "../../core/usage.ts";
 import type { EffectContext } from "../../effects/context.ts";
 import { type Commits, type EffectTable, type FeatureEffects, stopItem } from "../../effects/table.ts";
 import { Refusal } from "../../errors.ts";
+import { openForge } from "../../forge/open.ts";
 import { publishedWork, unpublish } from "../../git/publish.ts";
 import { shortHash } from "../../paths.ts";
-import { openGitHub } from "../../tracker/github/api.ts";
 import { type ClaimRecord, type Claims, openClaims } from "./claims.ts";
 import type { Inherited } from "./events.ts";
 import { needsClaim } from "./rules.ts";
@@ -116,12 +116,8 @@ const show = (
 /** A list of issues may be stale, so one that somebody has worked on is read by itself. */
 async function isWanted({ project }: EffectContext, item: Item, last: ClaimRecord): Promise<boolean> {
   if (last.leftOpen && !item.picked) return false;
-  const github = await openGitHub(project.profile);
-  const issue = await github.read<{ state: string }>("GET /repos/{owner}/{repo}/issues/{issue_number}", {
-    ...github.repo,
-    issue_number: Number(item.id),
-  });
-  return issue.state === "open";
+  const forge = await openForge(project.profile);
+  return (await forge.issue(Number(item.id)))?.open ?? false;
 }
 
 /** What the last holder left. An item with work of its own keeps that, and does not overwrite the other's. */

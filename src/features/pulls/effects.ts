@@ -1,18 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { baseName, get } from "../../core/lookup.ts";
+import { baseName, get, itemBranch } from "../../core/lookup.ts";
 import type { EffectContext } from "../../effects/context.ts";
 import { type EffectTable, type FeatureEffects, stopItem } from "../../effects/table.ts";
-import { messageOf, Outage } from "../../errors.ts";
+import { Outage } from "../../errors.ts";
+import type { PullRequest } from "../../forge/forge.ts";
+import { openForge } from "../../forge/open.ts";
 import { commit } from "../../git/commits.ts";
-import { hasStatus, openGitHub } from "../../tracker/github/api.ts";
-import { failureLogs } from "./ci.ts";
+import { bodyOf, evidence, titleOf } from "./body.ts";
 import type { Pull } from "./events.ts";
 import { ciPasses } from "./merge.ts";
 import { describeProtection } from "./protection.ts";
-import { openPull, type PullData, presentPull, squashPull } from "./requests.ts";
 import { pullOf, refreshPull, watchPulls } from "./watch.ts";
 
-/** Each reads GitHub before it writes, so each can run again. */
+/** Each reads the forge before it writes, so each can run again. */
 const table: EffectTable<"seed" | "draft" | "present" | "ci-logs" | "merge"> = {
   seed: {
     recover: "run-again",
@@ -33,7 +33,11 @@ const table: EffectTable<"seed" | "draft" | "present" | "ci-logs" | "merge"> = {
       const base = baseName({ state: context.state, profile });
       // Makes the base if it is missing.
       if (base !== context.state.branches?.default) await mirror.push(tip, tip);
-      const data = await openPull(await openGitHub(profile), get(context.state.items, item), base);
+      const known = get(context.state.items, item);
+      const text = { title: titleOf(known), body: bodyOf(known, "Work has started.") };
+      const forge = await openForge(profile);
+      // The profile allows no dry run with pull requests.
+      const data = (await forge.openPull({ head: itemBranch(item), base, draft: true, ...text })) as PullRequest;
       context.append([{ type: "pull.seen", item, pull: pullOf(data) }]);
       return null;
     },
@@ -44,7 +48,8 @@ const table: EffectTable<"seed" | "draft" | "present" | "ci-logs" | "merge"> = {
     onFailure: stopItem,
     async run(context, { item: id, sha }) {
       const item = get(context.state.items, id);
-      if (item.pull) await presentPull(await openGitHub(context.project.profile), item, item.pull.number);
+      const forge = await openForge(context.project.profile);
+      if (item.pull) await forge.presentPull(item.pull.number, bodyOf(item, evidence(item)));
       await refreshPull(context, id);
       return { sha };
     },
@@ -55,7 +60,7 @@ const table: EffectTable<"seed" | "draft" | "present" | "ci-logs" | "merge"> = {
     onFailure: stopItem,
     async run(context, { item, sha }) {
       await refreshPull(context, item);
-      return { sha, text: await failureLogs(await openGitHub(context.project.profile), sha) };
+      return { sha, text: await (await openForge(context.project.profile)).failureLogs(sha) };
     },
   },
 
@@ -63,7 +68,7 @@ const table: EffectTable<"seed" | "draft" | "present" | "ci-logs" | "merge"> = {
     mustFinish: true,
     recover: "run-again",
     onFailure: stopItem,
-    run: async (context, { item, sha, onto }) => ({ refusal: await merge(context, item, sha, onto) }),
+    run: (context, { item, sha, onto }) => merge(context, item, sha, onto),
   },
 };
 
@@ -74,47 +79,53 @@ export const effects: FeatureEffects = {
     profile.run.land === "pull-request" ? { "branch protection": () => describeProtection(profile, base) } : {},
 };
 
+type Result = { refusal: string | null; queued?: boolean };
+
 /** Relies on nothing that was read earlier: the head, CI and reviews are read again, and the base last of all. */
-async function merge(context: EffectContext, id: string, sha: string, onto: string): Promise<string | null> {
+async function merge(context: EffectContext, id: string, sha: string, onto: string): Promise<Result> {
   const { profile, mirror } = context.project;
+  const noRefusal = { refusal: null };
   const data = await settled(context, id);
-  const pull = get(context.state.items, id).pull as Pull;
-  if (!data || pull.state !== "open" || pull.foreign || pull.remarks.length > 0) return null;
-  if (pull.head !== sha || !ciPasses(profile, pull.ci, sha))
+  const item = get(context.state.items, id);
+  const pull = item.pull as Pull;
+  if (pull.hold === "queue") return { refusal: null, queued: true };
+  if (!data || pull.state !== "open" || pull.foreign || pull.remarks.length > 0 || pull.hold) return noRefusal;
+  if (pull.head !== sha || !ciPasses(profile, item, pull.ci, sha))
     throw new Outage(`pull request #${pull.number} changed just before its merge`);
   const base = baseName({ state: context.state, profile });
-  if (data.base.ref !== base) return `pull request #${pull.number} now goes to another branch than ${base}`;
-  const [github, message] = await Promise.all([openGitHub(profile), mirror.git(["log", "-1", "--format=%B", sha])]);
+  if (data.base !== base) return { refusal: `pull request #${pull.number} now goes to another branch than ${base}` };
+  const [forge, message] = await Promise.all([openForge(profile), mirror.git(["log", "-1", "--format=%B", sha])]);
   await context.confirmOwnership(id);
-  if (!(await context.confirmEvidence([id])) || (await context.fetch()) !== onto) return null;
-  const refuses = `branch protection on ${base} refuses the merge`;
-  // GitHub lets an admin through without being asked to, so the profile's choice is kept here.
-  if (!profile.run.merge_as_admin) {
-    if (data.mergeable === null) throw new Outage(`GitHub has yet to say whether #${pull.number} can be merged`);
-    if (data.mergeable_state === "blocked")
-      return `${refuses}: a required review or check is missing. With run.merge_as_admin, an admin passes it.`;
+  if (!(await context.confirmEvidence([id])) || (await context.fetch()) !== onto) return noRefusal;
+  const asAdmin = profile.run.merge_as_admin;
+  // A forge may let an admin through without being asked to, so no merge is tried before it has said what is missing.
+  if (!data.settled && !asAdmin) throw new Outage(`${forge.name} has yet to say whether #${pull.number} can be merged`);
+
+  const outcome = await forge.merge(pull.number, { sha, message, asAdmin });
+  if (outcome.kind === "merged") {
+    context.append([{ type: "pull.seen", item: id, pull: { ...pull, state: "merged", merge: outcome.sha } }]);
+    // The merge has happened, whether or not these work.
+    await context.inBackground("noting a merge for other machines", () => context.confirmOwnership(id));
+    await context.inBackground("fetching", context.fetch);
+    return noRefusal;
   }
-  try {
-    const made = await squashPull(github, pull.number, sha, message);
-    context.append([{ type: "pull.seen", item: id, pull: { ...pull, state: "merged", merge: made } }]);
-  } catch (error) {
-    if (!hasStatus(error, 403, 405, 409, 422)) throw error;
-    if ((await context.fetch()) !== onto) return null;
-    const said = messageOf(error);
-    if (hasStatus(error, 409) || /branch was modified/i.test(said)) throw new Outage(said);
-    return `${/protect|rule|requir|review|authorized/i.test(said) ? refuses : "GitHub refuses the merge"}: ${said}`;
+  if (outcome.kind === "queued" || outcome.kind === "waits") {
+    await refreshPull(context, id, { mayBeQueued: true });
+    return { refusal: null, queued: outcome.kind === "queued" };
   }
-  // The merge has happened, whether or not these work.
-  await context.inBackground("noting a merge for other machines", () => context.confirmOwnership(id));
-  await context.inBackground("fetching", context.fetch);
-  return null;
+  if ((await context.fetch()) !== onto) return noRefusal;
+  if (outcome.kind === "try-again") throw new Outage(`${forge.name} cannot merge #${pull.number} yet: ${outcome.said}`);
+  const byProtection = /protect|rule|requir|review|authorized/i.test(outcome.said);
+  return {
+    refusal: `${byProtection ? `branch protection on ${base}` : forge.name} refuses the merge: ${outcome.said}`,
+  };
 }
 
-/** GitHub works out whether a pull request can be merged only once it is asked, and takes a moment. */
-async function settled(context: EffectContext, id: string): Promise<PullData | undefined> {
+/** A forge takes a moment to work out whether a pull request can be merged, and may begin only once it is asked. */
+async function settled(context: EffectContext, id: string): Promise<PullRequest | undefined> {
   for (let delay = 100; ; delay *= 2) {
-    const data = await refreshPull(context, id);
-    if (data?.state !== "open" || data.mergeable !== null || delay > 5000) return data;
+    const data = await refreshPull(context, id, { mayBeQueued: true });
+    if (!data?.open || data.settled || delay > 5000) return data;
     await sleep(delay);
   }
 }

@@ -1,5 +1,6 @@
 import { hasLasted } from "../../core/deadlines.ts";
 import { type Change, codeBase, codeHead } from "../../core/evidence.ts";
+import type { Item } from "../../core/item.ts";
 import { lostRace } from "../../core/steps/land.ts";
 import { fail, stop } from "../../core/steps/moves.ts";
 import { lasting } from "../../core/usage.ts";
@@ -7,11 +8,13 @@ import { type At, type Decision, start } from "../../core/world.ts";
 import type { Profile } from "../../profile/schema.ts";
 import type { Ci, Pull } from "./events.ts";
 
-/** How long the loop may sleep while CI runs. A result wakes it sooner. */
-const longestSleep = 30_000;
+import { holdOn, waitForForge, waitForHold } from "./holds.ts";
 
-export const ciPasses = ({ run }: Profile, ci: Ci | null, sha: string): boolean =>
-  ci?.sha === sha && (ci.state === "green" || (ci.state === "none" && !run.ci));
+export function ciPasses({ run }: Profile, { ciOverdue }: Item, ci: Ci | null, sha: string): boolean {
+  if (ci?.sha !== sha) return false;
+  if (ci.missing && (ci.missing.required || (run.ci && ciOverdue !== sha))) return false;
+  return ci.state === "green" || (ci.state === "none" && !run.ci);
+}
 
 /**
  * Shows a checked change on its pull request, and waits for CI, before the item asks a person or takes the head of
@@ -20,7 +23,13 @@ export const ciPasses = ({ run }: Profile, ci: Ci | null, sha: string): boolean 
 export function beforeQueue(at: At, change: Change): Decision | undefined {
   const run = at.item.checks[change.head];
   const head = codeHead(at.item.tree);
-  if (!head || at.world.state.landing === at.item.id || run?.failure !== null || !run.exact) return;
+  if (!head || at.world.state.landing === at.item.id) return;
+  const { profile } = at.world;
+  // A person's yes here need not wait for the approval there.
+  const hold =
+    (profile.run.auto_land || at.item.approved.includes(`land ${change.patch}`)) && holdOn(profile, at.item, head);
+  if (hold) return waitForHold(at, hold);
+  if (run?.failure !== null || !run.exact) return;
   // On a base that has moved, CI has to run again after the sync anyway.
   return unshown(at, head) ?? (isBehind(at) ? undefined : withoutCi(at, head));
 }
@@ -30,8 +39,14 @@ export function mergePull(at: At, head: string, onto: string): Decision {
   const { item } = at;
   const { merge } = item.stepRun.results;
   if (merge?.refusal) return stop(at, `${merge.refusal}\n\nSee to that and retry, or merge ${item.pull?.url} by hand.`);
+  const hold = holdOn(at.world.profile, item, head);
+  // It keeps the head of our queue while it is in the forge's, so that no other change of ours is merged under it.
+  if (hold === "queue") return waitForHold(at, hold);
+  // Entering the step again gives that place up, so that a wait for a person holds up no other item.
+  if (hold) return [{ type: "item.moved", item: item.id, step: at.step.name }];
+  if (merge?.queued) return stop(at, `the merge queue gave up ${item.pull?.url}. See why there, and then retry.`);
   if (merge) return lostRace(at, "before the merge");
-  // GitHub runs nothing on a pull request that has come to conflict with its base.
+  // A forge runs nothing on a pull request that has come to conflict with its base.
   if (item.pull?.ci?.state === "none" && isBehind(at)) return start({ kind: "sync", item: item.id, landing: true });
   return unshown(at, head) ?? withoutCi(at, head) ?? start({ kind: "merge", item: item.id, sha: head, onto });
 }
@@ -46,21 +61,22 @@ function unshown({ item }: At, head: string): Decision | undefined {
 function withoutCi(at: At, head: string): Decision | undefined {
   const { world, item } = at;
   const { ci, number } = item.pull as Pull;
-  if (ciPasses(world.profile, ci, head)) return;
+  if (ciPasses(world.profile, item, ci, head)) return;
   const seen = ci?.sha === head ? ci : undefined;
   if (seen?.state === "red") return afterRed(at, head, seen.names);
 
   const waits = `waits for CI on pull request #${number}`;
-  const reason =
-    seen?.state === "pending"
-      ? `${waits}: ${seen.names.join(", ")}`
-      : `${waits}: no checks have reported. If the project has no CI, set run.ci = false`;
-  const patience = world.profile.watchdog.step;
-  if (!item.stepRun.flag && hasLasted(world, item.since, patience))
-    return [{ type: "item.flagged", item: item.id, reason: `after ${lasting(patience)}, it still ${reason}` }];
-  world.backedOff(world.now + longestSleep);
-  world.workedOnElsewhere.push(item);
-  return reason;
+  if (seen?.state === "pending") return waitForForge(at, `${waits}: ${seen.names.join(", ")}`);
+  const names = seen?.missing?.names ?? [];
+  const missing = `${waits}: ${names.join(", ")} ${names.length > 1 ? "have" : "has"} not reported`;
+  if (seen?.missing?.required) return waitForForge(at, `${missing}, which branch protection requires`);
+  if (seen?.state !== "green")
+    return waitForForge(at, `${waits}: no checks have reported. If the project has no CI, set run.ci = false`);
+  // A check of the base may be one that pull requests never get, such as a deployment.
+  const patience = world.profile.run.ci_wait;
+  if (hasLasted(world, item.ciSince ?? item.since, patience))
+    return [{ type: "ci.overdue", item: item.id, sha: head, names }];
+  return waitForForge(at, `${missing}. What ran on the base is given ${lasting(patience)} to start`);
 }
 
 /** The coder hears of a commit's failure once, however often its CI is run. */

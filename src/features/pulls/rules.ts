@@ -20,6 +20,8 @@ export const rules: FeatureRules = {
 
   describe(event, state) {
     if (event.type === "pull.seen") return describePull(event, state);
+    if (event.type === "ci.overdue")
+      return [event.item, `goes on without ${event.names.join(", ")}, which ran on the base but did not report here`];
     if (event.type === "effect.done" && event.kind === "merge" && event.result.refusal)
       return [itemOf(state.effects[event.effect]), event.result.refusal];
   },
@@ -71,7 +73,8 @@ function followPull({ profile: { steps } }: World, item: Item): Decision | undef
   if (pull.foreign) return stopForPush({ item }, pull.foreign);
 
   const remarks = pull.remarks.filter((remark) => !item.told.includes(remark.id));
-  if (remarks.length === 0 || place !== landing) return;
+  // The branch of a pull request in the merge queue cannot be pushed to.
+  if (remarks.length === 0 || place !== landing || pull.hold === "queue") return;
   const text = remarks.map((remark) => remark.text).join("\n\n");
   const coder = steps.slice(0, landing).findLast(({ kind, writes }) => kind === "agent" && writes) ?? steps[0];
   const note = { kind: "remarks" as const, text, tells: remarks.map((remark) => remark.id) };

@@ -6,8 +6,13 @@ export const reducers: Reducers = {
   on: {
     "pull.seen"(state, { item: id, pull }, at) {
       const item = get(state.items, id);
+      if (pull.ci && pull.ci.sha !== item.pull?.ci?.sha) item.ciSince = at;
+      if (pull.hold && pull.hold !== item.pull?.hold) item.holdSince = at;
       item.pull = { ...pull };
       if (pull.merge && !item.landed) markLanded(state, id, { sha: pull.merge, at, head: pull.head });
+    },
+    "ci.overdue"(state, { item, sha }) {
+      get(state.items, item).ciOverdue = sha;
     },
     // A person who retries may have mended these since they were seen, so they are read afresh.
     "item.retried"(state, { item: id, by }) {

@@ -81,7 +81,7 @@ function commandFor(context: EffectContext, { id, target, sha, release }: OpenEf
     tree,
     async prepare() {
       if (release) return;
-      // GitHub makes the commit of a merged pull request, so the mirror may lack it.
+      // The forge makes the commit of a merged pull request, so the mirror may lack it.
       await context.project.mirror.git(["cat-file", "-e", sha]).catch(() => context.fetch());
       await exportCommit(context.project, tree, sha);
     },

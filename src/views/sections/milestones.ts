@@ -7,7 +7,7 @@ import { itemsBlock } from "./items.ts";
 export const milestones: Section = {
   title: "Milestones",
   position: 7,
-  empty: "No issue has a milestone. Give one `milestone:` in its front matter, or on GitHub.",
+  empty: "No issue has a milestone. Give one `milestone:` in its front matter, or on the forge.",
   rows: (source) => source.status.milestones.map((milestone) => milestoneRow(milestone, source)),
 };
 

@@ -39,6 +39,7 @@ test("polling 50 unchanged pull requests costs no counted request and no event",
 
   const [seq, counted, sent] = [context.state.seq, github.counted(), github.requests.length];
   await refreshPulls(context);
-  expect(github.requests.length - sent).toBe(250);
+  // Five for each, and four to learn which checks their base expects.
+  expect(github.requests.length - sent).toBe(254);
   expect([context.state.seq, github.counted()]).toEqual([seq, counted]);
 });

@@ -2,7 +2,7 @@ import { appendFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { githubTracker } from "../../../src/tracker/github/tracker.ts";
+import { forgeTracker } from "../../../src/tracker/forge/tracker.ts";
 import { localTracker } from "../../../src/tracker/local.ts";
 import { profileFor } from "../../support/github/profile.ts";
 import { serveGitHub } from "../../support/github/server.ts";
@@ -17,7 +17,7 @@ function local(files = {}) {
 async function onGitHub(more = {}) {
   const server = await serveGitHub();
   onTestFinished(server.close);
-  const tracker = githubTracker(profileFor(server, { label: "", poll: "20ms", ...more }));
+  const tracker = forgeTracker(profileFor(server, { label: "", poll: "20ms", ...more }));
   return { tracker, server, shown: () => JSON.stringify(server.commentsOn(1)) };
 }
 

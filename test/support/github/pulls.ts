@@ -8,7 +8,6 @@ export function pullRoutes(github) {
   const side = (ref, sha) => ({ ref, sha, label: `${owner}:${ref}`, repo: { full_name: github.repo } });
   const shape = (one) => ({
     merged_at: null,
-    merge_commit_sha: null,
     ...issueShape(github, one),
     head: side(one.head, headOf(github, one)),
     base: side(one.base, github.tip(one.base)),
@@ -47,7 +46,18 @@ export function pullRoutes(github) {
     },
     "PATCH ~/pulls/:number": ({ params, body }) =>
       shape(github.edit(pull(params).number, only(body, "title", "body", "state", "base"))),
-    "PUT ~/pulls/:number/merge": ({ params, body }) => merge(github, pull(params), { ...body, user: github.login }),
+    "GET ~/issues/:number/events": ({ params }) => {
+      const { merge_commit_sha: commit_id } = pull(params);
+      return commit_id
+        ? ["merged", "closed"].map((event) => ({ event, commit_id: event === "merged" ? commit_id : null }))
+        : [];
+    },
+    "PUT ~/pulls/:number/merge": ({ params, body }) => {
+      const one = pull(params);
+      if (!github.mergeMethods.includes(body.merge_method)) refuse(405, "That merge method is not allowed.");
+      if (github.protection[one.base]?.queue) refuse(405, "Changes must be made through the merge queue");
+      return merge(github, one, { ...body, user: github.login });
+    },
 
     "GET ~/pulls/:number/reviews": ({ params }) => about(github.reviews, params).map(authored),
     "POST ~/pulls/:number/reviews": ({ params, body }) => {
@@ -62,10 +72,30 @@ export function pullRoutes(github) {
     "POST /graphql": ({ body: { query, variables } }) => {
       const named = JSON.stringify([query, variables]).match(/node-(\d+)/)?.[1];
       const one = github.pulls.find(({ id }) => id === Number(named));
-      if (!one || !query.includes("markPullRequestReadyForReview"))
-        return { data: null, errors: [{ type: "NOT_FOUND", message: "Could not resolve to a node" }] };
+      const failure = (type, message) => ({ data: null, errors: [{ type, message }] });
+      if (!one) return failure("NOT_FOUND", "Could not resolve to a node");
+      if (query.startsWith("query")) return { data: { node: standing(github, one) } };
+      if (query.includes("enqueuePullRequest")) {
+        const against = variables.sha === headOf(github, one) ? objection(github, one)?.message : "The head has moved";
+        if (against) return failure("UNPROCESSABLE", against);
+        github.mergeQueue.push(one.number);
+        return { data: { enqueuePullRequest: { mergeQueueEntry: { id: `entry-${one.id}` } } } };
+      }
+      if (!query.includes("markPullRequestReadyForReview")) return failure("UNKNOWN", "No such mutation");
       github.edit(one.number, { draft: false });
       return { data: { markPullRequestReadyForReview: { pullRequest: { id: `node-${one.id}`, isDraft: false } } } };
     },
+  };
+}
+
+function standing(github, pull) {
+  const { reviews = 0, queue = false } = github.protection[pull.base] ?? {};
+  const approvals = github.reviews.filter((review) => review.pull === pull.number && review.state === "APPROVED");
+  const decision = approvals.length < reviews ? "REVIEW_REQUIRED" : "APPROVED";
+  return {
+    state: pull.merged_at ? "MERGED" : pull.state.toUpperCase(),
+    reviewDecision: reviews > 0 ? decision : null,
+    isMergeQueueEnabled: queue,
+    isInMergeQueue: pull.state === "open" && github.mergeQueue.includes(pull.number),
   };
 }

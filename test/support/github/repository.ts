@@ -13,7 +13,9 @@ export function repositoryRoutes(github) {
       full_name: github.repo,
       default_branch: defaultBranch(github),
       has_issues: true,
-      allow_squash_merge: true,
+      allow_squash_merge: github.mergeMethods.includes("squash"),
+      allow_rebase_merge: github.mergeMethods.includes("rebase"),
+      allow_merge_commit: github.mergeMethods.includes("merge"),
       permissions: {
         admin: permission(github.login) === "admin",
         push: permission(github.login) !== "read",
@@ -28,7 +30,15 @@ export function repositoryRoutes(github) {
       name: branch,
       commit: { sha: found(github.tip(branch)) },
       protected: branch in github.protection,
+      protection: {
+        required_status_checks: {
+          enforcement_level: github.protection[branch]?.checks ? "non_admins" : "off",
+          contexts: github.protection[branch]?.checks ?? [],
+          checks: [],
+        },
+      },
     }),
+    "GET ~/rules/branches/:branch": ({ params }) => github.rules[params.branch] ?? [],
     "GET ~/branches/:branch/protection": ({ params }) => {
       const rules = github.protection[params.branch] ?? refuse(404, "Branch not protected");
       return {

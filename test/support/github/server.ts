@@ -51,6 +51,7 @@ export async function serveGitHub() {
 function answer(github, lists, asked, headers) {
   try {
     if (headers.authorization?.split(" ")[1] !== github.token) refuse(401, "Bad credentials");
+    if (headers["x-github-api-version"] !== "2026-03-10") refuse(400, "This stand-in has only version 2026-03-10");
     if (github.remaining === 0) refuse(403, "API rate limit exceeded");
     const fault = github.faults.find(
       ({ pattern, times }) => times > 0 && `${asked.method} ${asked.path}`.match(pattern),

@@ -15,7 +15,7 @@ export function milestoneShape(github, milestone) {
 }
 
 export function issueShape(github, issue) {
-  const { head, base: _base, computed: _computed, ...fields } = authored(issue);
+  const { head, base: _base, computed: _computed, merge_commit_sha: _merge, ...fields } = authored(issue);
   const milestone = github.milestones.find(({ title }) => title === issue.milestone);
   const states = (numbers = []) => numbers.map((number) => github.issue(number).state);
   const [children, blockers] = [states(github.subIssues[issue.number]), states(github.blockedBy[issue.number])];

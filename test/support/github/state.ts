@@ -36,8 +36,13 @@ export function makeState() {
     /** Issue numbers, by the number of the parent or the blocked issue. */
     subIssues: {},
     blockedBy: {},
-    /** By branch: `{ checks: [names], strict, reviews: count, enforceAdmins }`. */
+    /** By branch: `{ checks: [names], strict, reviews: count, enforceAdmins, queue }`. */
     protection: {},
+    /** By branch: the rules of its rulesets, as the API gives them. */
+    rules: {},
+    mergeMethods: ["merge", "squash", "rebase"],
+    /** The numbers of the pull requests in the merge queue. */
+    mergeQueue: [],
     /** What some servers and plans lack. */
     has: { subIssues: true, dependencies: true, drafts: true },
     remaining: 5000,

@@ -2,11 +2,11 @@ import { chmodSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Outage } from "../../../src/errors.ts";
+import { openForge } from "../../../src/forge/open.ts";
+import { inert } from "../../../src/forge/text.ts";
+import { gitAccess } from "../../../src/forge/token.ts";
 import { gitIn } from "../../../src/git/git.ts";
 import { secretsOf } from "../../../src/profile/keys.ts";
-import { openGitHub } from "../../../src/tracker/github/api.ts";
-import { inert } from "../../../src/tracker/github/text.ts";
-import { gitAccess } from "../../../src/tracker/github/token.ts";
 import { profileFor } from "../../support/github/profile.ts";
 import { serveGitHub } from "../../support/github/server.ts";
 import { scratchFolder, writeFiles } from "../../support/project.ts";
@@ -51,7 +51,7 @@ test("a comment that got a 502 is not sent again while the list of comments lags
   const server = await serveGitHub();
   onTestFinished(server.close);
   server.addIssue();
-  const github = await openGitHub(profileFor(server));
+  const github = await openForge(profileFor(server));
   server.stale = true;
   server.failAfter(/POST/);
   await expect(github.comment(1, "a", "Hello")).rejects.toThrow(Outage);
@@ -64,8 +64,8 @@ test("a comment that got a 502 is not sent again while the list of comments lags
 test("a page is found after a full one that has not changed, and unchanged pages cost nothing", async () => {
   const server = await serveGitHub();
   onTestFinished(server.close);
-  const github = await openGitHub(profileFor(server));
-  const count = async () => (await github.readAll("GET /repos/{owner}/{repo}/issues", { direction: "asc" })).length;
+  const github = await openForge(profileFor(server));
+  const count = async () => (await github.openIssues("")).length;
   for (let n = 0; n < 200; n++) server.addIssue();
   expect(await count()).toBe(200);
   server.addIssue();
@@ -79,7 +79,7 @@ test("a token's file may be replaced or removed during a run", async () => {
   const server = await serveGitHub();
   onTestFinished(server.close);
   const profile = profileFor({ ...server, token: "an-expired-token" });
-  const github = await openGitHub(profile);
+  const github = await openForge(profile);
   const read = () => github.read("GET /repos/{owner}/{repo}");
   await expect(read()).rejects.toThrow("401");
   writeFiles(profile.root, { token: server.token });

@@ -1,5 +1,5 @@
 const joiner = "\u2060";
-const reference = String.raw`(?:[\w.-]{1,100}\/[\w.-]{1,100})?#\d|GH-\d|\[?<?https?:\/\/\S{1,400}\/(?:issues|pull)\/\d`;
+const reference = String.raw`(?:[\w.-]{1,100}\/[\w.-]{1,100})?[#!]\d|GH-\d|\[?<?https?:\/\/\S{1,400}\/(?:issues|pulls?)\/\d`;
 const closing = new RegExp(String.raw`\b(clos|fi|resol)(e[sd]?|x(?:e[sd])?|ve[sd]?)(?=[\s:*_]*(?:${reference}))`, "gi");
 
 /** Text that reads the same, but pings nobody, closes no issue and cannot pass for one of our markers. */
@@ -14,5 +14,7 @@ export const withoutMarkers = (text: string): string => text.replaceAll("<!-- pi
 /** An HTML comment added to what we write, so that a retry can tell that the first try took effect. */
 export const marker = (key: string): string => `<!-- pipeline:${key} -->`;
 
-/** Whether the pipeline wrote a text. The author does not show that, since a person may share the account. */
-export const isMarked = (text: string | null | undefined): boolean => /^<!-- pipeline:.* -->\s*$/m.test(text ?? "");
+/** The key of a text's marker, if the pipeline wrote it. The author does not show that: a person may share the account. */
+export const markerKey = (text: string): string | undefined => /^<!-- pipeline:(.*) -->\s*$/m.exec(text)?.[1];
+
+export const unmarked = (text: string): string => text.replaceAll(/^<!-- pipeline:.* -->\s*$/gm, "").trim();

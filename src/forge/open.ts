@@ -1,0 +1,91 @@
+import { LRUCache } from "lru-cache";
+import { Refusal } from "../errors.ts";
+import type { Profile } from "../profile/schema.ts";
+import { milestonesRoute, repoRoute } from "./adapter.ts";
+import { checksOf } from "./checks.ts";
+import { mostCached, openClient } from "./client.ts";
+import { hasStatus } from "./connection.ts";
+import { filterRemarks } from "./filter.ts";
+import type { Forge, Repository } from "./forge.ts";
+import { giteaAdapter } from "./gitea/adapter.ts";
+import { githubAdapter } from "./github/adapter.ts";
+import { issuesOf } from "./issues.ts";
+import { forgeName } from "./kinds.ts";
+import { findToken } from "./token.ts";
+
+const opened = new Map<string, Promise<Forge>>();
+const trustPermissionFor = 300_000;
+
+/** One for each repository and token, so that all callers share its cache and its rate limit. */
+export function openForge(profile: Profile): Promise<Forge> {
+  const key = JSON.stringify([profile.tracker, findToken(profile)]);
+  if (!opened.has(key)) opened.set(key, open(profile));
+  return opened.get(key) as Promise<Forge>;
+}
+
+async function open(profile: Profile): Promise<Forge> {
+  const { tracker } = profile;
+  const name = forgeName(profile);
+  const client = await openClient(profile);
+  const adapter = tracker.kind === "gitea" ? giteaAdapter(client) : githubAdapter(client);
+  const writers = new LRUCache<string, boolean>({ max: mostCached, ttl: trustPermissionFor });
+  let account: string | undefined;
+
+  async function me(): Promise<string> {
+    account ??= (await client.read<{ login?: string }>("GET /user").catch(unseen)).login;
+    if (!account) throw new Refusal(`${client.baseUrl} is not ${name}'s API. Check tracker.api_url.`);
+    return account;
+  }
+
+  async function isAllowed(who: string | null | undefined): Promise<boolean> {
+    if (!who) return false;
+    const login = who.toLowerCase();
+    if (login === (await me()).toLowerCase()) return true;
+    if (!tracker.allowed_users.some((user) => user.toLowerCase() === login)) return false;
+    const can = writers.get(login) ?? (await adapter.canWrite(who));
+    if (!writers.has(login)) writers.set(login, can);
+    return can;
+  }
+
+  function unseen(error: unknown): never {
+    if (!hasStatus(error, 404)) throw error;
+    throw new Refusal(
+      `The token cannot see ${tracker.repo} at ${client.baseUrl}. Check tracker.repo, tracker.api_url and its access.`,
+    );
+  }
+
+  const issues = issuesOf(client, adapter, { name, isAllowed });
+  // The adapter's other methods give text that has not been filtered, so they stay here.
+  const { closeIssue, addLabel, removeLabel, milestones, addMilestone, branch, upToDateRule } = adapter;
+  const { pull, openPull, presentPull, obstacle, isQueued, merge } = adapter;
+  return {
+    name,
+    me,
+    isAllowed,
+    repository: () => client.read<Repository>(`GET ${repoRoute}`).catch(unseen),
+    ...issues,
+    openIssues: (label) => issues.openIssues(label).catch(unseen),
+    closeIssue,
+    addLabel,
+    removeLabel,
+    milestones,
+    addMilestone,
+    async closeMilestone(milestone_number) {
+      await client.write({
+        what: `close milestone ${milestone_number}`,
+        route: `PATCH ${milestonesRoute}/{milestone_number}`,
+        params: { milestone_number, state: "closed" },
+      });
+    },
+    pull,
+    openPull,
+    presentPull,
+    reviewRemarks: async (number) => filterRemarks(await adapter.remarkRows(number), isAllowed),
+    obstacle,
+    isQueued,
+    merge,
+    branch,
+    upToDateRule,
+    ...checksOf(adapter),
+  };
+}

@@ -80,7 +80,7 @@ test("a token's file may be replaced or removed during a run", async () => {
   onTestFinished(server.close);
   const profile = profileFor({ ...server, token: "an-expired-token" });
   const github = await openForge(profile);
-  const read = () => github.read("GET /repos/{owner}/{repo}");
+  const read = () => github.repository();
   await expect(read()).rejects.toThrow("401");
   writeFiles(profile.root, { token: server.token });
   await expect(read()).resolves.toBeDefined();

@@ -190,3 +190,37 @@ test("doctor says whether branch protection closes the gap before a merge", asyn
   github.protection.main = { strict: true, checks: ["ci"] };
   expect(await pipeline("doctor")).toContain("main takes only branches that are up to date");
 });
+
+test("it waits for the base's checks until they are overdue, for required ones, an approval and the merge queue", {
+  tags: "slow",
+}, async () => {
+  const project = await withPulls();
+  const { github, says, head, merges } = project;
+  github.addCheckRun(github.tip("main"), { name: "deploy" });
+  const first = project.run(["run"]);
+  await says("no checks have reported");
+  github.addCheckRun(head(), { name: "quick" });
+  await says("deploy has not reported. What ran on the base is given");
+  await project.pipeline("down");
+  await first;
+
+  github.protection.main = { reviews: 1, queue: true };
+  project.configure({ run: { ci_wait: "1ms" } });
+  await project.drain();
+  expect(await project.pipeline("log")).toContain("goes on without deploy");
+  expect(await project.item(1)).toMatchObject({ status: "running", reason: expect.stringContaining("an approval") });
+
+  const required_status_checks = [{ context: "slow" }];
+  github.rules.main = [{ type: "required_status_checks", parameters: { required_status_checks } }];
+  github.addReview(2, { state: "APPROVED" });
+  const second = project.run(["run", "--until-idle"]);
+  await says("slow has not reported, which branch protection requires");
+  expect(project.events("item.stopped")).toEqual([]);
+  github.addCheckRun(head(), { name: "slow" });
+  await says("waits in the merge queue");
+  expect(github.mergeQueue).toEqual([2]);
+  github.mergeByHand(2);
+  expect((await second).exitCode).toBe(0);
+  expect(merges()).toEqual([]);
+  expect(await project.item(1)).toMatchObject({ status: "closed", landed: github.tip("main") });
+});

@@ -82,7 +82,8 @@ export async function serveGitea() {
     if (user !== "maintainer")
       await call("maintainer", "POST", "/admin/users", { ...account(user), must_change_password: false });
     // The scopes that the guide asks for.
-    const scopes = user === "pipeline-bot" ? ["write:repository", "write:issue", "read:user"] : ["all"];
+    const scopes =
+      user === "pipeline-bot" ? ["write:repository", "write:issue", "read:user", "read:organization"] : ["all"];
     tokens[user] = (await call(user, "POST", `/users/${user}/tokens`, { name: "tests", scopes })).sha1;
   }
   await call("maintainer", "POST", "/orgs", { username: "acme" });

@@ -208,7 +208,7 @@ test("it waits for the base's checks until they are overdue, for required ones, 
   project.configure({ run: { ci_wait: "1ms" } });
   await project.drain();
   expect(await project.pipeline("log")).toContain("goes on without deploy");
-  expect(await project.item(1)).toMatchObject({ status: "running", reason: expect.stringContaining("an approval") });
+  expect(await project.item(1)).toMatchObject({ status: "waiting", reason: expect.stringContaining("an approval") });
 
   const required_status_checks = [{ context: "slow" }];
   github.rules.main = [{ type: "required_status_checks", parameters: { required_status_checks } }];

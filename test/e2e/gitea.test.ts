@@ -20,8 +20,8 @@ onGitea("an issue among 130 is asked about, mended, approved and merged once, th
   let changes = 0;
   const project = await makeGiteaProject(repository, {
     profile: { tracker: { poll: "1s" }, run: { land: "pull-request" } },
-    script: coding((ask) => ({
-      calls: ask.text === ask.brief ? [question] : [feature(1), bash(`echo "# ${++changes}" >> src/f1.sh`), done()],
+    script: coding(() => ({
+      calls: project.asks.length === 1 ? [question] : [feature(1), bash(`echo "# ${++changes}" >> src/f1.sh`), done()],
     })),
   });
   const briefs = () => project.asks.filter(({ role, step }) => role === "coder" && step === 0).map(({ text }) => text);

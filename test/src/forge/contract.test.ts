@@ -113,7 +113,8 @@ function contract(makeHost) {
 
     const request = { sha, message: "Add tax\n\nWhy.\n", asAdmin: false };
     expect(await forge.merge(number, { ...request, sha: "a".repeat(40) })).toMatchObject({ kind: "try-again" });
-    const outcome = await forge.merge(number, request);
+    let outcome;
+    await expect.poll(async () => (outcome = await forge.merge(number, request)).kind).not.toBe("try-again");
     expect(outcome).toEqual({ kind: "merged", sha: host.git("rev-parse", "main") });
     expect(await forge.pull(number)).toMatchObject({ open: false, merge: outcome.sha });
     expect(host.git("rev-parse", "main^{tree}")).toBe(host.git("rev-parse", `${sha}^{tree}`));

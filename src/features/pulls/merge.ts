@@ -4,6 +4,7 @@ import type { Item } from "../../core/item.ts";
 import { lostRace } from "../../core/steps/land.ts";
 import { fail, stop } from "../../core/steps/moves.ts";
 import { isApprovedByHand } from "../../core/train/members.ts";
+import { lasting } from "../../core/usage.ts";
 import { type At, type Decision, start } from "../../core/world.ts";
 import type { Profile } from "../../profile/schema.ts";
 import type { Ci, Pull } from "./events.ts";
@@ -26,8 +27,7 @@ export function beforeQueue(at: At, change: Change): Decision | undefined {
   if (!head || at.world.state.landing === at.item.id) return;
   const { profile } = at.world;
   // A person's yes here need not wait for the approval there.
-  const hold =
-    (profile.run.auto_land || isApprovedByHand(at.item)) && holdOn(profile, at.item, head);
+  const hold = (profile.run.auto_land || isApprovedByHand(at.item)) && holdOn(profile, at.item, head);
   if (hold) return waitForHold(at, hold);
   if (run?.failure !== null || !run.exact) return;
   // On a base that has moved, CI has to run again after the sync anyway.

@@ -2,16 +2,38 @@ import { afterAll, describe, expect, test } from "vitest";
 import { Refusal } from "../../../src/errors.ts";
 import { openForge } from "../../../src/forge/open.ts";
 import { onGitea, onGitHub } from "../../support/forges.ts";
+import { makeRepository } from "../../support/gitea/repository.ts";
+import { registerRunner } from "../../support/gitea/runner.ts";
 import { lacksGitea, serveGitea } from "../../support/gitea/server.ts";
+import { profileFor } from "../../support/github/profile.ts";
 import { writeFiles } from "../../support/project.ts";
 
 let gitea;
 afterAll(async () => (await gitea)?.close());
 
 describe("GitHub", () => contract(onGitHub));
-describe.skipIf(lacksGitea)("Gitea", { tags: ["slow"] }, () =>
-  contract(async () => onGitea(await (gitea ??= serveGitea()))),
-);
+describe.skipIf(lacksGitea)("Gitea", { tags: ["slow"] }, () => {
+  const server = () => (gitea ??= serveGitea());
+  contract(async () => onGitea(await server()));
+
+  test("a cancelled job of Gitea Actions is not red, and a failed one gives its log to an owner", async () => {
+    const { tokens } = await server();
+    const repository = await makeRepository(await server(), { auto_init: true });
+    const runner = await registerRunner(await server(), repository);
+    const job = { "runs-on": "tests", steps: [{ run: "make" }] };
+    const content = btoa(JSON.stringify({ name: "CI", on: ["push"], jobs: { lint: job, unit: job } }));
+    const { sha } = (await repository.call("POST", "/contents/.gitea/workflows/ci.yml", { content })).commit;
+    const openAs = (user) => openForge(profileFor({ ...repository, token: tokens[user] }, { kind: "gitea" }));
+    const forge = await openAs("maintainer");
+    const states = async () => (await forge.checks(sha)).map(({ state }) => state).toSorted();
+    await expect.poll(states).toEqual(["pending", "pending"]);
+    await runner.finish("RESULT_CANCELLED", ["stopped"]);
+    await runner.finish("RESULT_FAILURE", ["no such widget"]);
+    await expect.poll(states).toEqual(["cancelled", "red"]);
+    expect(await forge.failureLogs(sha)).toMatch(/^CI \/ \w+ \(push\) failed:\nno such widget$/);
+    expect(await (await openAs("pipeline-bot")).failureLogs(sha)).toContain("/actions/runs/");
+  });
+});
 
 function contract(makeHost) {
   async function open() {

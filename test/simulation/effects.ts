@@ -117,7 +117,7 @@ function check(sim, { sha, approved, whole }, item) {
   const exact = approved || held.get(patch) !== "protected";
   const baseRed = !(item.origin === "merge") && sim.git.redBases.has(parent);
   const red = baseRed || sim.strikes("red");
-  if (exact && !red && !partial) markGreen(sim, sha);
+  if (exact && !red && (!partial || item.tree.code?.head === null)) markGreen(sim, sha);
   return {
     sha,
     partial,

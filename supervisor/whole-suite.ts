@@ -67,7 +67,8 @@ async function* runHereFirst(context: Context, run: SuiteRun, signal: AbortSigna
   const { profile, mirror } = project;
   const { id, sha, tree, items, upTo } = run;
   const { commands } = checkInputs({ profile, features: featureRules }, items[0] as Item);
-  const mayLoseTests = items.some(
+  // If others ride with such a change, a loss makes the run red, and the search then lands each by itself.
+  const mayLoseTests = items.every(
     (item) => !hasIssue(item) || item.approved.some((grant) => grant.startsWith("holds ")),
   );
   // Each item's own checks have guarded its submodules.

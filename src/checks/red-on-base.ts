@@ -15,6 +15,7 @@ import type { CheckContext, Outcome } from "./one-check.ts";
 import { judge, passed, runHere, runOnCleanTree, skipped } from "./one-check.ts";
 import { withOutcome, without } from "./proof/results.ts";
 import { matcher } from "./setup.ts";
+import type { TestRun } from "./tests/results.ts";
 import type { TestResult } from "./tests/run.ts";
 import { runTests } from "./tests/run.ts";
 
@@ -116,7 +117,7 @@ export async function redOnBase(
   }
   const setup = await runOnCleanTree(context, await overlay(project.mirror, base, sha, files));
   if (!passed(setup)) return skipped("excused: set-up fails on the base");
-  const ran = await runTests(context, command);
+  const ran: Ran & Partial<TestRun> = await (known?.added ? runTests : runHere)(context, command);
   const { ms, output } = ran;
   const proof = known?.added && { failOnBase: without(known.added, withOutcome(ran.tests, "passed")).length };
   if (!passed(ran)) return { result: "green", ms, output, note: null, proof };

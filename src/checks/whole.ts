@@ -1,3 +1,4 @@
+import { oldTestsCheck } from "../core/proof.ts";
 import { filesAt } from "../git/files.ts";
 import { diffTree, fields } from "../git/git.ts";
 import { appliesTo, havePassed, runFurther } from "./further.ts";
@@ -87,7 +88,7 @@ async function* tests(
     missingFrom(suite).filter((one) => !editHolding(edits, one)),
     suite,
   );
-  if (lost.length > 0) yield ["tests", { result: "red", ms: 0, note: null, failure: lostText(suite, lost) }];
+  if (lost.length > 0) yield [oldTestsCheck, { result: "red", ms: 0, note: null, failure: lostText(suite, lost) }];
 }
 
 async function someTests(context: CheckContext, files: string[]): Promise<Outcome> {

@@ -37,3 +37,6 @@ export function withWholeSuite({ partial: _, ...run }: CheckRun, whole: WholeRes
   };
   return { ...run, rungs: [...run.rungs, result], failure, ...(proof && { proof }) };
 }
+
+/** The check that compares a run's tests with its base's. */
+export const oldTestsCheck = "old tests";

@@ -29,7 +29,10 @@ export const trainRows: Rows<"chain" | "gate" | "push-chain"> = {
     onFailure: backOff,
     run(context, { id, sha, upTo, only, base = sha, tree = gateName }, signal) {
       const { items, train } = context.state;
-      const aboard = train.round?.chain?.links.map(({ item }) => get(items, item)) ?? [];
+      const links = train.round?.chain?.links ?? [];
+      const aboard = links
+        .slice(0, links.findIndex((link) => link.sha === sha) + 1 || 1)
+        .map(({ item }) => get(items, item));
       return runWholeSuite(context, { id, sha, upTo, only, base, tree, items: aboard, withParts: true }, signal);
     },
   },

@@ -1,5 +1,6 @@
 import type { Hold } from "../../core/evidence.ts";
 import type { Issue } from "../../core/issue.ts";
+import { oldTestsCheck } from "../../core/proof.ts";
 import { readEdits } from "../guards/edits.ts";
 import type { CheckContext, Outcome } from "../one-check.ts";
 import type { OwnTests } from "../red-on-base.ts";
@@ -41,6 +42,6 @@ export async function* proveByRunning(
     const isExcused = "files" in own ? Boolean(own.mayPass) : !own.isInline;
     yield ["emptied functions", await notice(context, suite, { edits, focus, time: 0.35 * time, isExcused })];
   }
-  yield ["old tests", await oldTests(context, { ...change, suite, edits })];
+  yield [oldTestsCheck, await oldTests(context, { ...change, suite, edits })];
   yield ["red on base", await redOnBase(context, base, own, { command: focused, added })];
 }

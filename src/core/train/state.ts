@@ -2,7 +2,7 @@ import type { Failure, OpenEffect } from "../effects.ts";
 import type { Choice } from "../entry.ts";
 import { beginLanding, markLanded } from "../items/results.ts";
 import { entryOfType, get, underWay } from "../lookup.ts";
-import { withWholeSuite } from "../proof.ts";
+import { oldTestsCheck, withWholeSuite } from "../proof.ts";
 import { addEntry, removeEntry } from "../queue/state.ts";
 import type { Reducers } from "../reducers.ts";
 import type { Chain, Round, State } from "../state.ts";
@@ -102,6 +102,8 @@ export const trainReducers: Reducers = {
         const round = roundOf(state);
         round.races = pushed ? 0 : round.races + 1;
         if (pushed) landChain(state, chain, at);
+        // What was judged against the old base is judged again.
+        round.runs = round.runs.filter(({ part }) => part !== oldTestsCheck);
         const links = round.chain?.links.slice(chain.links.length) ?? [];
         setChain(state, pushed ? { base: tipOf(chain), links } : null);
       },

@@ -71,7 +71,7 @@ async function read(context: EffectContext, id: string, options: Options): Promi
       const checks = expected.get(data.base) ?? forge.expectedChecks(data.base);
       expected.set(data.base, checks);
       const [ci, remarks] = await Promise.all([
-        readCi(forge, published, await checks),
+        checks.then((names) => readCi(forge, published, names)),
         readRemarks(forge, pull.number),
       ]);
       Object.assign(pull, { ci, remarks: remarks.filter((remark) => !item.told.includes(remark.id)) });

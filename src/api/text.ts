@@ -2,7 +2,7 @@ import type * as shapes from "./shapes.ts";
 
 // How figures, times and untrusted text are written, everywhere.
 
-export { dollars } from "../core/usage.ts";
+export { costText, dollars } from "../core/usage.ts";
 
 /** Text from users, issues and models, with each control character made visible so that no terminal acts on it. */
 export const harmless = (text: string): string =>

@@ -129,6 +129,8 @@ export const everythingFailsOnce = [
 /** Scenarios for what a few random ones may not reach. */
 export const pointed = [
   { faults: ["redGate"], land: "candidate" },
+  { faults: ["redBuild", "defaultMoves", "baseSetBack"], features: ["releases"] },
+  { faults: ["telling", "stuckWindow", "lostRing", "meddling"] },
   ...[1, 2].map((seed) => ({
     seed,
     faults: ["redGate", "crash", "lostRace"],

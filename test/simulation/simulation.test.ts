@@ -52,7 +52,13 @@ test("the promises hold through random histories, and every item ends", { timeou
     .filter((kind) => kind !== "push")
     .flatMap((kind) => ["started", "done", "failed"].map((end) => `${kind} ${end}`));
   const wanted = ["(files)", "stacked on", "which has stopped", "claimed by", ...nudges, ...events, ...effects];
-  expect(wanted.filter((name) => !seen.has(name))).toEqual([]);
+  const missing = () => wanted.filter((name) => !seen.has(name));
+  // Any change to the rules shifts the dice, so the aimed scenarios are thrown again until they have hit everything.
+  for (let round = 1; round <= 10 && missing().length > 0; round++) {
+    const again = examples.map(([one]) => [{ ...one, seed: one.seed + 100 * round }]);
+    await fc.assert(holds, { numRuns: again.length, examples: again });
+  }
+  expect(missing()).toEqual([]);
 });
 
 function whatHappened(journal) {

@@ -90,7 +90,7 @@ export async function protection(
   function protectedAs({ path, before, after }: Edit): string | undefined {
     const sides = [before?.text ?? "", after?.text ?? ""];
     if (before?.submodule || after?.submodule) return "a submodule's pointer";
-    if (isAttributesFile(path) && new Set(sides.map(rewritingRules)).size > 1)
+    if (isAttributesFile(path) && new Set(sides.map((text) => rewritingRules(project, text))).size > 1)
       return "attributes that change what a checkout or a merge writes";
     if (/(^|\/)vite\.config\.\w+$/.test(path) && sides.some((text) => /\btest\b/.test(text)))
       return "test-runner configuration";
@@ -124,14 +124,17 @@ export async function protection(
 const harmlessAttribute = /^[-!]?(text|eol|crlf|diff|binary|whitespace|export-\w+|(linguist|gitlab)-[\w-]+)(=|$)/;
 
 /** The lines of a `.gitattributes` that can make a file differ from the text that was reviewed. */
-const rewritingRules = (text: string): string =>
-  text
+function rewritingRules({ mirror }: Project, text: string): string {
+  // Git passes over a filter that is not configured.
+  const isUnknownFilter = (word: string): boolean =>
+    /^filter=(?!lfs$)/.test(word) && !mirror.config.some(([key]) => key.startsWith(`${word.replace("=", ".")}.`));
+  const isHarmless = (word: string): boolean => harmlessAttribute.test(word) || isUnknownFilter(word);
+  return text
     .split("\n")
     .map((row) => row.trim().split(/\s+/))
-    .filter(
-      ([pattern = "", ...words]) => !pattern.startsWith("#") && !words.every((word) => harmlessAttribute.test(word)),
-    )
+    .filter(([pattern = "", ...words]) => !pattern.startsWith("#") && !words.every(isHarmless))
     .join("\n");
+}
 
 const testMain = (text = ""): string | undefined =>
   text.match(/\bfunc\s+TestMain\b[\s\S]*?(\n\}|$)/)?.[0].replaceAll(/\s/g, "");

@@ -15,7 +15,7 @@ const mostListed = 30;
 export function reportLost(state: State, lost: LostCommit[]): Event[] {
   const commits = lost.filter(({ item, change }) => !isDealtWith(state, item, change.head));
   const entry = entryOfType(state, "lost-work");
-  if (isDeepStrictEqual(headsOf(entry?.commits ?? []), headsOf(commits))) return [];
+  if (headsOf(entry?.commits ?? []) === headsOf(commits)) return [];
   const choices: Choice[] = [
     { label: "land again", action: "approve" },
     { label: "leave out", action: "dismiss" },
@@ -24,7 +24,7 @@ export function reportLost(state: State, lost: LostCommit[]): Event[] {
   return [...(entry ? close(entry) : []), ...(commits.length > 0 ? opened : [])];
 }
 
-const headsOf = (commits: LostCommit[]): string[] => commits.map(({ change }) => change.head);
+const headsOf = (commits: LostCommit[]): string => commits.map(({ change }) => change.head).join();
 
 function textOf({ branches }: State, commits: LostCommit[]): string {
   const names = new Set([branches?.base, branches?.default]);

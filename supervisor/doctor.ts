@@ -9,6 +9,7 @@ import { messageOf, Refusal } from "../src/errors.ts";
 import { loadEffects } from "../src/features/load.ts";
 import { proveAccess } from "../src/forge/access.ts";
 import { forgeName } from "../src/forge/kinds.ts";
+import { forgeProofs } from "../src/forge/prove.ts";
 import { gitProofs } from "../src/git/prove.ts";
 import { treeProofs } from "../src/git/prove-trees.ts";
 import { jailAdvice } from "../src/jail/advice.ts";
@@ -77,6 +78,7 @@ export async function doctor(real: Paths, say: (line: string) => void, live = fa
       const { project, tip, name } = base;
       for (const [subject, proof] of Object.entries(gitProofs(project.mirror, profile, tip)))
         await prove(subject, proof);
+      for (const [subject, proof] of Object.entries(forgeProofs(base))) await prove(subject, proof);
       for (const { proofs } of await loadEffects())
         for (const [subject, proof] of Object.entries(proofs?.(profile, name) ?? {})) await prove(subject, proof);
       catchInterruptions();

@@ -131,8 +131,8 @@ export async function startSupervisor(
     },
     fetch: () => fetches(fetchNow),
     runCommand: (command, signal) => runCommand(context, command, signal),
-    async confirmOwnership(item) {
-      for (const feature of featureEffects) await feature.confirmOwnership?.(context, item);
+    async confirmOwnership(item, pull) {
+      for (const feature of featureEffects) await feature.confirmOwnership?.(context, item, pull);
     },
     async confirmEvidence(items) {
       await world.readInputs(items);

@@ -15,8 +15,8 @@ export type EffectContext = {
   fetch(): Promise<string>;
   /** Runs a command once, however often it is asked to. It has a tmux window, and outlives the supervisor. */
   runCommand(command: ShellCommand, signal: AbortSignal): Promise<CommandResult>;
-  /** Refuses if another supervisor has taken an item over. Call it before and after a landing that is not a push. */
-  confirmOwnership(item: string): Promise<void>;
+  /** Refuses if another supervisor has taken an item over. Call it before a landing that is not a push, with any `pull` request. */
+  confirmOwnership(item: string, pull?: number): Promise<void>;
   /** Reads the profile and some items' issues once more, and says whether their evidence still stands. */
   confirmEvidence(items: string[]): Promise<boolean>;
   /** Runs a task whose failure stops nothing. It shows in the log and in `status` until the task works again. */

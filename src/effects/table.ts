@@ -50,7 +50,7 @@ export type FeatureEffects = {
     run: { id: string; sha: string },
     signal: AbortSignal,
   ): Promise<Outcome | undefined>;
-  confirmOwnership?(context: EffectContext, item: string): Promise<void>;
+  confirmOwnership?(context: EffectContext, item: string, pull?: number): Promise<void>;
   /** What `doctor` proves for it, by name. */
   proofs?(profile: Profile, base: string): Record<string, () => Promise<string>>;
   assistant?: {

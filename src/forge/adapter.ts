@@ -1,4 +1,5 @@
-import type { Check, ExpectedChecks, Forge, NewIssue } from "./forge.ts";
+import type { Params } from "./connection.ts";
+import type { Check, ExpectedChecks, Forge, Needs, NewIssue } from "./forge.ts";
 
 /** Something that anybody may have written. Only `filter.ts` reads its text. */
 export type Written = { body?: string | null; user: { login: string } | null };
@@ -21,7 +22,15 @@ export type RemarkRow = Written & { id: string; place?: string };
 export type CheckRow = Check & { summary: string; log?(): Promise<string | undefined> };
 
 /** What differs from one forge to the next. `open.ts` makes a `Forge` of it. */
-export type Adapter = IssueAdapter & PullAdapter & CheckAdapter & Pick<Forge, "branch" | "upToDateRule">;
+export type Adapter = IssueAdapter & PullAdapter & CheckAdapter & BranchAdapter & { probes: Probe[] };
+
+export type BranchAdapter = Pick<Forge, "branch" | "upToDateRule" | "landingRules">;
+
+/**
+ * A request that is answered 403 without a permission. No forge lists a token's permissions, so a write is tried with
+ * values that can never be accepted. `params` is given the default branch.
+ */
+export type Probe = { permission: string; need: keyof Needs; route: string; params(branch: string): Params };
 
 export type IssueAdapter = Pick<Forge, "closeIssue" | "addLabel" | "removeLabel" | "milestones" | "addMilestone"> & {
   canWrite(login: string): Promise<boolean>;

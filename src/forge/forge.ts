@@ -64,7 +64,26 @@ export type ExpectedChecks = { names: string[]; required: boolean };
 /** `requiredChecks` may be patterns, which `missingChecks` understands. */
 export type Branch = { head: string; protected: boolean; requiredChecks: string[] };
 
-export type Repository = { archived?: boolean; has_issues?: boolean; permissions?: { push?: boolean } };
+/** What a branch and its repository ask of whatever lands there, as far as the token can see. */
+export type LandingRules = {
+  takesPush: boolean;
+  /** The best way to merge a pull request, if any is allowed. */
+  mergeMethod?: string;
+  mergeQueue: boolean;
+  wantsSignatures: boolean;
+  /** Whether the forge has a key with which to sign the commit that a merge makes. */
+  signsMerges: boolean;
+};
+
+export type Repository = {
+  default_branch: string;
+  archived?: boolean;
+  has_issues?: boolean;
+  permissions?: { push?: boolean };
+};
+
+/** What the profile will do beside reading issues. */
+export type Needs = { writes: boolean; pulls: boolean; ci: boolean };
 
 /**
  * One repository on a forge. No stranger's text comes out of it. A call throws an Outage if trying again should help,
@@ -76,6 +95,8 @@ export type Forge = {
   /** The token's account. */
   me(): Promise<string>;
   repository(): Promise<Repository>;
+  /** What the token lacks, in the words of the forge's own settings. Asking changes nothing. */
+  lackedPermissions(needs: Needs): Promise<string[]>;
   /** Whether someone's words may reach a prompt. */
   isAllowed(login: string | null | undefined): Promise<boolean>;
 
@@ -114,6 +135,8 @@ export type Forge = {
   /** Whether the forge refuses to merge what is behind a branch. An admin may be `exempt`. */
   upToDateRule(branch: string): Promise<"enforced" | "exempt" | "none">;
 
+  /** The branch need not exist. */
+  landingRules(branch: string): Promise<LandingRules>;
   /** The results on any commit. */
   checks(sha: string): Promise<Check[]>;
   expectedChecks(branch: string): Promise<ExpectedChecks>;

@@ -11,6 +11,7 @@ import { giteaAdapter } from "./gitea/adapter.ts";
 import { githubAdapter } from "./github/adapter.ts";
 import { issuesOf } from "./issues.ts";
 import { forgeName } from "./kinds.ts";
+import { lackedPermissions } from "./permissions.ts";
 import { findToken } from "./token.ts";
 
 const opened = new Map<string, Promise<Forge>>();
@@ -54,15 +55,18 @@ async function open(profile: Profile): Promise<Forge> {
     );
   }
 
+  const repository = (): Promise<Repository> => client.read<Repository>(`GET ${repoRoute}`).catch(unseen);
   const issues = issuesOf(client, adapter, { name, isAllowed });
   // The adapter's other methods give text that has not been filtered, so they stay here.
   const { closeIssue, addLabel, removeLabel, milestones, addMilestone, branch, upToDateRule } = adapter;
-  const { pull, openPull, presentPull, obstacle, isQueued, merge } = adapter;
+  const { pull, openPull, presentPull, obstacle, isQueued, merge, landingRules } = adapter;
   return {
     name,
     me,
     isAllowed,
-    repository: () => client.read<Repository>(`GET ${repoRoute}`).catch(unseen),
+    repository,
+    lackedPermissions: async (needs) =>
+      lackedPermissions(client, adapter.probes, needs, (await repository()).default_branch),
     ...issues,
     openIssues: (label) => issues.openIssues(label).catch(unseen),
     closeIssue,
@@ -86,6 +90,7 @@ async function open(profile: Profile): Promise<Forge> {
     merge,
     branch,
     upToDateRule,
+    landingRules,
     ...checksOf(adapter),
   };
 }

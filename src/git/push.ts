@@ -1,4 +1,6 @@
+import { Refusal } from "../errors.ts";
 import { pushLfs } from "./lfs.ts";
+import { shownUrl } from "./remote.ts";
 import type { Repository } from "./repository.ts";
 
 /** Moves a ref to `to`, or deletes it if that is "". With `from` it must still point there; without, it fast-forwards. */
@@ -6,6 +8,11 @@ export type Update = { ref: string; to: string; from?: string };
 
 /** Updates refs of the remote, all or none. Every push goes through here. */
 export async function send(repository: Repository, updates: Update[], url = repository.remote.url): Promise<void> {
+  // It does not pretend, since its callers would record as published what is not.
+  if (repository.dryRun) {
+    const refs = updates.map(({ ref }) => ref).join(", ");
+    throw new Refusal(`dry run: would push ${refs} to ${shownUrl(url)}. Unset tracker.dry_run to go on.`);
+  }
   const commits = updates.flatMap(({ to }) => to || []);
   await pushLfs(repository, url, commits);
   const leases = updates.flatMap(({ ref, from }) => (from === undefined ? [] : `--force-with-lease=${ref}:${from}`));

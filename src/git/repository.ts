@@ -17,6 +17,8 @@ export type Repository = {
   config: Config;
   /** The variables that give the forge's token, which may be replaced at any time, to the forge's host. */
   access(): Record<string, string>;
+  /** Whether every push is refused. */
+  dryRun: boolean;
   objectFormat: string;
   remote: Remote;
   own: OwnPatterns;
@@ -35,7 +37,8 @@ export async function openRepository(folder: string, profile: Profile): Promise<
   const git: Git = (args, options) =>
     bareGit(folder, { ...asVariables(settings, access()), ...global }, checkout ?? profile.root)(args, options);
   const objectFormat = await initialize(folder, git, remote);
-  return { folder, git, config, access, objectFormat, remote, own, identity: identityIn(config) };
+  const dryRun = profile.tracker.dry_run;
+  return { folder, git, config, access, dryRun, objectFormat, remote, own, identity: identityIn(config) };
 }
 
 /** What a jail must hide of the user's git: repositories, whose settings may hold a token, and signing keys. */

@@ -55,7 +55,10 @@ const tracker = table({
     ),
   poll: duration.prefault("30s").describe("How often the forge is asked what has changed."),
   lease: duration.prefault("3h").describe("How long a claim on a forge's issue lasts unless it is renewed."),
-  dry_run: z.boolean().default(false).describe("Prints each write to the forge's API instead of making it."),
+  dry_run: z
+    .boolean()
+    .default(false)
+    .describe("Prints each write to the forge's API instead of making it, and pushes nothing."),
 }).superRefine(({ kind, repo, api_url }, context) => {
   const expect = (key: string, what: string): void =>
     context.addIssue({ code: "custom", path: [key], message: `expected "${what}", since kind is "${kind}"` });

@@ -158,10 +158,13 @@ test("doctor names a wrong token or permission, a dry run writes nothing, and in
   const project = await makeGitHubProject();
   const { github, run } = project;
   expect((await run(["doctor"])).stdout).toContain("✓ GitHub: pipeline-bot can write to acme/shop");
+  // Its only writes are those that GitHub can never accept.
+  expect(github.writes().map(({ status }) => status)).toEqual([422]);
   github.permissions.maintainer = "read";
   expect((await run(["doctor"])).stdout).toContain("maintainer cannot write to acme/shop");
   writeFiles(project.home, { token: "another-made-up-token\n" });
   project.configure({ tracker: { token_file: "~/token" } });
+  github.requests.length = 0;
   expect(await run(["run", "--until-idle"])).toMatchObject({
     exitCode: 1,
     stderr: expect.stringContaining("token is wrong"),
@@ -177,6 +180,24 @@ test("doctor names a wrong token or permission, a dry run writes nothing, and in
   project.git("remote", "set-url", "origin", "git@github.com:acme/web.site.git");
   await project.pipeline("init");
   expect(loadProfile(project.paths.profile).tracker).toMatchObject({ kind: "github", repo: "acme/web.site" });
+});
+
+test("a dry run pushes nothing and lands nothing, and its work lands once that is unset", {
+  tags: "slow",
+}, async () => {
+  const project = await makeGitHubProject({ profile });
+  const { github } = project;
+  const refs = github.git("for-each-ref");
+  github.addIssue();
+  project.configure({ tracker: { dry_run: true } });
+  await project.drain();
+  expect(await project.item(1)).toMatchObject({ landed: null, reason: expect.stringContaining("dry run: would push") });
+  expect([github.git("for-each-ref"), github.writes()]).toEqual([refs, []]);
+
+  const calls = project.asks.length;
+  project.configure({});
+  await project.drain();
+  expect([project.landed(), github.issue(1).state, project.asks.length]).toEqual([["Issue 1 (#1)"], "closed", calls]);
 });
 
 test("an issue waits for an open prerequisite that the pipeline does not take", async () => {

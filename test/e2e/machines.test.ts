@@ -6,9 +6,9 @@ import { honest } from "../support/scripts.ts";
 const never = () => new Promise(() => {});
 
 /** Another machine on the same repository. */
-function beside({ github, remote }, tracker) {
+function beside({ github, remote }, tracker, run = {}) {
   const shared = { kind: "github", repo: github.repo, api_url: github.url, allowed_users: ["maintainer"], ...tracker };
-  return makeProject({ profile: { project: { remote }, tracker: shared }, env: { GITHUB_TOKEN: github.token } });
+  return makeProject({ profile: { project: { remote }, tracker: shared, run }, env: { GITHUB_TOKEN: github.token } });
 }
 
 const claimOn = ({ github }, id) => JSON.parse(github.git("log", "-1", "--format=%B", `refs/pipeline/claims/${id}`));
@@ -94,4 +94,32 @@ test("a finished issue is not done again from a stale list, but is once it is re
 
   github.edit(1, { state: "open" });
   await expect.poll(() => claimOn(project, 1)).toMatchObject({ state: "held", follows: "finished" });
+});
+
+test("after a death in the instant of a merge, another machine only closes the issue", { tags: "slow" }, async () => {
+  const tracker = { poll: "200ms" };
+  const run = { land: "pull-request", ci: false };
+  const doomed = await makeGitHubProject({ profile: { tracker, run } });
+  const heir = await beside(doomed, tracker, run);
+  const { github } = doomed;
+  github.addIssue();
+  const victim = doomed.run(["run"]);
+  const merge = github.routes["PUT ~/pulls/:number/merge"];
+  github.routes["PUT ~/pulls/:number/merge"] = (request) => {
+    victim.kill("SIGKILL");
+    return merge(request);
+  };
+  await victim;
+  const merged = github.tip("main");
+  expect([github.issue(1).state, github.issue(2).merge_commit_sha]).toEqual(["open", merged]);
+  // The forge deletes the merged branch, and the lease runs out.
+  github.git("update-ref", "-d", "refs/heads/pipeline/1");
+  const expired = JSON.stringify({ ...claimOn(doomed, 1), expires: new Date(0).toISOString() });
+  github.git("update-ref", "refs/pipeline/claims/1", github.git("commit-tree", "main^{tree}", "-m", expired));
+
+  await heir.drain();
+  expect(heir.asks).toEqual([]);
+  expect([github.issue(1).state, github.pulls.length, github.tip("main")]).toEqual(["closed", 1, merged]);
+  expect(github.commentsOn(1).at(-1).body).toContain(merged.slice(0, 7));
+  expect(claimOn(doomed, 1).state).toBe("finished");
 });

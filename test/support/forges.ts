@@ -53,8 +53,9 @@ export async function onGitea(gitea) {
     addBranch: async (new_branch) =>
       (await call("POST", "/contents/file", { content: btoa(`${new_branch}\n`), new_branch })).commit.sha,
     status: (sha, context, state, description?) => call("POST", `/statuses/${sha}`, { context, state, description }),
-    protect: ({ checks, approvals }) =>
+    protect: ({ checks, approvals, ...more }) =>
       call("POST", "/branch_protections", {
+        ...more,
         rule_name: "main",
         enable_status_check: true,
         status_check_contexts: checks,

@@ -32,6 +32,7 @@ export function landStep(at: At): Decision {
   if (sync?.conflict) return conflict(at, sync.conflict);
   const obstacle = (hasIssue(item) ? unproven(at) : unmade(at)) ?? whyHeldBack(world, item);
   if (obstacle) return obstacle;
+  if (world.profile.tracker.dry_run) return "dry run: would push it to the base. Unset tracker.dry_run to land it";
   const tree = item.tree as Tree;
   return landsAlone(world, item) ? landAlone(at, tree, tree.change as Change) : joinTrain(at, tree.change as Change);
 }

@@ -70,6 +70,7 @@ function moveChain(world: World, round: Round, chain: Chain): Event[] | undefine
 
 function passengers(world: World, round?: Round): Item[] {
   const { state, profile, only } = world;
+  if (profile.tracker.dry_run) return [];
   const linked = new Set(round?.chain?.links.map(({ item }) => item));
   return membersOf(state, (item) => {
     if ((only ?? item.id) !== item.id || whyHeldBack(world, item) || state.outside.includes(item.id)) return false;

@@ -19,6 +19,8 @@ const recordSchema = z.object({
   follows: z.enum(["nothing", "unfinished", "finished"]),
   /** Written with the landing itself, so that whoever comes next has only to close the issue. */
   landed: z.object({ sha: z.string().regex(/^[0-9a-f]{40,64}$/), residue: z.string().nullable() }).optional(),
+  /** Written before a pull request can be merged, since no push can tie a forge's merge to the claim. */
+  pull: z.object({ number: z.int().positive(), residue: z.string().nullable() }).optional(),
   /** It finished with work left to do, so the issue's being open does not mean that it was reopened. */
   leftOpen: z.boolean().optional(),
 });
@@ -77,7 +79,7 @@ export function openClaims(mirror: Mirror, stateFolder: string, lease: number): 
           since: new Date().toISOString(),
           expires: expiry(),
           follows: last ? ended : "nothing",
-          landed: ended === "finished" ? undefined : last?.landed,
+          ...(ended === "unfinished" && { landed: last?.landed, pull: last?.pull }),
         });
       }),
     renew: (item, changes) =>

@@ -79,14 +79,13 @@ async function pushClaimed(context: EffectContext, commits: Commits, onto: strin
 
 /**
  * Renews the claim, for a landing that git cannot tie to it. Refuses if it is no longer ours.
- * After the landing, it notes that for whoever may have to close the issue.
+ * It notes the pull request that may be merged from now on, for whoever may have to close the issue.
  */
-async function proveClaim(context: EffectContext, id: string): Promise<void> {
+async function proveClaim(context: EffectContext, id: string, pull?: number): Promise<void> {
   const item = get(context.state.items, id);
   if (!needsClaim(context.project.profile, item)) return;
   const claims = claimsOf(context);
-  const { landed, done } = item;
-  const record = await claims.renew(id, landed ? { landed: { sha: landed.sha, residue: done?.residue ?? null } } : {});
+  const record = await claims.renew(id, pull ? { pull: { number: pull, residue: item.done?.residue ?? null } } : {});
   see(context, id, record);
   if (!claims.isOurs(record)) throw new Refusal(`#${id} is no longer claimed by this supervisor`);
 }
@@ -121,12 +120,18 @@ async function isWanted({ project }: EffectContext, item: Item, last: ClaimRecor
 }
 
 /** What the last holder left. An item with work of its own keeps that, and does not overwrite the other's. */
-async function inheritance(
-  context: EffectContext,
-  item: Item,
-  { follows, landed }: ClaimRecord,
-): Promise<Inherited | undefined> {
+async function inheritance(context: EffectContext, item: Item, record: ClaimRecord): Promise<Inherited | undefined> {
+  const { follows } = record;
+  const landed = record.landed ?? (await mergedSince(context, record));
   if (follows === "nothing" || (follows === "unfinished" && item.tree?.change && !landed)) return;
   const { sha, tree } = await publishedWork(context.project.mirror, itemBranch(item.id), await context.fetch());
   return { published: sha, tree: follows === "unfinished" && !landed && !item.tree ? tree : null, landed };
+}
+
+/** The landing that an earlier holder's pull request has made, which that holder may not have lived to see. */
+async function mergedSince(context: EffectContext, { pull }: ClaimRecord): Promise<ClaimRecord["landed"]> {
+  if (!pull) return;
+  const { merge, base } = await (await openForge(context.project.profile)).pull(pull.number);
+  await context.fetch();
+  return merge && base === context.state.branches?.base ? { sha: merge, residue: pull.residue } : undefined;
 }

@@ -9,8 +9,9 @@ import type { Profile } from "../../profile/schema.ts";
 import { type Claim, schemas } from "./events.ts";
 import { reducers } from "./state.ts";
 
-/** Only a tracker that other machines can see needs claims. */
-export const needsClaim = (profile: Profile, item: Item): boolean => profile.tracker.kind !== "local" && hasIssue(item);
+/** Only a tracker that other machines can see needs claims. A dry run can push none, and lands nothing. */
+export const needsClaim = ({ tracker }: Profile, item: Item): boolean =>
+  tracker.kind !== "local" && !tracker.dry_run && hasIssue(item);
 
 /** Renews every claim that we hold, whatever its item is doing, and ends it once the item has closed. */
 const keepClaims: Rule = (world) =>
@@ -94,7 +95,8 @@ function elsewhere({ id, claim }: Item): string | undefined {
  * Publishes work for whoever may have to carry on. A push can leak a key or start a workflow, so the guards must have
  * seen the commit first. Red tests do not matter.
  */
-function unpublished({ item, step }: At): Decision | undefined {
+function unpublished({ world, item, step }: At): Decision | undefined {
+  if (!needsClaim(world.profile, item)) return;
   const change = item.tree?.change;
   const sha = codeHead(item.tree);
   if (!item.claim?.ours || !change || !sha || sha === item.published || item.landed || step.kind === "land") return;

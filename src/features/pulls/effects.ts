@@ -49,7 +49,11 @@ const table: EffectTable<"seed" | "draft" | "present" | "ci-logs" | "merge"> = {
     async run(context, { item: id, sha }) {
       const item = get(context.state.items, id);
       const forge = await openForge(context.project.profile);
-      if (item.pull) await forge.presentPull(item.pull.number, bodyOf(item, evidence(item)));
+      if (item.pull) {
+        // Once it is ready, a person or the forge may merge it while this machine is dead.
+        await context.confirmOwnership(id, item.pull.number);
+        await forge.presentPull(item.pull.number, bodyOf(item, evidence(item)));
+      }
       await refreshPull(context, id);
       return { sha };
     },
@@ -95,7 +99,7 @@ async function merge(context: EffectContext, id: string, sha: string, onto: stri
   const base = baseName({ state: context.state, profile });
   if (data.base !== base) return { refusal: `pull request #${pull.number} now goes to another branch than ${base}` };
   const [forge, message] = await Promise.all([openForge(profile), mirror.git(["log", "-1", "--format=%B", sha])]);
-  await context.confirmOwnership(id);
+  await context.confirmOwnership(id, pull.number);
   if (!(await context.confirmEvidence([id])) || (await context.fetch()) !== onto) return noRefusal;
   const asAdmin = profile.run.merge_as_admin;
   // A forge may let an admin through without being asked to, so no merge is tried before it has said what is missing.
@@ -104,8 +108,7 @@ async function merge(context: EffectContext, id: string, sha: string, onto: stri
   const outcome = await forge.merge(pull.number, { sha, message, asAdmin });
   if (outcome.kind === "merged") {
     context.append([{ type: "pull.seen", item: id, pull: { ...pull, state: "merged", merge: outcome.sha } }]);
-    // The merge has happened, whether or not these work.
-    await context.inBackground("noting a merge for other machines", () => context.confirmOwnership(id));
+    // The merge has happened, whether or not this works.
     await context.inBackground("fetching", context.fetch);
     return noRefusal;
   }

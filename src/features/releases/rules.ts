@@ -31,6 +31,8 @@ const runRelease: Rule = (world) => {
   if (release.findings.length > 0)
     return stop(release, `the scan found\n${release.findings.map((finding) => `- ${finding}`).join("\n")}`);
   if (!left[0]) return [{ type: "release.finished", name: release.name }];
+  if (profile.tracker.dry_run)
+    return stop(release, `dry run: would publish it with ${names(left)}. Unset tracker.dry_run to go on.`);
   if (release.approved) return run(world, release, left[0]);
   const built = builds.filter((build) => !build.public);
   const red = state.builds.filter((build) => !build.release && build.sha === release.sha && build.state === "red");

@@ -4,6 +4,7 @@ import { giteaBranches } from "./branches.ts";
 import { giteaChecks } from "./checks.ts";
 import { giteaIssues } from "./issues.ts";
 import { giteaMerging } from "./merge.ts";
+import { giteaProbes } from "./probes.ts";
 import { giteaPulls } from "./pulls.ts";
 
 /** Forgejo has the same API. */
@@ -13,4 +14,5 @@ export const giteaAdapter = (client: Client): Adapter => ({
   ...giteaMerging(client),
   ...giteaChecks(client),
   ...giteaBranches(client),
+  probes: giteaProbes,
 });

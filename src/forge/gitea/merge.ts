@@ -1,19 +1,11 @@
 import { LRUCache } from "lru-cache";
-import { type PullAdapter, pullRoute, repoRoute } from "../adapter.ts";
+import { type PullAdapter, pullRoute } from "../adapter.ts";
 import { type Client, mostCached } from "../client.ts";
 import { hasStatus } from "../connection.ts";
 import { inert } from "../text.ts";
-import { readBranch } from "./branches.ts";
+import { mergeMethodOf, readBranch } from "./branches.ts";
 import { readPull, readReviews } from "./pulls.ts";
 
-/** Each with the repository's setting that allows it, best first. A change is one commit, so any gives the same tree. */
-const methods = {
-  squash: "allow_squash_merge",
-  "fast-forward-only": "allow_fast_forward_only_merge",
-  rebase: "allow_rebase",
-  merge: "allow_merge_commits",
-  "rebase-merge": "allow_rebase_explicit",
-};
 const trustRefusalFor = 600_000;
 
 export function giteaMerging(client: Client): Pick<PullAdapter, "obstacle" | "isQueued" | "merge"> {
@@ -42,11 +34,7 @@ export function giteaMerging(client: Client): Pick<PullAdapter, "obstacle" | "is
     isQueued: async () => false,
 
     async merge(pull_number, { sha, message, asAdmin }) {
-      const [settings, { standing }] = await Promise.all([
-        client.read<Record<string, unknown>>(`GET ${repoRoute}`),
-        reviewsOf(pull_number),
-      ]);
-      const [method] = Object.entries(methods).find(([, setting]) => settings[setting]) ?? [];
+      const [method, { standing }] = await Promise.all([mergeMethodOf(client), reviewsOf(pull_number)]);
       if (!method) return { kind: "refused", said: "the repository allows no merge method" };
       const [title, ...rest] = inert(message).split("\n");
       const text = { MergeTitleField: title, MergeMessageField: rest.join("\n").trim() };

@@ -4,6 +4,7 @@ import { githubBranches } from "./branches.ts";
 import { githubChecks } from "./checks.ts";
 import { githubIssues } from "./issues.ts";
 import { githubMerging } from "./merge.ts";
+import { githubProbes } from "./probes.ts";
 import { githubPulls } from "./pulls.ts";
 
 export const githubAdapter = (client: Client): Adapter => ({
@@ -12,4 +13,5 @@ export const githubAdapter = (client: Client): Adapter => ({
   ...githubMerging(client),
   ...githubChecks(client),
   ...githubBranches(client),
+  probes: githubProbes,
 });

@@ -1,11 +1,11 @@
 import { LRUCache } from "lru-cache";
 import { Refusal } from "../../errors.ts";
-import { type PullAdapter, pullRoute, repoRoute } from "../adapter.ts";
+import { type PullAdapter, pullRoute } from "../adapter.ts";
 import { type Client, mostCached } from "../client.ts";
 import { hasStatus } from "../connection.ts";
 import type { MergeOutcome, MergeRequest } from "../forge.ts";
 import { inert } from "../text.ts";
-import { rulesOf } from "./branches.ts";
+import { landingRules } from "./branches.ts";
 import { graphql } from "./graphql.ts";
 import { type PullRow, readPull } from "./pulls.ts";
 
@@ -16,8 +16,6 @@ type Standing = {
   isInMergeQueue: boolean;
 };
 
-/** Each with the repository's setting that allows it, best first. A change is one commit, so any gives the same tree. */
-const methods = { squash: "allow_squash_merge", rebase: "allow_rebase_merge", merge: "allow_merge_commit" };
 const trustStandingFor = 120_000;
 
 export function githubMerging(client: Client): Pick<PullAdapter, "obstacle" | "isQueued" | "merge"> {
@@ -74,7 +72,7 @@ async function enqueue(client: Client, row: PullRow, { sha }: MergeRequest): Pro
 }
 
 async function mergeNow(client: Client, row: PullRow, { sha, message }: MergeRequest): Promise<MergeOutcome> {
-  const merge_method = await allowedMethod(client, row.base.ref);
+  const merge_method = (await landingRules(client, row.base.ref)).mergeMethod;
   if (!merge_method) return { kind: "refused", said: "the repository and its rules allow no merge method in common" };
   const [commit_title, ...rest] = inert(message).split("\n");
   try {
@@ -89,15 +87,4 @@ async function mergeNow(client: Client, row: PullRow, { sha, message }: MergeReq
     const { status, said } = error;
     return { kind: status === 409 || /branch was modified/i.test(said) ? "try-again" : "refused", said };
   }
-}
-
-async function allowedMethod(client: Client, branch: string): Promise<string | undefined> {
-  const [settings, rules] = await Promise.all([
-    client.read<Record<string, unknown>>(`GET ${repoRoute}`),
-    rulesOf(client, branch),
-  ]);
-  const isAllowed = ([method, setting]: [string, string]): boolean =>
-    settings[setting] !== false &&
-    rules.every(({ parameters }) => parameters?.allowed_merge_methods?.includes(method) ?? true);
-  return Object.entries(methods).find(isAllowed)?.[0];
 }

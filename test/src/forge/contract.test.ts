@@ -35,6 +35,18 @@ describe.skipIf(lacksGitea)("Gitea", { tags: ["slow"] }, () => {
   });
 });
 
+test.skipIf(lacksGitea)("Gitea shows a token's missing scopes and a branch's rules", { tags: ["slow"] }, async () => {
+  const server = await (gitea ??= serveGitea());
+  const host = await onGitea(server);
+  const needs = { writes: true, pulls: true, ci: true };
+  await host.protect({ checks: ["ci"], approvals: 0, require_signed_commits: true });
+  writeFiles(host.profile.root, { token: server.tokens.maintainer });
+  const rules = await (await openForge(host.profile)).landingRules("main");
+  expect(rules).toMatchObject({ takesPush: false, wantsSignatures: true, signsMerges: false });
+  writeFiles(host.profile.root, { token: server.tokens.readOnly });
+  expect(await (await openForge(host.profile)).lackedPermissions(needs)).toEqual(["write:issue", "write:repository"]);
+});
+
 function contract(makeHost) {
   async function open() {
     const host = await makeHost();
@@ -123,6 +135,10 @@ function contract(makeHost) {
     const sha = await host.addBranch("topic");
     await host.protect({ checks: ["ci"], approvals: 1 });
     if (!squash) await host.forbidSquash();
+    expect(await forge.lackedPermissions({ writes: true, pulls: true, ci: true })).toEqual([]);
+    expect(await forge.openIssues("")).toEqual([]);
+    const rules = await forge.landingRules("main");
+    expect([rules.mergeMethod === "squash", rules.wantsSignatures]).toEqual([squash, false]);
     const wanted = { head: "topic", base: "main", title: "Tax", body: "Started", draft: true };
     const { number } = await forge.openPull(wanted);
     expect(await forge.openPull(wanted)).toMatchObject({ number, open: true, head: sha, base: "main", merge: null });

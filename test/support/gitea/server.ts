@@ -84,7 +84,9 @@ export async function serveGitea() {
     // The scopes that the guide asks for.
     const scopes =
       user === "pipeline-bot" ? ["write:repository", "write:issue", "read:user", "read:organization"] : ["all"];
-    tokens[user] = (await call(user, "POST", `/users/${user}/tokens`, { name: "tests", scopes })).sha1;
+    const newToken = async (name, scopes) => (await call(user, "POST", `/users/${user}/tokens`, { name, scopes })).sha1;
+    if (user === "pipeline-bot") tokens.readOnly = await newToken("reading", ["read:repository", "read:issue"]);
+    tokens[user] = await newToken("tests", scopes);
   }
   await call("maintainer", "POST", "/orgs", { username: "acme" });
 

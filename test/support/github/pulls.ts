@@ -1,5 +1,5 @@
 import { headOf, merge, mergedTree, objection } from "./merge.ts";
-import { authored, issueShape, listed, newestOpen, oldestFirst, only } from "./shapes.ts";
+import { authored, listed, newestOpen, oldestFirst, only, sharedShape, without } from "./shapes.ts";
 import { found, refuse } from "./state.ts";
 
 export function pullRoutes(github) {
@@ -7,11 +7,12 @@ export function pullRoutes(github) {
   const owner = github.repo.split("/")[0];
   const side = (ref, sha) => ({ ref, sha, label: `${owner}:${ref}`, repo: { full_name: github.repo } });
   const shape = (one) => ({
-    merged_at: null,
-    ...issueShape(github, one),
+    ...sharedShape(github, one),
+    merged_at: one.merged_at ?? null,
     head: side(one.head, headOf(github, one)),
     base: side(one.base, github.tip(one.base)),
   });
+  const reviewShape = (review) => without(authored(review), "created_at", "updated_at");
   const about = (records, params) => records.filter((record) => record.pull === pull(params).number);
 
   /** The first look at a new head or base only starts the computation. */
@@ -59,12 +60,12 @@ export function pullRoutes(github) {
       return merge(github, one, { ...body, user: github.login });
     },
 
-    "GET ~/pulls/:number/reviews": ({ params }) => about(github.reviews, params).map(authored),
+    "GET ~/pulls/:number/reviews": ({ params }) => about(github.reviews, params).map(reviewShape),
     "POST ~/pulls/:number/reviews": ({ params, body }) => {
       const state = { APPROVE: "APPROVED", REQUEST_CHANGES: "CHANGES_REQUESTED" }[body.event] ?? "COMMENTED";
       if (state !== "COMMENTED" && pull(params).user === github.login)
         refuse(422, "Can not approve your own pull request");
-      return authored(github.addReview(params.number, { state, body: body.body ?? "", user: github.login }));
+      return reviewShape(github.addReview(params.number, { state, body: body.body ?? "", user: github.login }));
     },
     "GET ~/pulls/:number/comments": ({ params, query }) =>
       listed(about(github.reviewComments, params), query, oldestFirst).map(authored),

@@ -38,6 +38,11 @@ export function repositoryRoutes(github) {
         },
       },
     }),
+    "POST ~/git/refs": () => refuse(422, "Object does not exist"),
+    "GET ~/rulesets/:id": ({ params }) => ({
+      id: Number(params.id),
+      current_user_can_bypass: permission(github.login) === "admin" ? "always" : "never",
+    }),
     "GET ~/rules/branches/:branch": ({ params }) => github.rules[params.branch] ?? [],
     "GET ~/branches/:branch/protection": ({ params }) => {
       const rules = github.protection[params.branch] ?? refuse(404, "Branch not protected");
@@ -45,6 +50,7 @@ export function repositoryRoutes(github) {
         required_status_checks: { strict: Boolean(rules.strict), contexts: rules.checks ?? [] },
         required_pull_request_reviews: { required_approving_review_count: rules.reviews ?? 0 },
         enforce_admins: { enabled: Boolean(rules.enforceAdmins) },
+        required_signatures: { enabled: Boolean(rules.signatures) },
       };
     },
   };

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { checkRoutes } from "./checks.ts";
+import { apiVersion, operationFor } from "./description.ts";
 import { issueRoutes } from "./issues.ts";
 import { merge } from "./merge.ts";
 import { pullRoutes } from "./pulls.ts";
@@ -12,6 +13,7 @@ import { makeState, refuse } from "./state.ts";
 /**
  * A stateful GitHub on loopback. `routes` maps "METHOD /path" to a function of `{ params, query, body }`; `~` stands
  * for the repository's path. A route gives the body: lists are paged, and nothing is a 204.
+ * Requests and replies are held to GitHub's description of its API: closing it throws what did not fit.
  */
 export async function serveGitHub() {
   const github = makeState();
@@ -44,14 +46,25 @@ export async function serveGitHub() {
     routes: { ...repositoryRoutes(github), ...issueRoutes(github), ...pullRoutes(github), ...checkRoutes(github) },
     /** Merges as a person with the right to bypass protection would. */
     mergeByHand: (number) => merge(github, github.issue(number), { user: "maintainer" }),
-    close: () => void server.close().closeAllConnections(),
+    close() {
+      server.close().closeAllConnections();
+      if (github.misfits.length > 0)
+        throw new Error(`Not as GitHub describes its API:\n${[...new Set(github.misfits)].join("\n")}`);
+    },
   });
 }
 
 function answer(github, lists, asked, headers) {
+  const operation = operationFor(asked);
+  const isRest = !/^\/(graphql|downloads)\b/.test(asked.path);
+  if (isRest) github.misfits.push(...(operation?.requestFaults() ?? [`${asked.method} ${asked.path}: no such route`]));
+  const checked = (body) => {
+    github.misfits.push(...(operation?.replyFaults(JSON.parse(JSON.stringify(body))) ?? []));
+    return body;
+  };
   try {
     if (headers.authorization?.split(" ")[1] !== github.token) refuse(401, "Bad credentials");
-    if (headers["x-github-api-version"] !== "2026-03-10") refuse(400, "This stand-in has only version 2026-03-10");
+    if (headers["x-github-api-version"] !== apiVersion) refuse(400, `This stand-in has only version ${apiVersion}`);
     if (github.remaining === 0) refuse(403, "API rate limit exceeded");
     const fault = github.faults.find(
       ({ pattern, times }) => times > 0 && `${asked.method} ${asked.path}`.match(pattern),
@@ -60,15 +73,14 @@ function answer(github, lists, asked, headers) {
     const body = fault && !fault.after ? undefined : route(github, asked);
     if (fault) refuse(fault.status, fault.message ?? "Server Error", fault.headers);
     if (body === undefined) return { status: 204 };
-    if (asked.method !== "GET")
-      return { status: asked.method === "POST" && asked.path !== "/graphql" ? 201 : 200, body };
+    if (asked.method !== "GET") return { status: operation?.status ?? 200, body: checked(body) };
 
     const key = JSON.stringify([asked.path, asked.query]);
     if (Array.isArray(body) && !(github.stale && lists.has(key))) lists.set(key, structuredClone(body));
     const page = paged(github, asked, lists.get(key) ?? body);
     const etag = `W/"${createHash("sha1").update(JSON.stringify(page.body)).digest("hex")}"`;
     if (headers["if-none-match"] === etag) return { status: 304, headers: { etag } };
-    return { status: 200, body: page.body, headers: { ...page.headers, etag } };
+    return { status: 200, body: checked(page.body), headers: { ...page.headers, etag } };
   } catch (error) {
     if (!error.status) console.error(error);
     return { status: error.status ?? 500, body: { message: error.message }, headers: error.headers };

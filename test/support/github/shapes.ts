@@ -1,6 +1,6 @@
 /** A record as the API gives it: its user is an object, or null for a deleted account. */
 export const authored = (record) => ({
-  ...record,
+  ...without(record, "pull"),
   user: record.user === null ? null : { login: record.user, type: "User" },
   // What GitHub says of a private member, whatever their rights.
   author_association: "NONE",
@@ -11,23 +11,32 @@ export const labelShapes = (issue) => issue.labels.map((name) => ({ name }));
 export function milestoneShape(github, milestone) {
   const count = (state) =>
     github.issues.filter((issue) => issue.milestone === milestone.title && issue.state === state).length;
-  return { ...milestone, open_issues: count("open"), closed_issues: count("closed") };
+  return { ...without(milestone, "user"), open_issues: count("open"), closed_issues: count("closed") };
+}
+
+/** What an issue and a pull request both have. */
+export function sharedShape(github, issue) {
+  const milestone = github.milestones.find(({ title }) => title === issue.milestone);
+  const fields = ["id", "number", "title", "body", "state", "draft", "user", "created_at", "updated_at", "closed_at"];
+  return {
+    ...authored(only(issue, ...fields)),
+    node_id: `node-${issue.id}`,
+    html_url: `${github.url}/${github.repo}/${issue.head ? "pull" : "issues"}/${issue.number}`,
+    labels: labelShapes(issue),
+    milestone: milestone ? milestoneShape(github, milestone) : null,
+  };
 }
 
 export function issueShape(github, issue) {
-  const { head, base: _base, computed: _computed, merge_commit_sha: _merge, ...fields } = authored(issue);
-  const milestone = github.milestones.find(({ title }) => title === issue.milestone);
   const states = (numbers = []) => numbers.map((number) => github.issue(number).state);
   const [children, blockers] = [states(github.subIssues[issue.number]), states(github.blockedBy[issue.number])];
   const closed = (list) => list.filter((state) => state === "closed").length;
   return {
-    ...fields,
-    node_id: `node-${issue.id}`,
-    html_url: `${github.url}/${github.repo}/${head ? "pull" : "issues"}/${issue.number}`,
-    labels: labelShapes(issue),
-    milestone: milestone ? milestoneShape(github, milestone) : null,
+    ...sharedShape(github, issue),
+    ...only(issue, "state_reason"),
+    repository_url: `${github.url}/repos/${github.repo}`,
     comments: github.commentsOn(issue.number).length,
-    ...(head && { pull_request: { merged_at: issue.merged_at ?? null } }),
+    ...(issue.head && { pull_request: only(issue, "merged_at") }),
     ...(github.has.subIssues && { sub_issues_summary: { total: children.length, completed: closed(children) } }),
     ...(github.has.dependencies && {
       issue_dependencies_summary: { blocked_by: blockers.length - closed(blockers), total_blocked_by: blockers.length },
@@ -48,3 +57,5 @@ export function listed(records, query, { state, direction }) {
 export const newestOpen = { state: "open", direction: "desc" };
 export const oldestFirst = { state: "all", direction: "asc" };
 export const only = (body, ...names) => Object.fromEntries(Object.entries(body).filter(([key]) => names.includes(key)));
+export const without = (record, ...names) =>
+  Object.fromEntries(Object.entries(record).filter(([key]) => !names.includes(key)));

@@ -36,7 +36,7 @@ export function makeState() {
     /** Issue numbers, by the number of the parent or the blocked issue. */
     subIssues: {},
     blockedBy: {},
-    /** By branch: `{ checks: [names], strict, reviews: count, enforceAdmins, queue }`. */
+    /** By branch: `{ checks: [names], strict, reviews: count, enforceAdmins, queue, signatures }`. */
     protection: {},
     /** By branch: the rules of its rulesets, as the API gives them. */
     rules: {},
@@ -49,6 +49,8 @@ export function makeState() {
     /** Each is `{ method, path, query, body, status, counted }`. */
     requests: [],
     faults: [],
+    /** What in a request or a reply was not as GitHub describes it. */
+    misfits: [],
     /** While true, every connection is dropped. */
     outage: false,
     /** While true, a list that was read before is served as it was then. */

@@ -80,7 +80,7 @@ export async function doctor(real: Paths, say: (line: string) => void, live = fa
         await prove(subject, proof);
       for (const [subject, proof] of Object.entries(forgeProofs(base))) await prove(subject, proof);
       for (const { proofs } of await loadEffects())
-        for (const [subject, proof] of Object.entries(proofs?.(profile, name) ?? {})) await prove(subject, proof);
+        for (const [subject, proof] of Object.entries(proofs?.(profile, name, project.mirror) ?? {})) await prove(subject, proof);
       catchInterruptions();
       if (await prove("jail", () => proveJail(project))) {
         for (const [subject, proof] of Object.entries(confinementProofs(project))) await prove(subject, proof);
@@ -97,7 +97,7 @@ export async function doctor(real: Paths, say: (line: string) => void, live = fa
 }
 
 async function proveChecks(project: Project, tip: string, prove: Prove): Promise<void> {
-  const { setup, test, rungs, timeout } = project.profile.checks;
+  const { setup, test, rungs, timeout, on } = project.profile.checks;
   const ready = await prove("set-up", async (starts, signal) => {
     if (setup) starts(setup);
     const ran = await cleanTree(project, "check", tip, signal);
@@ -110,6 +110,7 @@ async function proveChecks(project: Project, tip: string, prove: Prove): Promise
   const checks = [{ name: "tests", run: test }, ...rungs];
   for (const [index, { name, run }] of (ready ? checks : []).entries()) {
     await prove(name, async (starts, signal) => {
+      if (index === 0 && on === "ci") return "not run here, since CI runs the whole suite";
       starts(run);
       const ran = await runIn(shellFor(project, "check", "checks"), run, { timeout, signal });
       if (ran.exitCode !== 0)

@@ -9,6 +9,7 @@ import { checkInputs, trainInputs } from "../src/core/inputs.ts";
 import type { Item } from "../src/core/item.ts";
 import { hasIssue } from "../src/core/item.ts";
 import { gateName, isScheduled } from "../src/core/train/members.ts";
+import { Refusal } from "../src/errors.ts";
 import { writeWhole } from "../src/files.ts";
 import { exportCommit } from "../src/git/export.ts";
 import { submodulesAt } from "../src/git/submodules.ts";
@@ -52,14 +53,12 @@ export async function runWholeSuite(context: Context, run: SuiteRun, signal: Abo
     writeWhole(log, printed);
     const { tests, flaky } = outcome.proof ?? result;
     Object.assign(result, { log, tests, flaky });
-    if (name !== setUp) delete result.cached;
+    if (name !== setUp && outcome.result !== "skipped") delete result.cached;
     if (outcome.failure) return { ...result, part: name, failure: outcome.failure, failedFiles: outcome.failedFiles };
   }
   // A search that runs the tests, where there is no other check, has left nothing out.
   const isAll = upTo === "tests" && !only && profile.checks.rungs.length + profile.gate.parts.length === 0;
-  const isElsewhere =
-    profile.checks.on === "ci" && !isOnHost && profile.checks.rungs.length + profile.gate.parts.length === 0;
-  return upTo === null || isAll || (isElsewhere && upTo !== setUp) ? { ...result, complete: true } : result;
+  return upTo === null || isAll ? { ...result, complete: true } : result;
 }
 
 async function* runHereFirst(context: Context, run: SuiteRun, signal: AbortSignal): Checks {
@@ -74,14 +73,21 @@ async function* runHereFirst(context: Context, run: SuiteRun, signal: AbortSigna
   // Each item's own checks have guarded its submodules.
   await submodulesAt(mirror, sha, { approved: true });
   const isPart = profile.gate.parts.some(({ name }) => name === upTo);
-  const isLocal = upTo === setUp || profile.checks.rungs.some(({ name }) => name === upTo);
+  
   yield* wholeChecks({ project, tree, sha, logs: "", inputs: commands, signal }, { ...run, mayLoseTests });
-  for (const feature of isLocal ? [] : context.features) {
-    const outcome = await feature.runSuite?.(context, { id, sha }, signal);
-    if (outcome) yield ["tests", outcome];
-  }
+  if (profile.checks.on !== "local" && (upTo === null || upTo === "tests"))
+    yield ["tests", await runElsewhere(context, { id, sha }, signal)];
   if (run.withParts && isScheduled(profile) && (upTo === null || isPart))
     yield* runParts(context, run, profile.gate.parts, signal);
+}
+
+/** The tests have not run here, so without an answer nothing may count as green. */
+async function runElsewhere(context: Context, run: Pick<SuiteRun, "id" | "sha">, signal: AbortSignal): Promise<Outcome> {
+  for (const feature of context.features) {
+    const outcome = await feature.runSuite?.(context, run, signal);
+    if (outcome) return outcome;
+  }
+  throw new Refusal(`Nothing ran the whole suite for checks.on = "${context.project.profile.checks.on}".`);
 }
 
 function allParts({ checks: { setup, test, rungs, timeout }, gate }: Profile): Part[] {

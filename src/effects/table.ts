@@ -2,6 +2,7 @@ import type { Outcome } from "../checks/one-check.ts";
 import type { EffectKind, OpenEffect, Results } from "../core/effects.ts";
 import { longOutage, type OnFailure } from "../core/failures.ts";
 import type { State } from "../core/state.ts";
+import type { Mirror } from "../git/mirror.ts";
 import type { Profile } from "../profile/schema.ts";
 import type { ProjectHooks } from "../project.ts";
 import type { EffectContext } from "./context.ts";
@@ -52,7 +53,7 @@ export type FeatureEffects = {
   ): Promise<Outcome | undefined>;
   confirmOwnership?(context: EffectContext, item: string, pull?: number): Promise<void>;
   /** What `doctor` proves for it, by name. */
-  proofs?(profile: Profile, base: string): Record<string, () => Promise<string>>;
+  proofs?(profile: Profile, base: string, mirror: Mirror): Record<string, () => Promise<string>>;
   assistant?: {
     role: string;
     systemPrompt(): string;

@@ -1,4 +1,5 @@
 import { bugs } from "./bugs/index.ts";
+import { ci } from "./ci/index.ts";
 import type { Feature } from "./feature.ts";
 import { machines } from "./machines/index.ts";
 import { manager } from "./manager/index.ts";
@@ -8,4 +9,4 @@ import { schedules } from "./schedules/index.ts";
 import { specs } from "./specs/index.ts";
 import { wiki } from "./wiki/index.ts";
 
-export const features: Feature[] = [wiki, specs, bugs, manager, releases, machines, pulls, schedules];
+export const features: Feature[] = [wiki, specs, bugs, manager, releases, machines, pulls, ci, schedules];

@@ -45,6 +45,7 @@ export function loadProfile(file: string): Profile {
     ...flowProblems(steps).map((problem) => `steps: ${problem}`),
     ...agentProblems(profile),
     ...pullProblems(profile),
+    ...ciProblems(profile),
     ...rulingsProblems(profile),
     ...gateProblems(profile),
     ...hostsProblems(profile),
@@ -120,6 +121,16 @@ function pullProblems({ run, tracker }: Profile): string[] {
   if (run.land !== "pull-request") return [];
   if (tracker.kind === "local") return ['run.land: "pull-request" needs tracker.kind = "github" or "gitea"'];
   return tracker.dry_run ? ['run.land: "pull-request" has to write to the forge, which tracker.dry_run forbids'] : [];
+}
+
+function ciProblems({ checks, tracker, run, gate }: Profile): string[] {
+  if (checks.on !== "ci") return [];
+  const problems = [
+    tracker.kind === "local" && 'needs tracker.kind = "github" or "gitea"',
+    !run.ci && "needs CI, but run.ci is false, so no whole suite would ever run",
+    run.land === "candidate" && gate.host && "and gate.host each name a place for the whole suite; remove one",
+  ];
+  return problems.filter(Boolean).map((problem) => `checks.on: "ci" ${problem}`);
 }
 
 function rulingsProblems(profile: Profile): string[] {

@@ -1,6 +1,6 @@
 import type { Item } from "../item.ts";
 import { get } from "../lookup.ts";
-import type { World } from "../world.ts";
+import { type World, whyHeldBack } from "../world.ts";
 import { prerequisites } from "./dependencies.ts";
 
 /** The paths and globs that an item is known to touch: by its issue, by a step's result, and by its work so far. */
@@ -42,6 +42,7 @@ export function filesTaken(world: World, item: Item): string | undefined {
   const holds = (other: Item): boolean =>
     other.holdsFiles &&
     !other.stepRun.results.check?.baseRed &&
+    !isKeptFromLanding(world, other) &&
     prerequisites(state, other).every((on) => on.holdsFiles);
   const clashes = (other: Item): boolean => other !== item && overlap(ours, filesOf(world, other));
   const isAhead = (other: Item): boolean => clashes(other) && !related(other);
@@ -51,3 +52,8 @@ export function filesTaken(world: World, item: Item): string | undefined {
   if (rival) inLine.push(item);
   return rival && `waits for #${rival.id} (files)`;
 }
+
+/** What such an item waits for may be another change to its files. */
+const isKeptFromLanding = (world: World, item: Item): boolean =>
+  whyHeldBack(world, item) !== undefined &&
+  world.profile.steps.some(({ name, kind }) => kind === "land" && name === item.step);

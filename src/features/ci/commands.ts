@@ -1,0 +1,53 @@
+import { closeAs, type FeatureCommands, type Host } from "../../api/host.ts";
+import { fenced } from "../../briefs/prompts.ts";
+import type { Event } from "../../core/events.ts";
+import { baseName } from "../../core/lookup.ts";
+import { fileIssue, openIssueTitled } from "../../tracker/filing.ts";
+import type { RedBase } from "./events.ts";
+import { listed, revertible } from "./red-base.ts";
+
+export const commands: FeatureCommands = {
+  table: {},
+  handlers: {},
+  answers: {
+    // If this is cut short the entry stays, and a second answer finds what the first one filed.
+    async "red-ci"(host, entry, { action }) {
+      const red = host.state.ci.red as RedBase;
+      if (action === "dismiss") {
+        host.append([{ type: "ci.ignored", names: [...host.state.ci.ignored, ...red.names] }]);
+        return "landings go on";
+      }
+      const items = action === "approve" ? fileReverts(host, red) : [await fileFix(host, red)];
+      host.append([{ type: "ci.mending", items }]);
+      return closeAs(host, entry, items.length > 0 ? `filed as ${listed(items)}` : "it has been reverted already");
+    },
+  },
+};
+
+function fileReverts(host: Host, red: RedBase): string[] {
+  const step = host.profile.steps.find(({ kind }) => kind === "land")?.name as string;
+  return revertible(host.state, red).map(({ item: of, sha }) => {
+    const { items } = host.state;
+    const open = Object.values(items).find(({ reverts, status }) => reverts?.sha === sha && status !== "closed");
+    if (open) return open.id;
+    const item = `revert-${sha.slice(0, 7)}`;
+    const title = items[of] ? `Revert "${items[of].issue.title}" (#${of})` : `Revert #${of}`;
+    const filed: Event = { type: "revert.filed", item, title, step, of, sha };
+    host.append([filed]);
+    return item;
+  });
+}
+
+async function fileFix(host: Host, { sha, names, logs, commits }: RedBase): Promise<string> {
+  const title = `Mend CI on ${baseName(host)}, which is red at ${sha.slice(0, 7)}`;
+  const after = commits.length > 0 ? ` It turned red when ${listed(commits.map(({ item }) => item))} landed.` : "";
+  const body = [
+    `CI fails on ${sha}.${after}`,
+    fenced(logs || names.join("\n")),
+    "Acceptance: the cause is mended, so that these checks pass.",
+  ].join("\n\n");
+  const labels = host.profile.order.bug_labels.slice(0, 1);
+  const { id } = (await openIssueTitled(host, title)) ?? (await fileIssue(host, { title, body, labels }));
+  host.append([{ type: "item.picked", item: id }]);
+  return id;
+}

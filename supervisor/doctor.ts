@@ -80,7 +80,8 @@ export async function doctor(real: Paths, say: (line: string) => void, live = fa
         await prove(subject, proof);
       for (const [subject, proof] of Object.entries(forgeProofs(base))) await prove(subject, proof);
       for (const { proofs } of await loadEffects())
-        for (const [subject, proof] of Object.entries(proofs?.(profile, name, project.mirror) ?? {})) await prove(subject, proof);
+        for (const [subject, proof] of Object.entries(proofs?.(profile, name, project.mirror) ?? {}))
+          await prove(subject, proof);
       catchInterruptions();
       if (await prove("jail", () => proveJail(project))) {
         for (const [subject, proof] of Object.entries(confinementProofs(project))) await prove(subject, proof);

@@ -73,7 +73,7 @@ async function* runHereFirst(context: Context, run: SuiteRun, signal: AbortSigna
   // Each item's own checks have guarded its submodules.
   await submodulesAt(mirror, sha, { approved: true });
   const isPart = profile.gate.parts.some(({ name }) => name === upTo);
-  
+
   yield* wholeChecks({ project, tree, sha, logs: "", inputs: commands, signal }, { ...run, mayLoseTests });
   if (profile.checks.on !== "local" && (upTo === null || upTo === "tests"))
     yield ["tests", await runElsewhere(context, { id, sha }, signal)];
@@ -82,7 +82,11 @@ async function* runHereFirst(context: Context, run: SuiteRun, signal: AbortSigna
 }
 
 /** The tests have not run here, so without an answer nothing may count as green. */
-async function runElsewhere(context: Context, run: Pick<SuiteRun, "id" | "sha">, signal: AbortSignal): Promise<Outcome> {
+async function runElsewhere(
+  context: Context,
+  run: Pick<SuiteRun, "id" | "sha">,
+  signal: AbortSignal,
+): Promise<Outcome> {
   for (const feature of context.features) {
     const outcome = await feature.runSuite?.(context, run, signal);
     if (outcome) return outcome;

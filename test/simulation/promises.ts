@@ -154,19 +154,21 @@ export function whenQuiet(sim) {
   const queue = Object.values(state.queue);
   for (const { id, held } of queue) assert(!held, `${id} is kept from the person for ever`);
   const needsPerson = ({ id, status, reason, stepRun, issue, children, claim }) => {
+    const mending = state.ci.red?.mending.filter((other) => other !== id) ?? [];
     const asks = queue.some(
       ({ item, type, issue: orphan }) =>
         item === id ||
         orphan === id ||
         (type === "red-base" && (stepRun.results.check?.baseRed || stepRun.joined)) ||
-        (type === "gate" && stepRun.joined),
+        (type === "gate" && stepRun.joined) ||
+        type === "red-ci",
     );
     if (status === "closed") return issue.open;
     return (
       asks ||
       reason?.startsWith("stopped by you") ||
       (status === "queued" && claim?.leftOpen) ||
-      [...issue.after, ...children].some((on) => state.items[on] && needsPerson(state.items[on]))
+      [...issue.after, ...children, ...mending].some((on) => state.items[on] && needsPerson(state.items[on]))
     );
   };
   for (const { id, status } of Object.values(state.items)) {

@@ -139,6 +139,17 @@ export const pointed = [
   ...[1, 2, 3].map((seed) => ({ seed, faults: ["ask"], features: ["manager"], flow: "long" })),
   { faults: ["issueEdit", "newCheck", "reusedNumber"], autoLand: false },
   { faults: ["baseSetBack", "absentIssue"] },
+  ...[
+    { faults: ["firstTry", "redCi"], fleet: { workers: 9, strict_files: true } },
+    { faults: ["redCi", "redGate", "crash", "outage"] },
+    { faults: ["redCi"], land: "pull-request", features: ["github", "ci"] },
+    ...[1, 2, 3].map((seed) => ({
+      seed,
+      faults: ["notReady", "holds"],
+      autoLand: false,
+      issues: [{ minute: 0 }, { minute: 1, after: ["1"] }, { minute: 2, after: ["1"] }],
+    })),
+  ].map((own) => ({ features: ["ci"], checks: { on: "ci", slots: 3, test_only: "some" }, ...own })),
 ].map((own) => ({ ...everythingFailsOnce[0], features: [], flow: "lean", ...own }));
 
 export function profileFor(scenario, parts) {

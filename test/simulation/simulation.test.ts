@@ -41,6 +41,8 @@ test("the promises hold through random histories, and every item ends", { timeou
     "lost.wanted",
     "gate.red",
     "gate.cut",
+    "ci.mending",
+    "ci.green",
     "message.returned",
     "worker.abandoned",
     "manager.settled",

@@ -29,7 +29,8 @@ export function beforeShowingStack({ world, item, step }: At): Decision | undefi
   if (!run?.partial || isApprovedByHand(item) || (profile.run.auto_land && !run.changed)) return;
 
   const stack = stackOf(state, profile, item);
-  if (stack) return mayGoToCi(profile, stack.on) ? undefined : `waits for the review of #${stack.on.id}, before CI runs both`;
+  if (stack)
+    return mayGoToCi(profile, stack.on) ? undefined : `waits for the review of #${stack.on.id}, before CI runs both`;
   const isOnBase = codeBase(tree) === state.branches?.baseSha;
   const hasLanded = declared.after.every((id) => state.items[id]?.landed !== null);
   if (hasLanded && !isOnBase && !stepRun.results.sync) return start({ kind: "sync", item: item.id, landing: false });

@@ -32,7 +32,10 @@ export async function runOnCi(context: EffectContext, run: Run, signal: AbortSig
   const said = `CI is ${verdict.state} on ${verdict.names.join(", ")}.`;
   if (verdict.state === "red") return { result: "red", ms, note: null, failure: `${said}\n\n${logs}` };
   const without = verdict.without.length > 0 ? ` ${verdict.without.join(", ")} ran on the base, but not here.` : "";
-  return { ...(isNew ? { result: "green", ms, note: null } : skipped("CI has run it already")), output: said + without };
+  return {
+    ...(isNew ? { result: "green", ms, note: null } : skipped("CI has run it already")),
+    output: said + without,
+  };
 }
 
 /** Pushes the commit if CI has to start on it. `outdated` are the checks that an earlier run left cancelled. */

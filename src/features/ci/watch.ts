@@ -109,4 +109,5 @@ const heeded = ({ state }: EffectContext, checks: Check[]): Check[] =>
   checks.filter(({ name }) => !state.ci.ignored.includes(name));
 
 const isGreen = (checks: Check[]): boolean =>
-  checks.some(({ state }) => state === "green") && checks.every(({ state }) => state === "green" || state === "skipped");
+  checks.some(({ state }) => state === "green") &&
+  checks.every(({ state }) => state === "green" || state === "skipped");

@@ -1,3 +1,4 @@
+import { ci } from "./ci.ts";
 import { machines } from "./machines.ts";
 import { manager } from "./manager.ts";
 import { pulls } from "./pulls.ts";
@@ -16,4 +17,4 @@ import { wiki } from "./wiki.ts";
  * - `answered(sim, entry, choice)`: notes what a person says to an entry of the queue;
  * - `dropRoutine(state)`: takes out of a state what would wake the loop for ever, such as a lease.
  */
-export const features = [wiki, specs, manager, releases, machines, pulls, schedules];
+export const features = [wiki, specs, manager, releases, machines, pulls, ci, schedules];

@@ -29,6 +29,8 @@ test.each([
   [`${least}[run]\nauto_land = "yes"`, ': run.auto_land: expected true or false, but found "yes"'],
   [`${least}timeout = 30`, ": checks.timeout: expected a duration"],
   [`${least}[run]\nauto_lnad = true`, ': run.auto_lnad: unknown key; did you mean "auto_land"?'],
+  [`${least}on = "ci"`, ': checks.on: "ci" needs tracker.kind'],
+  [`${least}on = "ci"\n[run]\nci = false\n[tracker]\nkind = "github"\nrepo = "a/b"`, ': checks.on: "ci" needs CI'],
   [`${least}[budgte]`, ': budgte: unknown key; did you mean "budget"?'],
   [`${least}daily_usd = 3`, ': checks.daily_usd: unknown key; did you mean "budget.daily_usd"?'],
   [`${least}[project]\npreset = "fat"`, ": project.preset: expected one of lean"],

@@ -12,15 +12,16 @@ export async function makeRepository(gitea, settings = {}) {
   const call = (method, path, body?, user = "maintainer") => gitea.call(user, method, `/repos/${repo}${path}`, body);
   await call("PUT", "/collaborators/pipeline-bot", { permission: "write" });
   const label = await call("POST", "/labels", { name: "pipeline", color: "#ededed" });
+  const folder = join(gitea.folder, "data/gitea-repositories", `${repo}.git`);
   return {
     repo,
+    folder,
     url: `${gitea.site}/api/v1`,
     token: gitea.tokens["pipeline-bot"],
     remote: `${gitea.site}/${repo}.git`,
     call,
     /** Reads the repository where Gitea keeps it. */
-    git: (...args) =>
-      execaSync("git", ["-C", join(gitea.folder, "data/gitea-repositories", `${repo}.git`), ...args]).stdout,
+    git: (...args) => execaSync("git", ["-C", folder, ...args]).stdout,
     /** An issue that the maintainer has labelled, whoever wrote it. */
     async addIssue({ user = "maintainer", ...fields } = {}) {
       const { number } = await call("POST", "/issues", { title: "An issue", labels: [label.id], ...fields }, user);

@@ -8,12 +8,11 @@ export async function registerRunner(gitea, { call }) {
   const { token } = await call("POST", "/actions/runners/registration-token");
   const { runner } = await ask("Register", { name: "tests", token, labels: ["tests"] });
   Object.assign(headers, { "x-runner-uuid": runner.uuid, "x-runner-token": runner.token });
-  return {
-    async finish(result, lines) {
-      const { id } = (await ask("FetchTask", {})).task;
-      const time = new Date().toISOString();
-      await ask("UpdateLog", { taskId: id, rows: lines.map((content) => ({ time, content })), noMore: true });
-      await ask("UpdateTask", { state: { id, result, stoppedAt: time } });
-    },
-  };
+  const take = async () => (await ask("FetchTask", {})).task;
+  async function report({ id }, result, lines) {
+    const time = new Date().toISOString();
+    await ask("UpdateLog", { taskId: id, rows: lines.map((content) => ({ time, content })), noMore: true });
+    await ask("UpdateTask", { state: { id, result, stoppedAt: time } });
+  }
+  return { take, report, finish: async (result, lines) => report(await take(), result, lines) };
 }

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { actionCommands } from "../src/cli/actions.ts";
+import { byHandCommands } from "../src/cli/by-hand.ts";
 import { buildProgram } from "../src/cli/program.ts";
 import { readingCommands } from "../src/cli/reading.ts";
 import { steeringCommands } from "../src/cli/steering.ts";
@@ -17,5 +18,6 @@ export const wholeProgram = (view: View = viewOf(features)): Command =>
     readingCommands,
     steeringCommands,
     ...features.flatMap(({ cli }) => cli ?? []),
+    byHandCommands,
     actionCommands,
   ]);

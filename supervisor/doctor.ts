@@ -4,6 +4,7 @@ import { execa } from "execa";
 import { plural, seconds } from "../src/api/text.ts";
 import { cleanTree, removeTree } from "../src/checks/clean-tree.ts";
 import { excerpt } from "../src/checks/excerpt.ts";
+import { messageRule, proveMessageCheck } from "../src/checks/message.ts";
 import { noUsage } from "../src/core/usage.ts";
 import { messageOf, Refusal } from "../src/errors.ts";
 import { loadEffects } from "../src/features/load.ts";
@@ -87,6 +88,8 @@ export async function doctor(real: Paths, say: (line: string) => void, live = fa
         for (const [subject, proof] of Object.entries(confinementProofs(project))) await prove(subject, proof);
         for (const [subject, proof] of Object.entries(await treeProofs(project, tip))) await prove(subject, proof);
         await proveChecks(project, tip, prove);
+        const rule = await messageRule(project, tip);
+        if (rule) await prove("commit messages", (_, signal) => proveMessageCheck(project, rule, tip, signal));
       }
     }
   } finally {

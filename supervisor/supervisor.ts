@@ -171,6 +171,7 @@ export async function startSupervisor(
 
   const supervising: Supervising = {
     pid: process.pid,
+    context,
     get stalled() {
       return loop.isStalled() ? `the disk is full at ${paths.state}; work carries on when there is room` : undefined;
     },

@@ -10,7 +10,7 @@ import { keepStatusLine } from "./tmux/status-line.ts";
 import { findExits, watchExits } from "./workers/exits.ts";
 import { followLogs } from "./workers/logs.ts";
 
-const fetchEvery = 300_000;
+const minute = 60_000;
 
 export type Watch = {
   /** Brings what is watched and shown into line with the state. */
@@ -74,7 +74,11 @@ export async function watchWorld(context: Context): Promise<Watch> {
     keepTidy(context),
     ...(await Promise.all(context.features.flatMap(({ watch }) => watch?.(context) ?? []))),
   ];
-  const fetches = setInterval(() => void inBackground("fetching", context.fetch), fetchEvery);
+  // While the base is ahead, a person may merge it at any moment, and the count should follow.
+  let minutes = 0;
+  const fetches = setInterval(() => {
+    if (++minutes % 5 === 0 || context.state.branches?.ahead) void inBackground("fetching", context.fetch);
+  }, minute);
   return {
     follow() {
       logs.follow(context.state);

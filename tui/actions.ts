@@ -4,14 +4,18 @@ import type { Entry } from "../src/api/shapes.ts";
 import { type Contents, contentsOf, inputFrom, perform } from "../src/views/dialogs.ts";
 import type { Action, Dialog, Field } from "../src/views/model.ts";
 import { paragraph, present } from "../src/views/parts.ts";
+import { inEditor } from "./editing.ts";
 import type { Prompt, Store } from "./store.ts";
 
 type Input = Action["input"];
+/** Gives the terminal to another program while it works. */
+export type Lend = (work: () => Promise<void>) => Promise<void>;
 
 /** Carries out any action: its fields become text boxes, and what it shows becomes a pager. */
-export function run(store: Store, action: Action): void {
+export function run(store: Store, action: Action, lend?: Lend): void {
   const { dialog } = action;
   if (!dialog) return send(store, action, {});
+  if (dialog.fields && dialog.shows && lend) return store.attempt("editing", () => edit(store, action, dialog, lend));
   if (dialog.fields) return ask(store, action, dialog, 0, {});
   if (!dialog.shows) return show(store, action, dialog, { blocks: present(paragraph(dialog.about)) });
   store.attempt("reading", async () => show(store, action, dialog, await contentsOf(dialog, store.client.call)));
@@ -25,6 +29,20 @@ function show(store: Store, action: Action, { title, confirm }: Dialog, { blocks
   if (store.ui.prompt) throw new Error(`Close the box, and press ${action.key ?? "a"} again.`);
   const question = confirm ? { question: title, yes: () => send(store, action, input) } : undefined;
   store.set({ pager: { title, blocks: () => blocks, top: 0, confirm: question } });
+}
+
+/** Has the person's editor change a dialog's draft. What is refused comes back in a box, so that it is not lost. */
+async function edit(store: Store, action: Action, dialog: Dialog, lend: Lend): Promise<string> {
+  const { draft = "" } = await contentsOf(dialog, store.client.call);
+  const field = dialog.fields?.[0] as Field;
+  let text = draft;
+  await lend(async () => void (text = await inEditor(draft)));
+  if (text.trim() === draft.trim() || !text.trim()) return "Nothing was changed.";
+  const act = (typed: string): Promise<string> => perform(action, inputFrom(field, typed), store.client.call);
+  return act(text).catch((error: unknown) => {
+    prompt(store, { title: dialog.title, about: field.label }, action.label, act, text);
+    throw error;
+  });
 }
 
 function ask(store: Store, action: Action, dialog: Dialog, index: number, earlier: Input): void {

@@ -2,12 +2,12 @@ import type { Entry, Status } from "../src/api/shapes.ts";
 import type { Action, ActionType, Block, Row, View } from "../src/views/model.ts";
 import { actionsOn, answersTo } from "../src/views/offers.ts";
 import { plain, textOf, toned } from "../src/views/parts.ts";
-import { answer, run } from "./actions.ts";
+import { answer, type Lend, run } from "./actions.ts";
 import { listOf, subjectsInReach } from "./selection.ts";
 import type { Store } from "./store.ts";
 
 /** What only Ink knows, or can do. */
-export type Terminal = { columns: number; rows: number; quit(): void; lend(work: () => Promise<void>): Promise<void> };
+export type Terminal = { columns: number; rows: number; quit(): void; lend: Lend };
 
 export type Binding = {
   keys: string[];
@@ -64,7 +64,7 @@ function actionBinding(key: string, actionTypes: ActionType[]): Binding {
     help: actionTypes.map(({ help }) => help).join(". "),
     name: (store) => nearest(store)?.action ?? action,
     disabled: (store) => (nearest(store) ?? { disabled: unavailable ?? missing }).disabled,
-    press: (store) => run(store, nearest(store) as Action),
+    press: (store, { lend }) => run(store, nearest(store) as Action, lend),
   };
 }
 

@@ -31,6 +31,7 @@ export const reads = { callers: ["person"], needs: "reading" } satisfies Partial
 export const decides = { callers: ["person"], needs: "lock", output: outcome } satisfies Partial<Command>;
 export const shared = { callers: ["person", "assistant"] } satisfies Partial<Command>;
 export const assists = { callers: ["assistant"], needs: "lock", output: outcome } satisfies Partial<Command>;
+const handles = { ...decides, needs: "supervisor" } satisfies Partial<Command>;
 const tool = { callers: ["worker"], needs: "supervisor", output: outcome } satisfies Partial<Command>;
 
 /** Everything that can be asked of the core. Every front end, and the workers' tools, are clients of this table. */
@@ -138,6 +139,25 @@ export const coreCommands = {
     summary: "Land an item, and return after the push",
     input: input({ item, head: z.string().optional() }),
   },
+  reword: {
+    ...handles,
+    summary: "Give an item's commit a new message, with no new review",
+    input: input({ item, message: statement }),
+  },
+  checkout: {
+    ...handles,
+    summary: "Make a folder with an item's change, set up and ready to run",
+    input: input({ item }),
+    output: outcome.extend({ path: z.string() }),
+  },
+  amend: { ...handles, summary: "Take the edits in an item's checkout, and check again", input: input({ item }) },
+  revert: { ...handles, summary: "Queue a revert of what an item landed", input: input({ item }) },
+  promote: {
+    ...handles,
+    summary: "Show what the base has over the default branch or, with apply, merge it there",
+    input: input({ apply: z.boolean().default(false), seen: z.string().optional() }),
+    output: shapes.promotion,
+  },
   evidence: {
     ...reads,
     summary: "Show what landing an item would push",
@@ -170,7 +190,11 @@ export const coreCommands = {
     ...tool,
     summary: "Hand in your work for checking. This commits what is uncommitted, and ends your turn.",
     input: input({
-      summary: statement.describe("What changed and why."),
+      summary: statement.describe("What the whole change does, and why."),
+      subject: sized(limits.title)
+        .refine((text) => !/[\n\r]/.test(text.trim()), "must be one line")
+        .optional()
+        .describe("The commit's first line."),
       residue: sized(limits.statement).optional().describe("What is left undone. Leave this out if nothing is."),
       result: z.unknown().optional().describe("Only if your brief asks for a result."),
     }),

@@ -1,6 +1,7 @@
 import { Mistake, Refusal } from "../errors.ts";
 import { assistants } from "../rules.ts";
 import type { Caller, Name } from "./commands.ts";
+import { byHandHandlers } from "./handlers/by-hand.ts";
 import { itemHandlers } from "./handlers/items.ts";
 import { orderHandlers } from "./handlers/order.ts";
 import { queueHandlers } from "./handlers/queue.ts";
@@ -12,6 +13,7 @@ import { commands, featureCommands } from "./table.ts";
 
 const handlers: Handlers<Name> = Object.assign(
   { ...readHandlers, ...itemHandlers, ...orderHandlers, ...queueHandlers, ...runHandlers, ...toolHandlers },
+  byHandHandlers,
   ...featureCommands.map((feature) => feature.handlers),
 );
 

@@ -3,6 +3,7 @@ import type { Event, Stamped } from "../core/events.ts";
 import type { Item } from "../core/item.ts";
 import type { State } from "../core/state.ts";
 import type { FeatureRules } from "../core/world.ts";
+import type { EffectContext } from "../effects/context.ts";
 import { Refusal } from "../errors.ts";
 import { archivedItem } from "../journal/archive.ts";
 import type { Paths } from "../paths.ts";
@@ -27,6 +28,8 @@ export type Host = {
 
 export type Supervising = {
   pid: number;
+  /** For a command that works on the repository. */
+  context: EffectContext;
   /** Why nothing can be recorded, and so nothing moves. */
   readonly stalled?: string;
   /** Waits until `find` finds something in the state. */

@@ -128,6 +128,8 @@ const checkResult = z.object({
 export const detail = item.extend({
   body: text,
   steps: z.array(z.object({ name: text, state: z.enum(["done", "here", "ahead"]) })),
+  /** The first line of its commit's message. `summary` is the body. */
+  subject: text.optional(),
   summary: maybe,
   /** The folder that holds its coder's clone. */
   tree: maybe,
@@ -233,3 +235,15 @@ export const report = z.object({
 });
 export type Report = z.infer<typeof report>;
 export type Flow = z.infer<typeof flow>;
+
+/** What the base has over the default branch, oldest first. `seen` names both tips, to tie a yes to them. */
+export const promotion = outcome.extend({
+  seen: text,
+  commits: z.array(z.object({ sha: text, subject: text, item: maybe, costUsd: z.number(), proof: maybe })),
+  costUsd: z.number(),
+  /** Why it cannot be promoted now. */
+  obstacle: maybe,
+  /** The address of the pull request that was opened. */
+  pull: maybe,
+});
+export type Promotion = z.infer<typeof promotion>;

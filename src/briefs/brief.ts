@@ -16,6 +16,7 @@ import { promptFile } from "../profile/load.ts";
 import type { Step } from "../profile/steps.ts";
 import type { Project } from "../project.ts";
 import type { Remark } from "../tracker/tracker.ts";
+import { commitAdvice } from "./commit.ts";
 import { describeEdit } from "./edits.ts";
 import { whereToStart } from "./likely.ts";
 import { fenced, paragraphs, prompt } from "./prompts.ts";
@@ -67,6 +68,7 @@ export async function writeBrief(project: Project, briefing: Briefing): Promise<
     assignment.writes && !followUp && hasIssue(item) && (await likelyFiles(project, briefing)),
     step.kind === "review" ? await underReview(project, briefing) : workSoFar(briefing),
     assignment.writes && tree.change && item.editedFrom && describeEdit(item.editedFrom, issueTextOf(item)),
+    assignment.writes && (await commitAdvice(project.mirror.git, item, tree.base, followUp)),
     leftOutFiles(briefing),
     step.result &&
       `## Your result\n\nGive \`done\` a \`result\` that fits this JSON Schema.\n\n${fenced(JSON.stringify(step.result), "json")}`,

@@ -3,12 +3,14 @@ import { paragraphs } from "../briefs/prompts.ts";
 import type { Change, CheckInputs, CheckRun } from "../core/evidence.ts";
 import type { Item } from "../core/item.ts";
 import { hasIssue, hasLandedBefore } from "../core/item.ts";
+import { messageCheck } from "../core/items/message.ts";
 import { submodulesAt } from "../git/submodules.ts";
 import type { Project } from "../project.ts";
 import { outsideFilesOf } from "../project.ts";
 import { appliesTo, runFurther } from "./further.ts";
 import { inspect } from "./guards.ts";
 import { leftOut } from "./left-out.ts";
+import { checkMessage } from "./message.ts";
 import type { CheckContext, Outcome } from "./one-check.ts";
 import { judge, logged, runOnCleanTree, skipped } from "./one-check.ts";
 import type { Guards } from "./proof/prove.ts";
@@ -109,6 +111,7 @@ async function* checksOf(context: CheckContext, request: CheckRequest, guards: G
     ];
   }
 
+  if (isNewWork(item)) yield [messageCheck, await checkMessage(project, change.head, context.signal)];
   const ran = await runOnCleanTree(context, sha);
   yield ["setup", ran && (await judge(context, setup, ran, (at) => runOnCleanTree(context, at), doubted))];
 

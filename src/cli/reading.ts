@@ -16,7 +16,14 @@ export const readingCommands: Commands = (program, { paths, call, view }) => {
     .command("status")
     .description("show items, workers, the queue and today's spend")
     .option(...jsonFlag)
-    .action(async (options: Json) => show(await call("status", {}), options, (status) => statusText(status, view)));
+    .action(async (options: Json) => {
+      const status = await call("status", {});
+      const { branch } = status;
+      // The person may have merged the base by hand since the last fetch.
+      if (branch?.ahead)
+        branch.ahead = (await (await import("../git/ahead.ts")).aheadNow(paths(), branch.default)) ?? branch.ahead;
+      show(status, options, () => statusText(status, view));
+    });
 
   program
     .command("show <item>")

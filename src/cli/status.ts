@@ -18,7 +18,7 @@ export function statusText(status: Status, view: View): string {
     shadow && `The shadow reviewer agreed on ${shadow.agreed} of ${plural(shadow.compared, "review")}.`,
     branch &&
       branch.ahead > 0 &&
-      `${base} is ${plural(branch.ahead, "commit")} ahead of ${branch.default}. To merge it:\n  ${branch.merge}`,
+      `${base} is ${plural(branch.ahead, "commit")} ahead of ${branch.default}. \`pipeline promote\` merges it, or:\n  ${branch.merge}`,
   );
 }
 

@@ -82,13 +82,19 @@ export const steeringCommands: Commands = (program, { paths, call, callSupervise
     .command("land <item>")
     .description("show the evidence and what would be pushed")
     .option("--apply", "land it, and return after the push")
-    .action(async (item: string, { apply }: { apply?: boolean }) => {
-      const detail = await call("evidence", { item });
+    .option("-m, --message <text>", "reword its commit first, with no new review; - reads standard input")
+    .action(async (item: string, { apply, message }: { apply?: boolean; message?: string }) => {
+      let detail = await call("evidence", { item });
+      if (message !== undefined) {
+        print((await callSupervised(paths(), "reword", { item, message: await textOf(message) })).outcome);
+        detail = await call("evidence", { item });
+      }
       const { id, change } = detail;
       if (apply) return print((await callSupervised(paths(), "land", { item, head: change?.head }, id)).outcome);
       const { base } = await call("status", {});
       const next = `\`pipeline land ${id} --apply\` puts this on the current ${base}, checks it there, and pushes it.`;
-      print(sections(itemText(detail, evidence(detail)), `This was a dry run. ${next}`));
+      const notYet = message === undefined ? "This was a dry run." : "It has not landed.";
+      print(sections(itemText(detail, evidence(detail)), `${notYet} ${next}`));
     });
 
   program

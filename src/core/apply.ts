@@ -4,6 +4,7 @@ import type { Effect, Failure, OpenEffect, Outcome } from "./effects.ts";
 import type { Stamped } from "./events.ts";
 import { failureKey, keepFailure } from "./failures.ts";
 import { trackerReducers } from "./issues/state.ts";
+import { byHandReducers } from "./items/by-hand.ts";
 import { lostReducers } from "./items/lost.ts";
 import { resultReducers } from "./items/results.ts";
 import { itemReducers } from "./items/state.ts";
@@ -123,6 +124,7 @@ const coreReducers = [
   staleReducers,
   archiveReducers,
   resultReducers,
+  byHandReducers,
   lostReducers,
   assignmentReducers,
   workerReducers,

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Effect, Outcome } from "./effects.ts";
 import type { EntryDraft } from "./entry.ts";
+import { treeSchema } from "./evidence.ts";
 import { flag, number, type ObjectsOf, optionalText, optionalTrue, text, textOrNull, texts } from "./fields.ts";
 import { issueSchema, noteSchema } from "./issue.ts";
 import { endingSchema, factSchema, jobSchema, nudgeSchema, usageSchema } from "./worker.ts";
@@ -70,6 +71,10 @@ export const coreEvents = {
   "item.overspent": { item, reason },
   "item.picked": { item, through: optionalText },
   "item.closed": { item, reason },
+  /** A person gave its commit a new message, which `tree` has. */
+  "item.reworded": { item, subject: text, body: text, tree: treeSchema },
+  /** A person edited its change. `reviewedFor` is the key of the issue's text, if the patch before had passed review. */
+  "item.amended": { item, tree: treeSchema, step: text, reviewedFor: textOrNull },
   /** With a `step`, the item begins that anew. */
   "evidence.voided": { item, input: z.enum(["issue", "commands", "protected", "scripts"]), step: optionalText },
   "clean.asked": {},

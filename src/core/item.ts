@@ -67,7 +67,11 @@ export interface Item {
   /** What steps have written, by their `output`. */
   outputs: Record<string, unknown>;
   answers: ({ question: string } & Answer)[];
-  done: { summary: string; residue: string | null; model: string; worker: string } | null;
+  done: Done | null;
+  /** The patch that a person's edit made, and the key of the issue's text if the patch under it had passed review. */
+  ownEdit?: { patch: string; reviewedFor: string | null };
+  /** The item that undid its commit. */
+  revertedBy?: string;
   landed: Landing | null;
   /** The patch of a lost commit that it lands again. */
   landedBefore?: string;
@@ -79,6 +83,16 @@ export interface Item {
   gaveUp: Record<string, string>;
   overBudget: string | null;
 }
+
+/** What its coder handed in. `subject` and `summary` are the commit's message, which a person may have reworded. */
+type Done = {
+  subject?: string;
+  summary: string;
+  byPerson?: true;
+  residue: string | null;
+  model: string;
+  worker: string;
+};
 
 export type Landing = {
   sha: string;

@@ -28,6 +28,8 @@ export type CoreState = {
   queue: Record<string, Entry>;
   /** The sources of entries that a person has answered, which are not raised again. */
   answered: Record<string, true>;
+  /** The issues that a revert is opening again, with its id. They are not queued when that is seen. */
+  reverted?: Record<string, string>;
   /** `lands` lists the items that an effect is putting on the base. */
   effects: Record<string, OpenEffect & { lands?: string[] }>;
   /** Effects of no item that have failed and will be tried again, by `failureKey`. */

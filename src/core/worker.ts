@@ -49,7 +49,13 @@ export const nudgeSchema = z.enum(["remind", "carry-on", "retry", "silent", "ste
 export type Nudge = z.infer<typeof nudgeSchema>;
 
 export const endingSchema = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("done"), summary: text, residue: textOrNull, result: z.unknown().optional() }),
+  z.object({
+    kind: z.literal("done"),
+    subject: text.optional(),
+    summary: text,
+    residue: textOrNull,
+    result: z.unknown().optional(),
+  }),
   z.object({ kind: z.literal("verdict"), verdict: z.enum(["READY", "NOT_READY"]), findings: texts }),
   z.object({ kind: z.literal("unfinished"), reason: text }),
   z.object({ kind: z.literal("stopped"), reason: text }),

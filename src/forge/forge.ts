@@ -107,6 +107,7 @@ export type Forge = {
   /** Labels that the repository lacks are made. */
   fileIssue(issue: NewIssue): Promise<ForgeIssue | undefined>;
   closeIssue(number: number): Promise<void>;
+  reopenIssue(number: number): Promise<void>;
   addLabel(number: number, name: string): Promise<void>;
   removeLabel(number: number, name: string): Promise<void>;
   comments(number: number): Promise<Comment[]>;

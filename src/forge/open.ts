@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { Refusal } from "../errors.ts";
 import type { Profile } from "../profile/schema.ts";
-import { milestonesRoute, repoRoute } from "./adapter.ts";
+import { issueRoute, milestonesRoute, repoRoute } from "./adapter.ts";
 import { checksOf } from "./checks.ts";
 import { mostCached, openClient } from "./client.ts";
 import { hasStatus } from "./connection.ts";
@@ -70,6 +70,10 @@ async function open(profile: Profile): Promise<Forge> {
     ...issues,
     openIssues: (label) => issues.openIssues(label).catch(unseen),
     closeIssue,
+    async reopenIssue(issue_number) {
+      const params = { issue_number, state: "open" };
+      await client.write({ what: `open #${issue_number} again`, route: `PATCH ${issueRoute}`, params });
+    },
     addLabel,
     removeLabel,
     milestones,

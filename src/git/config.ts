@@ -80,3 +80,9 @@ export function identityIn(config: Config): Record<string, string> {
   );
   return Object.fromEntries(pairs);
 }
+
+type Checkout = { config: Config; remote: { checkout: string | null; gitFolder: string | null } };
+
+/** Where the user's own commits find their hooks. */
+export const hooksFolder = ({ config, remote: { checkout, gitFolder } }: Checkout): string | undefined =>
+  checkout && gitFolder ? (settingPath(config, "core.hookspath", checkout) ?? resolve(gitFolder, "hooks")) : undefined;

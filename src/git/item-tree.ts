@@ -9,14 +9,15 @@ import { folderStamp, readMade } from "../checks/stamps.ts";
 import type { Tree } from "../core/evidence.ts";
 import type { Item } from "../core/item.ts";
 import { hasLandedBefore } from "../core/item.ts";
+import { messageResult } from "../core/items/message.ts";
 import { readJson, writeWhole } from "../files.ts";
-import { inert } from "../forge/text.ts";
 import { treeFolders } from "../jail/shell.ts";
 import { outsideFilesOf, type Project } from "../project.ts";
-import { squash } from "./changes.ts";
+import { describe, squash } from "./changes.ts";
 import { commit } from "./commits.ts";
 import { line } from "./git.ts";
 import { missingCommits } from "./landed.ts";
+import { commitMessage } from "./message.ts";
 import { putIndexAside, takeSpare } from "./spare-trees.ts";
 import { mendTree } from "./tree-health.ts";
 import { checkOut, inTree, takeWork } from "./trees.ts";
@@ -58,18 +59,28 @@ async function inMirror({ mirror }: Project, tree: Tree): Promise<Tree> {
   return missing.length > 0 ? { ...tree, work: tree.base, change: null } : tree;
 }
 
-/** Rewrites the commit message of work that was collected before its `done`, to add the summary and the agent. */
+/** Rewrites the commit message of work that was collected before its `done`, or whose `done` changed only the words. */
 export async function signed(project: Project, item: Item, tree: Tree): Promise<Tree> {
   const { base, change } = tree;
-  if (!change || change.head !== item.tree?.change?.head || item.checks[change.head]) return tree;
-  const head = await commit(project.mirror, `${change.head}^{tree}`, [base], commitMessage(project, item));
+  if (!change || change.head !== item.tree?.change?.head) return tree;
+  const message = commitMessage(project, item);
+  if (item.checks[change.head] && !(await isReworded(project, item, change.head, message))) return tree;
+  const head = await commit(project.mirror, `${change.head}^{tree}`, [base], message);
   return { ...tree, change: { ...change, head } };
 }
 
-/** The same change, with the issue's present title as its subject. */
+/** A commit that has been checked is kept, unless its coder gave a new subject or may have been asked for new words. */
+async function isReworded({ mirror }: Project, item: Item, head: string, message: string): Promise<boolean> {
+  const wasAsked = messageResult(item) === "red" || item.note?.kind === "person";
+  if (!wasAsked && !item.done?.subject) return false;
+  const written = await mirror.git(["log", "-1", "--format=%B", head]);
+  return wasAsked ? written.trim() !== message.trim() : written.split("\n", 1)[0] !== message.split("\n", 1)[0];
+}
+
+/** The same change, with the issue's present title as its subject. One that was given, or checked, stays. */
 export async function retitled(project: Project, item: Item, tree: Tree): Promise<Tree> {
   const { base, change } = tree;
-  if (!change || hasLandedBefore(item)) return tree;
+  if (!change || hasLandedBefore(item) || item.done?.subject || messageResult(item)) return tree;
   const [subject] = commitMessage(project, item).split("\n", 1);
   const [written, ...rest] = (await project.mirror.git(["log", "-1", "--format=%B", change.head])).trim().split("\n");
   if (written === subject) return tree;
@@ -91,7 +102,7 @@ export async function prepareClone(
   const { work, record } = treeFolders(project, name);
   const known = readJson<TreeRecord>(record);
   const isNew = !known || known.throwaway || !existsSync(work);
-  const stays = item.tree && isIntact(project, name) && (await project.mirror.contains(wanted.work, wanted.base));
+  const stays = item.tree && isIntact(project, name) && (await holdsChange(project, item, wanted));
   const tree = stays ? wanted : { ...wanted, work: wanted.change?.head ?? wanted.base };
   if (!isNew && !stays) await move(project, name, tree.work, known);
   const { key } = await setupKey(project, tree.work);
@@ -105,6 +116,12 @@ export async function prepareClone(
   putIndexAside(project, name);
   writeWhole(record, JSON.stringify(failed ? {} : { key }));
   return { tree, failure: failed ? `\`${project.profile.checks.setup}\` failed:\n\n${excerpt(ran)}` : undefined };
+}
+
+/** Whether the clone is on the tree's base, and lacks no edit that a person has made to the change. */
+async function holdsChange({ mirror }: Project, { ownEdit }: Item, { work, base, change }: Tree): Promise<boolean> {
+  if (!(await mirror.contains(work, base))) return false;
+  return !ownEdit || !change || (await describe(mirror, work, change.head)) === null;
 }
 
 async function move(project: Project, name: string, sha: string, { key }: TreeRecord): Promise<void> {
@@ -125,12 +142,4 @@ function isIntact(project: Project, name: string): boolean {
   const { work, record } = treeFolders(project, name);
   const known = readJson<TreeRecord>(record);
   return known !== undefined && !known.moving && !known.throwaway && existsSync(work);
-}
-
-function commitMessage({ profile }: Project, { id, issue, done }: Item): string {
-  const trailers = [`Issue: #${id}`, done && `Agent: ${done.worker} (${done.model})`].filter(Boolean).join("\n");
-  const paragraphs = [`${issue.title} (#${id})`, done?.summary.trim(), trailers].filter(Boolean);
-  const message = `${paragraphs.join("\n\n")}\n`.replaceAll("\0", "");
-  // A forge acts on mentions and closing keywords in commits too.
-  return profile.tracker.kind === "local" ? message : inert(message);
 }

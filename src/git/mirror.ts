@@ -6,6 +6,7 @@ import { messageOf, Outage, Refusal } from "../errors.ts";
 import { writeWhole } from "../files.ts";
 import { quote } from "../jail/run.ts";
 import type { Profile } from "../profile/schema.ts";
+import { distance } from "./ahead.ts";
 import { type Git, line, removeStaleLocks } from "./git.ts";
 import { send, type Update } from "./push.ts";
 import { type Remote, shownUrl, usualBranches } from "./remote.ts";
@@ -65,9 +66,7 @@ export async function openMirror(folder: string, profile: Profile): Promise<Mirr
     if (!defaultSha || !tip) throw new Refusal(`The default branch, ${defaultBranch}, is gone from the remote.`);
     // git-lfs reads .lfsconfig from HEAD, and we read attributes and submodules' URLs there.
     writeWhole(join(folder, "HEAD"), `${tip}\n`);
-    const counts =
-      tip === defaultSha ? "0\t0" : await line(git(["rev-list", "--left-right", "--count", `${tip}...${defaultSha}`]));
-    const [ahead = 0, behind = 0] = counts.split("\t").map(Number);
+    const { ahead, behind } = await distance(git, tip, defaultSha);
     const merge = mergeCommand(remote, base, defaultBranch);
     lastTip = tip;
     hasBase = pushedBase !== undefined;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { messageOf, Refusal } from "../errors.ts";
 import type { Profile } from "../profile/schema.ts";
 import { commit, signs } from "./commits.ts";
-import { settingPath } from "./config.ts";
+import { hooksFolder } from "./config.ts";
 import { shownUrl } from "./remote.ts";
 import type { Repository } from "./repository.ts";
 
@@ -51,11 +51,11 @@ async function proveSigning(repository: Repository, tip: string): Promise<string
   return "commits are signed. A key that has a passphrase must stay unlocked for the whole run.";
 }
 
-/** The hooks that the user's own commits and pushes run. The one of Git LFS is left out, since we do its job. */
-function hooksOf({ config, remote: { checkout, gitFolder } }: Repository): string[] {
-  if (!checkout || !gitFolder) return [];
-  const folder = settingPath(config, "core.hookspath", checkout) ?? join(gitFolder, "hooks");
-  return ["pre-commit", "prepare-commit-msg", "commit-msg", "pre-push"].filter((name) => {
+/** The hooks that the user's own commits and pushes run. That of Git LFS is left out, since we do its job, and commit-msg is a check. */
+function hooksOf(repository: Repository): string[] {
+  const folder = hooksFolder(repository);
+  if (!folder) return [];
+  return ["pre-commit", "prepare-commit-msg", "pre-push"].filter((name) => {
     const file = join(folder, name);
     return existsSync(file) && !/^#!.*\n.*git-lfs.*\ngit lfs pre-push "\$@"\n$/.test(readFileSync(file, "utf8"));
   });

@@ -54,6 +54,10 @@ function say(event: Event, state: State): Said {
     case "revert.filed":
       return [event.item, `filed: ${event.title}`];
 
+    case "item.reworded":
+      return [event.item, `reworded by you: ${event.subject}`];
+    case "item.amended":
+      return [event.item, `amended by you, and went to ${event.step}`];
     case "item.moved":
       return [event.item, `went ${event.spends ? "back " : ""}to ${event.step}`];
     case "item.stopped":

@@ -211,6 +211,15 @@ const run = table({
     .describe("Merges past branch protection, if the account may. CI must still pass."),
 });
 
+const commit = table({
+  trailers: z
+    .array(text.regex(/^[\w-]+: \S.*$/, 'expected a line such as "Refs: #{issue}"'))
+    .default(["Issue: #{issue}", "Agent: {worker} ({model})"])
+    .describe("The lines that end each commit's message. `{issue}`, `{worker}` and `{model}` are filled in."),
+  sign_off: z.boolean().default(false).describe("Adds `Signed-off-by` with your name, as `git commit -s` does."),
+  check: z.boolean().default(true).describe("Has your `commit-msg` hook, or commitlint, check each message."),
+});
+
 const budget = table({
   worker_usd: z.number().positive().default(5).describe("The cap on one worker's spend on one item."),
   daily_usd: z.number().min(0).default(25).describe("The cap on a local day's spend."),
@@ -269,6 +278,7 @@ export const profileSchema = table({
     remote: text.optional().describe("Its URL or path. Default: the code's remote, ending in `.wiki.git`."),
   }).prefault({}),
   checks,
+  commit: commit.prefault({}),
   jail: jail.prefault({}),
   roles: z
     .record(name, z.array(text).min(1, "expected at least one model"))

@@ -1,4 +1,14 @@
-import { appendFileSync, existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import type { Issue } from "../core/issue.ts";
@@ -10,7 +20,7 @@ import { readText } from "../files.ts";
 import { withoutMarkers } from "../forge/text.ts";
 import { limits } from "../limits.ts";
 import { closedFilesIn, stampOf } from "./closed-files.ts";
-import { type LocalIssue, noteEnd, noteMarker, parseIssue } from "./markdown.ts";
+import { type LocalIssue, noteEnd, noteMarker, parseIssue, reopened } from "./markdown.ts";
 import type { Draft, Listing, Tracker } from "./tracker.ts";
 import { watchFolder } from "./watch-folder.ts";
 
@@ -119,7 +129,7 @@ export function localTracker(folder: string): Tracker {
       return read(id, [name]).issue;
     },
 
-    async note(id, { key, text, close }) {
+    async note(id, { key, text, close, reopen }) {
       const [name] = filesById().get(id) ?? [];
       // Without its note, a file that comes back would be worked on again.
       if (!existsSync(folder)) throw new Outage(folderIsGone);
@@ -127,8 +137,9 @@ export function localTracker(folder: string): Tracker {
       if (!name) return;
       const file = join(folder, name);
       const marker = noteMarker(key, close);
-      if (!readText(file).includes(marker))
-        appendFileSync(file, `\n\n${marker}\n---\n\n${withoutMarkers(text)}\n\n${noteEnd}\n`);
+      if (readText(file).includes(marker)) return;
+      if (reopen) replaceText(file, reopened(readFileSync(file, "utf8")));
+      appendFileSync(file, `\n\n${marker}\n---\n\n${withoutMarkers(text)}\n\n${noteEnd}\n`);
     },
 
     async watch(changed, known) {
@@ -143,6 +154,13 @@ export function localTracker(folder: string): Tracker {
       };
     },
   };
+}
+
+/** A crash leaves the old text or the new. */
+function replaceText(file: string, text: string): void {
+  const real = realpathSync(file);
+  writeFileSync(`${real}.tmp`, text, { mode: statSync(real).mode });
+  renameSync(`${real}.tmp`, real);
 }
 
 /** A file that an issue names is its attachment. */

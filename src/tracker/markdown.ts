@@ -21,6 +21,14 @@ export const noteMarker = (key: string, close: boolean): string =>
 
 export const noteEnd = "<!-- pipeline:end -->";
 
+/** An issue's file without what closes it: our notes' markers, and a status in its front matter. */
+export const reopened = (text: string): string =>
+  text
+    .replaceAll(/^<!-- pipeline:closed /gm, "<!-- pipeline:note ")
+    .replace(/^\s*---[^]*?\n---/, (head) =>
+      head.replace(/^( *(?:status|state) *:).*/im, "$1 open").replace(/^( *closed *:).*/im, "$1 false"),
+    );
+
 /** What a person wrote. A note of version 0.1.0 has no end marker, so it runs to the next note or the end of the file. */
 function withoutNotes(text: string): string {
   const [first = "", ...notes] = text.split(/^<!-- pipeline:(?:closed|note) /m);

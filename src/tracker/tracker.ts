@@ -6,7 +6,7 @@ import type { State } from "../core/state.ts";
 export type Draft = { title: string; body: string; labels?: string[]; milestone?: string; from?: number };
 
 /** `key` marks the note, so that a retry adds nothing. */
-export type Note = { key: string; text: string; close: boolean };
+export type Note = { key: string; text: string; close: boolean; reopen?: boolean };
 
 /** `problems` are issues that could not be read, by id. They count as neither added nor removed. */
 export type Listing = {
@@ -45,7 +45,7 @@ export type Tracker = {
   list(known?: State): Promise<Listing>;
   /** Files an issue. `taken` are ids that were used before, whatever became of their issues. */
   add(draft: Draft, taken: string[]): Promise<Issue>;
-  /** Adds a note, and closes the issue if asked to. */
+  /** Adds a note, and closes the issue or opens it again if asked to. */
   note(id: string, note: Note): Promise<void>;
   /** Calls back when the list may have changed. Returns a function that stops watching. */
   watch(changed: () => unknown, known?: State): Promise<() => Promise<void>>;

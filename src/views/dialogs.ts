@@ -1,5 +1,6 @@
 import type { Client } from "../api/client.ts";
 import type { Detail } from "../api/shapes.ts";
+import { promotionBlocks } from "./by-hand.ts";
 import { diffBlocks, evidence, logBlocks } from "./evidence.ts";
 import type { Action, Block, Dialog, Field } from "./model.ts";
 import { bold, paragraph, present } from "./parts.ts";
@@ -8,18 +9,26 @@ import { bold, paragraph, present } from "./parts.ts";
 
 type Call = Client["call"];
 
-/** What a dialog shows, and the input that ties its yes to that. */
-export type Contents = { blocks: Block[]; input?: Action["input"] };
+/** What a dialog shows, the input that ties its yes to that, and the text that its field starts with. */
+export type Contents = { blocks: Block[]; input?: Action["input"]; draft?: string };
 
 export async function contentsOf({ about, shows }: Dialog, call: Call): Promise<Contents> {
-  const { blocks = [], input } = shows ? await reports[shows.report](shows.item, call) : {};
-  return { blocks: present(paragraph(about), ...blocks), input };
+  const { blocks = [], ...rest } = shows ? await reports[shows.report](shows.item ?? "", call) : {};
+  return { blocks: present(paragraph(about), ...blocks), ...rest };
 }
 
 const reports: Record<NonNullable<Dialog["shows"]>["report"], (item: string, call: Call) => Promise<Contents>> = {
   diff: async (item, call) => ({ blocks: diffBlocks((await call("diff", { item })).diff) }),
   "check-logs": async (item, call) => ({ blocks: logBlocks(await call("check-logs", { item })) }),
   approval: async (item, call) => ({ blocks: await wholeChange(await call("show", { item }), call) }),
+  async message(item, call) {
+    const { subject, summary } = await call("show", { item });
+    return { blocks: [], draft: present(subject, summary).join("\n\n") };
+  },
+  async promotion(_, call) {
+    const promotion = await call("promote", {});
+    return { blocks: promotionBlocks(promotion), input: { seen: promotion.seen } };
+  },
   async landing(item, call) {
     const detail = await call("evidence", { item });
     // The yes is for the commit that was shown, and for no later one.

@@ -5,7 +5,18 @@ import type { Block, Result, Tone } from "./model.ts";
 import { dim, plain, present, toned } from "./parts.ts";
 
 /** What a person judges a landing by. */
-export function evidence({ change, checks, proof, verdicts, summary, leftOut, refusedHosts }: Detail): Block[] {
+export function evidence({
+  id,
+  title,
+  subject,
+  change,
+  checks,
+  proof,
+  verdicts,
+  summary,
+  leftOut,
+  refusedHosts,
+}: Detail): Block[] {
   const checked = (checks?.rungs ?? []).map(({ name, result, ms, note }): Result => {
     return { result, name, note: present(result !== "skipped" && seconds(ms), note).join(" "), findings: [] };
   });
@@ -19,6 +30,7 @@ export function evidence({ change, checks, proof, verdicts, summary, leftOut, re
     }),
   );
   const results = [...checked, ...reviews];
+  const ownSubject = subject !== `${title} (#${id})` && subject;
   const size = change && [
     plain(plural(change.files.length, "file")),
     toned("green", `  +${change.added}`),
@@ -28,7 +40,7 @@ export function evidence({ change, checks, proof, verdicts, summary, leftOut, re
   return present<Block>(
     results.length > 0 && { kind: "results", results },
     Boolean(proof) && { kind: "text", lines: [[dim("Proof: "), plain(proof as string)]] },
-    size && { kind: "text", lines: present(size, summary && [dim(summary)]) },
+    size && { kind: "text", lines: present(size, ownSubject && [plain(ownSubject)], summary && [dim(summary)]) },
     leftOut.length > 0 && {
       kind: "text",
       lines: [[toned("yellow", "Ignored by git, so left out of the commit: "), plain(leftOut.join(", "))]],

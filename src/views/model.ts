@@ -93,8 +93,8 @@ export type Action = {
 export type Dialog = {
   title: string;
   about?: string;
-  /** What is read and shown about an item. */
-  shows?: { item: string; report: "diff" | "check-logs" | "approval" | "landing" };
+  /** What is read and shown, about an item or the project. */
+  shows?: { item?: string; report: "diff" | "check-logs" | "approval" | "landing" | "message" | "promotion" };
   fields?: Field[];
   /** The label of its yes. A dialog with none only shows something, and calls no command. */
   confirm?: string;

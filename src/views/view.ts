@@ -2,6 +2,7 @@ import type { Client } from "../api/client.ts";
 import type { Name } from "../api/commands.ts";
 import type { Status } from "../api/shapes.ts";
 import { actionTypes } from "./actions.ts";
+import { byHandActions } from "./by-hand.ts";
 import type { Action, Known, Section, Source, View } from "./model.ts";
 import { actionsOn, answersTo } from "./offers.ts";
 import { builds } from "./sections/builds.ts";
@@ -12,7 +13,10 @@ import { queue } from "./sections/queue.ts";
 import { spend } from "./sections/spend.ts";
 import { workers } from "./sections/workers.ts";
 
-const core: View = { sections: [items, queue, workers, spend, journal, milestones, builds], actionTypes };
+const core: View = {
+  sections: [items, queue, workers, spend, journal, milestones, builds],
+  actionTypes: [...actionTypes, ...byHandActions],
+};
 
 /** The core's sections and actions, with those of the features. Sections with the same title become one. */
 export function viewOf(features: { view?: Partial<View> }[]): View {

@@ -4,6 +4,7 @@ import { stopItem } from "../../src/effects/table.ts";
 import { shortHash } from "../../src/paths.ts";
 import { fileIssue, openIssueTitled } from "../../src/tracker/filing.ts";
 import type { Rows } from "../context.ts";
+import { readIssues } from "../issues.ts";
 
 export const trackerRows: Rows<"write-back" | "resolve" | "split"> = {
   "write-back": {
@@ -18,9 +19,15 @@ export const trackerRows: Rows<"write-back" | "resolve" | "split"> = {
     // The tracker looks for the note's key before it writes.
     recover: "run-again",
     onFailure: stopItem,
-    async run({ tracker, state }, { item, text, close, stepRun }) {
+    async run(context, { item, text, close, stepRun }) {
+      const { tracker, state } = context;
       const signed = tracker.forge ? `${text}\n\n${signature("coder", state.items[item]?.done?.model)}` : text;
-      await tracker.note(item, { key: shortHash(`${stepRun} ${text}`), text: signed, close });
+      // A revert has no issue of its own. It opens the one whose work it undid.
+      const undone = state.items[item]?.reverts?.item;
+      const note = { key: shortHash(`${stepRun} ${text}`), text: signed, close, reopen: undone !== undefined };
+      // What was undone may have had no issue either, such as a merge.
+      if (!undone || /^\d+$/.test(undone)) await tracker.note(undone ?? item, note);
+      if (undone) await readIssues(context, () => false);
       return { closed: close };
     },
   },

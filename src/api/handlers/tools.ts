@@ -1,4 +1,5 @@
 import type { Event } from "../../core/events.ts";
+import { wholeSummary } from "../../core/items/message.ts";
 import { get, messagesTo } from "../../core/lookup.ts";
 import { shadow } from "../../core/steps/assign.ts";
 import type { Assignment, Message } from "../../core/worker.ts";
@@ -25,20 +26,27 @@ export const toolHandlers: Handlers<"report" | "ask" | "done" | "verdict"> = {
       return { type: "assignment.asked", assignment: id, call, question, options, held };
     }),
 
-  done: (host, { summary, residue, result: given = null }, caller) =>
+  done: (host, { subject, summary, residue, result: given = null }, caller) =>
     endTurn(host, caller, (assignment, call) => {
       expect(assignment, "done");
       const unread = beforeReading(host, assignment, call);
       if (unread) return unread;
       const step = host.profile.steps.find(({ name }) => name === assignment.step && assignment.task !== scout);
-      const { result, problem } = readResult(get(host.state.items, assignment.item), step, given);
+      const item = get(host.state.items, assignment.item);
+      const { result, problem } = readResult(item, step, given);
       if (problem) return badResult(host, assignment, call, problem);
       const left = /^\s*(none|nothing|n\/a)?\.?\s*$/i.test(residue ?? "") ? null : (residue as string);
       return {
         type: "assignment.ended",
         assignment: assignment.id,
         call,
-        ending: { kind: "done", summary, residue: left, result },
+        ending: {
+          kind: "done",
+          ...(subject?.trim() && { subject: subject.trim() }),
+          summary: assignment.writes ? wholeSummary(item, summary) : summary,
+          residue: left,
+          result,
+        },
       };
     }),
 

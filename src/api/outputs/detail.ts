@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
 import { leftOutOf } from "../../core/evidence.ts";
 import type { Item } from "../../core/item.ts";
+import { hasIssue } from "../../core/item.ts";
+import { subjectOf } from "../../core/items/message.ts";
 import { proofLine } from "../../core/proof.ts";
 import { isCurrent } from "../../core/steps/review.ts";
 import { refusedHosts } from "../../jail/hosts.ts";
@@ -22,6 +24,7 @@ export function detailOf(host: Host, item: Item): Detail {
     ...itemView(host, item),
     body: item.issue.body,
     steps: steps.map(({ name }, index) => ({ name, state: index < here ? "done" : index === here ? "here" : "ahead" })),
+    ...(hasIssue(item) && { subject: subjectOf(item) }),
     summary: item.done?.summary ?? null,
     tree: existsSync(work) ? work : null,
     change: item.tree && change ? { ...change, base: item.tree.base } : null,

@@ -32,7 +32,7 @@ export function itemView(host: Host, item: Item): shapes.Item {
     since: iso(item.since),
     flag: item.stepRun.flag ?? item.overBudget,
     milestone: item.issue.milestone,
-    landed: item.landed?.sha ?? null,
+    landed: item.revertedBy ? null : (item.landed?.sha ?? null),
   };
   views.set(item, view);
   return view;

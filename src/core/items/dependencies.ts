@@ -12,8 +12,10 @@ export function prerequisites({ items }: State, item: Item): Item[] {
 }
 
 /** A tree that also holds files from outside the repository has landed all of its change only once the item closes. */
-const isMet = ({ landed, done, issue, status, tree }: Item): boolean =>
-  landed && (status === "closed" || !tree?.code) ? !done?.residue || !issue.open : status === "closed" && !issue.open;
+const isMet = ({ landed, revertedBy, done, issue, status, tree }: Item): boolean =>
+  landed && !revertedBy && (status === "closed" || !tree?.code)
+    ? !done?.residue || !issue.open
+    : status === "closed" && !issue.open;
 
 /** The commit that an item builds on in place of the base: its one open prerequisite's, as last checked green. */
 export function stackOf(state: State, profile: Profile, item: Item): { on: Item; head: string } | undefined {
@@ -48,10 +50,11 @@ export function blocked(state: State, profile: Profile, item: Item): string | un
   return `waits for ${open.map((other) => `#${other.id}${whyUnmet(other)}`).join(" and ")}`;
 }
 
-function whyUnmet({ status, landed }: Item): string {
+function whyUnmet({ status, landed, revertedBy }: Item): string {
   if (status === "stopped") return ", which has stopped";
   if (status !== "closed") return "";
-  return `, which ${landed ? "has work left" : "was abandoned"}: start it again, or close its issue`;
+  const why = revertedBy ? "was reverted" : landed ? "has work left" : "was abandoned";
+  return `, which ${why}: start it again, or close its issue`;
 }
 
 /** A cycle of open items that each wait for the next, if there is one. */

@@ -7,6 +7,7 @@ import { addEntry, notify } from "../queue/state.ts";
 import type { Reducers } from "../reducers.ts";
 import type { State } from "../state.ts";
 import { fireTimers } from "../timers/state.ts";
+import { messageResult } from "./message.ts";
 
 /** What an item keeps of its effects. What happened in the world is kept even if the item has moved on since. */
 export const resultReducers: Reducers = {
@@ -72,11 +73,11 @@ export const resultReducers: Reducers = {
   },
 };
 
-/** A commit that differs from the last only in its message keeps its checks. */
+/** A commit that differs from the last only in its message keeps its checks, unless one of them judged the message. */
 function setTree(item: Item, tree: Tree): void {
   const [before, after] = [item.tree?.change, tree.change];
   const run = before && item.checks[before.head];
-  if (run && after?.patch === before.patch && tree.base === item.tree?.base)
+  if (run && after?.patch === before.patch && tree.base === item.tree?.base && !messageResult(item))
     item.checks[after.head] ??= { ...run, sha: after.head };
   item.tree = tree;
 }

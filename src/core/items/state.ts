@@ -14,9 +14,12 @@ import { type Status, transition } from "./transitions.ts";
 
 export const itemReducers: Reducers = {
   on: {
-    "issue.seen"(state, { issue, replaces }, at) {
+    "issue.seen"(state, { issue, replaces, replacesArchived }, at) {
       const item = state.items[issue.id];
-      if (!item) state.items[issue.id] = newItem(issue, at);
+      const revert = issue.open ? state.reverted?.[issue.id] : undefined;
+      if (revert) delete state.reverted?.[issue.id];
+      if (revert && !replaces && !replacesArchived) openWithoutQueueing(state, issue, revert, at);
+      else if (!item) state.items[issue.id] = newItem(issue, at);
       else if (replaces) replace(state, item, issue, at);
       else if (item.status === "closed" && issue.open && !item.issue.open) reopen(state, item, issue, at);
       else Object.assign(item, { issue, declared: declaredBy(issue) });
@@ -120,6 +123,19 @@ export function enter(state: State, item: Item, status: Status, at: number): voi
   item.stepRun = newStepRun(state.seq);
   item.since = at;
   item.reason = null;
+}
+
+/** The issue of a reverted item is open again, but the item, which may have been archived, stays closed. */
+function openWithoutQueueing(state: State, issue: Issue, revert: string, at: number): void {
+  state.items[issue.id] ??= { ...newItem(issue, at), status: "closed" };
+  const item = get(state.items, issue.id);
+  Object.assign(item, { issue, declared: declaredBy(issue), since: at });
+  markReverted(item, revert);
+}
+
+export function markReverted(item: Item, revert: string): void {
+  item.revertedBy = revert;
+  item.reason = `reverted by #${revert}; its issue is open, and \`pipeline start ${item.id}\` has it done again`;
 }
 
 /** A different issue under an old number starts clean. */

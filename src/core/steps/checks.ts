@@ -1,11 +1,13 @@
 import type { Event } from "../events.ts";
 import { type Change, type CheckRun, codeHead, type Hold, lastCheck } from "../evidence.ts";
 import { hasIssue } from "../item.ts";
+import { messageCheck } from "../items/message.ts";
 import { entryOfType, underWay } from "../lookup.ts";
 import { shownHolds } from "../proof.ts";
 import { gateName, hasSlotForSuite } from "../train/members.ts";
 import { type At, type Decision, landsAlone, start } from "../world.ts";
 import { fail, heldBack, moveTo, ok, stop, unapproved } from "./moves.ts";
+import { isOwnEdit } from "./review.ts";
 import { freeTree } from "./trees.ts";
 
 export function checksStep(at: At): Decision {
@@ -28,7 +30,7 @@ export function unchecked(at: At, change: Change, { evenPaused }: { evenPaused: 
   if (run && (run.exact || !approved)) {
     const red = lastCheck(run);
     // Red with the base's protected files may be green with its own, and only a person can allow those.
-    if (run.failure !== null && (run.exact || red === "ready"))
+    if (run.failure !== null && (run.exact || red === "ready" || red === messageCheck))
       return failed(at, `the check "${red}" is red`, run.failure);
     if (run.holds.length > 0 && !approved)
       return unapproved(at, { kind: "approval", grants, text: holdsText(run), yes: "approve" });
@@ -62,6 +64,9 @@ export function redBase({ world, item }: At, { landing }: { landing: boolean }):
 }
 
 export function failed(at: At, what: string, text: string): Event[] {
+  const { id } = at.item;
+  if (isOwnEdit(at.item))
+    return stop(at, `${what} with your edit. Mend it and \`pipeline amend ${id}\` again, or send it back.\n\n${text}`);
   return hasIssue(at.item)
     ? fail(at, what, { kind: "checks", text })
     : stop(at, `${what} on the ${at.item.origin}\n\n${text}`);

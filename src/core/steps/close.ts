@@ -12,6 +12,10 @@ export function closeStep({ world, item }: At): Decision {
     : item.children.length > 0
       ? `done in ${item.children.map((id) => `#${id}`).join(", ")}`
       : "closed without a change";
+  if (item.reverts && landed && !item.stepRun.results.resolve) {
+    const text = `Reverted on ${baseName(world)} by ${landed.sha.slice(0, 10)}. \`pipeline start ${item.reverts.item}\` has it done again.`;
+    return start({ kind: "resolve", item: item.id, text, close: false });
+  }
   if (item.stepRun.results.resolve || !hasIssue(item)) {
     return [{ type: "item.closed", item: item.id, reason: residue ? `${outcome}; the issue stays open` : outcome }];
   }

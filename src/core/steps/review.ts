@@ -17,6 +17,7 @@ const tasksOf = ({ name, lenses }: Step): string[] => (lenses.length > 0 ? lense
 
 export function reviewStep(at: At): Decision {
   const { world, item, step } = at;
+  if (isReviewedEdit(item)) return moveTo(at, step.on_ok);
   const { endings } = item.stepRun;
   const open = tasksOf(step).filter((task) => !endings[task] && !stands(at, task));
   if (open.length > 0) return assignTasks(at, open);
@@ -80,7 +81,15 @@ export const isCurrent = (item: Item, { patch, issue }: Verdict): boolean =>
 
 /** Whether each task's latest verdict on the item's present patch is READY. A rebase that leaves the patch as it was keeps them. */
 export const readyVerdict = (item: Item, step: Step): boolean =>
-  tasksOf(step).every((task) => passes(item, step, task));
+  isReviewedEdit(item) || tasksOf(step).every((task) => passes(item, step, task));
+
+/** Whether the present patch is what a person's own edit made. */
+export const isOwnEdit = ({ ownEdit, tree }: Item): boolean =>
+  ownEdit !== undefined && ownEdit.patch === tree?.change?.patch;
+
+/** A person's edit needs no review if the patch under it had passed one, against the issue as it now reads. */
+export const isReviewedEdit = (item: Item): boolean =>
+  isOwnEdit(item) && item.ownEdit?.reviewedFor === issueKey(issueTextOf(item));
 
 export const carriesOver = ({ steps }: Profile, step: Step): boolean =>
   step.lenses.length > 0 && step !== steps.findLast(({ kind }) => kind === "review");

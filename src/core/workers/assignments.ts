@@ -89,7 +89,8 @@ export const assignmentReducers: Reducers = {
       item.stepRun.endings[task] = ending;
       if (item.located && task === scout) item.located.named = namedIn(ending);
       if (ending.kind === "done" && assignment.writes) {
-        item.done = { summary: ending.summary, residue: ending.residue, model, worker };
+        const subject = ending.subject ?? (item.editedFrom ? undefined : item.done?.subject);
+        item.done = { ...(subject && { subject }), summary: ending.summary, residue: ending.residue, model, worker };
         delete item.editedFrom;
       }
       if (ending.kind === "verdict" && sha && item.tree?.change) {

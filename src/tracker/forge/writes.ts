@@ -44,10 +44,16 @@ async function milestoneFor(forge: Forge, filter: Filter, title?: string): Promi
   return found ?? forge.addMilestone(title);
 }
 
-export async function note(forge: Forge, filter: Filter, id: string, { key, text, close }: Note): Promise<void> {
+export async function note(
+  forge: Forge,
+  filter: Filter,
+  id: string,
+  { key, text, close, reopen }: Note,
+): Promise<void> {
   const row = await readRow(forge, filter, id);
   if (!isTrusted(row)) return;
   await forge.comment(row.number, key, text);
+  if (reopen && !row.open) await forge.reopenIssue(row.number);
   if (!close) return;
   const from = originalOf(row);
   const original = from && (await readRow(forge, filter, from));

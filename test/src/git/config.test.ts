@@ -63,7 +63,7 @@ test("settings that change git's output or run hooks have no effect, and doctor 
   expect(change).toMatchObject({ files: ["b/file"], added: 1 });
   expect(await diffOf(mirror, `${sha}~2`, sha)).toContain("+++ b/b/file\n");
   expect(git("ls-remote", "origin", "integration")).toContain(sha);
-  expect(await (await proofs()).hooks()).toContain("commit-msg, pre-push will not be run");
+  expect(await (await proofs()).hooks()).toContain("pre-push will not be run");
   expect(existsSync(at("ran"))).toBe(false);
 });
 

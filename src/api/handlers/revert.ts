@@ -1,0 +1,45 @@
+import { hasIssue, type Item } from "../../core/item.ts";
+import { baseName } from "../../core/lookup.ts";
+import { Refusal } from "../../errors.ts";
+import { line } from "../../git/git.ts";
+import { revertOn } from "../../git/merges.ts";
+import { archivedItem } from "../../journal/archive.ts";
+import type { Step } from "../../profile/steps.ts";
+import { type Host, supervisorOf } from "../host.ts";
+import { standing } from "./items.ts";
+
+/** Files an item that undoes what another landed, unless that is known to conflict. It lands as any change does. */
+export async function revert(host: Host, item: Item): Promise<{ outcome: string }> {
+  const { context } = supervisorOf(host);
+  const { id, landed, revertedBy } = item;
+  if (revertedBy) throw new Refusal(`#${id} has been reverted already, by #${revertedBy}.`);
+  if (!landed || item.status !== "closed") throw new Refusal(`Nothing to revert: ${standing(host, item)}.`);
+  if (!hasIssue(item) || landed.place) throw new Refusal(`#${id} is no issue's commit on the base. Undo it by hand.`);
+  const open = Object.values(host.state.items).find(
+    ({ reverts, status }) => reverts?.item === id && status !== "closed",
+  );
+  if (open) throw new Refusal(`#${id} is being reverted already: ${standing(host, open)}.`);
+
+  const { sha } = landed;
+  const tip = await context.fetch();
+  const title = `Revert "${await line(context.project.mirror.git(["log", "-1", "--format=%s", sha]))}"`;
+  const { tree, conflict } = await revertOn(context.project, tip, sha, title);
+  const base = baseName(host);
+  if (conflict) {
+    const advice = `Revert that work first, or use \`git revert ${sha.slice(0, 10)}\` by hand.`;
+    throw new Refusal(`Nothing was reverted: later work on ${base} conflicts with it. ${advice}\n${conflict}`);
+  }
+  if (!tree.change) throw new Refusal(`Nothing to revert: ${base} no longer has the change of #${id}.`);
+
+  const name = freeName(host, `revert-${id}`);
+  const { name: step } = host.profile.steps.find(({ kind }) => kind === "land") as Step;
+  host.append([{ type: "revert.filed", item: name, title, step, of: id, sha }]);
+  return { outcome: `#${name} is queued. Once it is checked and lands, the issue of #${id} is open but not queued` };
+}
+
+function freeName(host: Host, first: string): string {
+  for (let count = 1; ; count++) {
+    const name = count === 1 ? first : `${first}-${count}`;
+    if (!host.state.items[name] && !archivedItem(host, name)) return name;
+  }
+}

@@ -1,0 +1,36 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { Refusal } from "../errors.ts";
+import type { Paths } from "../paths.ts";
+import { loadProfile } from "../profile/load.ts";
+import { type Git, line } from "./git.ts";
+import { openRepository } from "./repository.ts";
+
+const patience = 2000;
+
+/** How many commits the base has over the default branch, and lacks. After a squash, the same files count as none ahead. */
+export async function distance(git: Git, tip: string, other: string): Promise<{ ahead: number; behind: number }> {
+  if (tip === other) return { ahead: 0, behind: 0 };
+  const counts = await line(git(["rev-list", "--left-right", "--count", `${tip}...${other}`]));
+  const [ahead = 0, behind = 0] = counts.split("\t").map(Number);
+  const trees = ahead > 0 ? (await line(git(["rev-parse", `${tip}^{tree}`, `${other}^{tree}`]))).split("\n") : [];
+  return { ahead: trees[0] === trees[1] ? 0 : ahead, behind };
+}
+
+/** Asks the remote how far the base is ahead now, unless that is slow. It moves no ref, so a supervisor may be running. */
+export async function aheadNow(paths: Paths, defaultBranch: string): Promise<number | undefined> {
+  if (!existsSync(join(paths.mirror, "objects"))) return undefined;
+  const signal = AbortSignal.timeout(patience);
+  try {
+    const { git, remote } = await openRepository(paths.mirror, loadProfile(paths.profile));
+    const ref = `refs/heads/${defaultBranch}`;
+    const [sha] = (await git(["ls-remote", "--", remote.fetchUrl, ref], { signal })).split("\t");
+    if (!sha) return undefined;
+    if (!(await line(git(["rev-parse", "--quiet", "--verify", `${sha}^{commit}`], { okay: [1] }))))
+      await git(["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--", remote.fetchUrl, ref], { signal });
+    return (await distance(git, "HEAD", sha)).ahead;
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+}

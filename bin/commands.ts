@@ -1,6 +1,6 @@
-import { connect } from "node:net";
 import { Argument } from "commander";
 import { clientFor } from "../src/api/client.ts";
+import { listens } from "../src/api/socket.ts";
 import type { Commands, Context } from "../src/cli/program.ts";
 import { sentenceText } from "../src/cli/reports.ts";
 import { statusText } from "../src/cli/status.ts";
@@ -112,9 +112,3 @@ async function showTui(paths: Paths, view: View, notice?: string): Promise<void>
     (await import("../supervisor/tmux/attach.ts")).attach(paths, worker);
   await runTui({ client, view, up, attach, notice });
 }
-
-const listens = (path: string): Promise<boolean> =>
-  new Promise((resolve) => {
-    const socket = connect(path).on("error", () => resolve(false));
-    socket.on("connect", () => resolve(true)).end();
-  });

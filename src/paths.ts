@@ -37,7 +37,8 @@ export function findPaths(project?: string): Paths {
   return running ?? paths;
 }
 
-const statesFolder = (): string => join(process.env.XDG_STATE_HOME || join(homedir(), ".local/state"), "pipeline");
+export const statesFolder = (): string =>
+  join(process.env.XDG_STATE_HOME || join(homedir(), ".local/state"), "pipeline");
 
 /** What a supervisor records as it starts, beside the rest of its profile. Version 0.1.0 recorded only the `root`. */
 export type Started = { root: string; file?: string; pid?: number };

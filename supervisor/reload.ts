@@ -10,6 +10,7 @@ import { redact, secretsOf } from "../src/profile/keys.ts";
 import { loadProfile } from "../src/profile/load.ts";
 import type { Profile } from "../src/profile/schema.ts";
 import type { Project } from "../src/project.ts";
+import { linkStateFolder } from "../src/records/folders.ts";
 import { checkModels } from "./agents/agents.ts";
 
 /** The project as its profile now describes it, proved as at a start. If that fails, it stays the same object. */
@@ -53,6 +54,7 @@ async function proveRemote({ mirror }: Project): Promise<void> {
 }
 
 export function recordStart({ paths, profile }: Project): void {
+  linkStateFolder(paths.state);
   const started: Profile & Started = { ...profile, file: paths.profile, pid: process.pid };
   writeWhole(startedFile(paths.state), redact(JSON.stringify(started), secretsOf(profile)));
 }

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from "node:events";
 import { isDeepStrictEqual } from "node:util";
 import pLimit from "p-limit";
-import type { Caller, Name } from "../src/api/commands.ts";
+import type { Caller, Name, Output } from "../src/api/commands.ts";
 import { execute } from "../src/api/execute.ts";
 import type { Host, Supervising } from "../src/api/host.ts";
 import { type Server, serve } from "../src/api/server.ts";
@@ -128,6 +128,11 @@ export async function startSupervisor(
     catchUp(name) {
       const worker = journal.state.workers[name];
       if (worker) context.append(readLog(paths, journal.state, worker));
+    },
+    async answer(question, option) {
+      if (!latest) await once(turns, "turn");
+      const answered = await call("answer", { question, text: String(option) }, { kind: "person" });
+      return (answered as Output<"answer">).outcome;
     },
     fetch: () => fetches(fetchNow),
     runCommand: (command, signal) => runCommand(context, command, signal),

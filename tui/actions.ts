@@ -103,3 +103,8 @@ function prompt(
     );
   store.set({ prompt: { ...box, text, cursor: text.length, submit } });
 }
+
+/** Shows the report to a person who is back, unless their first key has opened something else. */
+export function greet(store: Store, report: Action): void {
+  if (!store.ui.prompt && !store.ui.pager && !store.ui.outcome) run(store, report);
+}

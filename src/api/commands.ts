@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { limits } from "../limits.ts";
+import * as records from "./records.ts";
 import * as shapes from "./shapes.ts";
 
 /** Who is calling. A call that names no worker comes from whoever can open the socket: its owner. */
@@ -66,10 +67,23 @@ export const coreCommands = {
   },
   period: {
     ...reads,
-    summary: "Sum up a period: what landed, what stopped and why, and the cost",
+    summary: "Sum up a period: what landed, what waits and why, the cost, rework and outages",
     input: input({ since: z.string().default("24h") }),
-    output: shapes.report,
+    output: records.report,
   },
+  visit: {
+    ...reads,
+    summary: "Note that a person is looking, and say whether they are back from an absence",
+    input: input({}),
+    output: z.object({ isBack: z.boolean() }),
+  },
+  transcript: {
+    ...reads,
+    summary: "Show the conversations about an item, or an assistant's",
+    input: input({ item }),
+    output: records.transcript,
+  },
+  projects: { ...reads, summary: "List the projects on this machine", input: input({}), output: records.projects },
   steps: { ...reads, summary: "Show the flow, and what each role can reach", input: input({}), output: shapes.flow },
   next: {
     ...reads,

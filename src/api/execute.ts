@@ -6,14 +6,23 @@ import { itemHandlers } from "./handlers/items.ts";
 import { orderHandlers } from "./handlers/order.ts";
 import { queueHandlers } from "./handlers/queue.ts";
 import { readHandlers } from "./handlers/reads.ts";
+import { recordHandlers } from "./handlers/records.ts";
 import { runHandlers } from "./handlers/run.ts";
 import { toolHandlers } from "./handlers/tools.ts";
 import { type Handlers, type Host, supervisorOf } from "./host.ts";
 import { commands, featureCommands } from "./table.ts";
 
 const handlers: Handlers<Name> = Object.assign(
-  { ...readHandlers, ...itemHandlers, ...orderHandlers, ...queueHandlers, ...runHandlers, ...toolHandlers },
-  byHandHandlers,
+  {
+    ...readHandlers,
+    ...recordHandlers,
+    ...byHandHandlers,
+    ...itemHandlers,
+    ...orderHandlers,
+    ...queueHandlers,
+    ...runHandlers,
+    ...toolHandlers,
+  },
   ...featureCommands.map((feature) => feature.handlers),
 );
 

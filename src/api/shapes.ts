@@ -48,6 +48,8 @@ export const worker = z.object({
   contextWindow: z.number().nullable(),
   activity: z.array(z.object({ at: text, text })),
   report: maybe,
+  /** What an assistant has said last, oldest first. */
+  replies: z.array(z.object({ at: text, text })).optional(),
   undelivered: z.number(),
 });
 
@@ -224,16 +226,6 @@ export type Sentence = z.infer<typeof sentence>;
 export type Detail = z.infer<typeof detail>;
 export type Spend = z.infer<typeof spend>;
 
-const reported = z.object({ id: text, title: text, at: text, costUsd: z.number() });
-export const report = z.object({
-  since: text,
-  landed: z.array(reported.extend({ sha: text })),
-  stopped: z.array(reported.extend({ reason: text })),
-  usdPerLanded: z.number().nullable(),
-  /** Tests that failed and then passed, each with the items whose checks met that. */
-  flaky: z.array(z.object({ test: text, items: z.array(text) })),
-});
-export type Report = z.infer<typeof report>;
 export type Flow = z.infer<typeof flow>;
 
 /** What the base has over the default branch, oldest first. `seen` names both tips, to tie a yes to them. */

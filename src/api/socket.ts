@@ -62,3 +62,9 @@ export function refuseStrangersFolder(socket: string): void {
   if (owner !== undefined && owner !== process.getuid?.())
     throw new Refusal(`${dirname(socket)} belongs to another user.`);
 }
+
+export const listens = (path: string): Promise<boolean> =>
+  new Promise((resolve) => {
+    const socket = connect(path).on("error", () => resolve(false));
+    socket.on("connect", () => resolve(true)).end();
+  });

@@ -1,11 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Client, clientFor } from "../api/client.ts";
 import type { Sentence } from "../api/shapes.ts";
+import { lastLook, recordLook } from "../records/looks.ts";
+import { projectBlocks, reportBlocks, transcriptBlocks } from "../views/records.ts";
 import { detailBlocks } from "../views/sections/items.ts";
-import { itemText } from "./blocks.ts";
+import { blocksText, itemText } from "./blocks.ts";
 import { aNumber, type Json, jsonFlag, printJson, show } from "./options.ts";
 import type { Commands } from "./program.ts";
-import { flowText, logText, nextText, reportText, sentenceText, spendText } from "./reports.ts";
+import { flowText, logText, nextText, sentenceText, spendText } from "./reports.ts";
 import { statusText } from "./status.ts";
 import { print, sections } from "./table.ts";
 
@@ -63,12 +65,36 @@ export const readingCommands: Commands = (program, { paths, call, view }) => {
 
   program
     .command("report")
-    .description("sum up a period: what landed, what stopped and why, and the cost per landed issue")
-    .option("--since <when>", "a duration such as 7d, or a date such as 2027-01-31", "24h")
+    .description("sum up a period: what landed, what waits and why, the cost, rework, flaky tests and outages")
+    .option(
+      "--since <when>",
+      "a duration such as 7d, a date such as 2027-01-31, or last-look (default; 24h with --json)",
+    )
     .option(...jsonFlag)
-    .action(async (options: Json & { since: string }) =>
-      show(await call("period", { since: options.since }), options, reportText),
+    .action(async (options: Json & { since?: string }) => {
+      // A script's call is no look, and its period does not depend on one.
+      const isLook = options.since === undefined && !options.json;
+      const since = isLook ? new Date(lastLook(paths(), Date.now())).toISOString() : options.since;
+      show(await call("period", { since }), options, (report) => blocksText(reportBlocks(report)));
+      if (isLook) recordLook(paths(), Date.now());
+    });
+
+  program
+    .command("transcript <item>")
+    .description("show an item's conversations, or the manager's: briefs, replies, commands and their results")
+    .option(...jsonFlag)
+    .action(async (item: string, options: Json) =>
+      show(await call("transcript", { item }), options, (transcript) => blocksText(transcriptBlocks(transcript))),
     );
+
+  program
+    .command("projects")
+    .description("list your projects on this machine, with their state, queue and spend; works in any folder")
+    .option(...jsonFlag)
+    .action(async (options: Json) => {
+      const { projectsOf } = await import("../api/outputs/projects.ts");
+      show(await projectsOf(), options, (projects) => blocksText(projectBlocks(projects)));
+    });
 
   program
     .command("next")

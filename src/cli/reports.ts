@@ -48,34 +48,6 @@ export function cleanedText({ removed, kept, removedRecords, space }: Output<"cl
   );
 }
 
-export function reportText({ since, landed, stopped, usdPerLanded, flaky = [] }: Output<"period">): string {
-  const row = ({ id, title, costUsd }: { id: string; title: string; costUsd: number }, last: string): string[] => [
-    `#${id}`,
-    shortened(title, 40),
-    dollars(costUsd),
-    shortened(last, 200),
-  ];
-  return sections(
-    `Since ${new Date(since).toLocaleString("sv")}: ${landed.length} landed, ${stopped.length} stopped.`,
-    landed.length > 0 &&
-      `Landed:\n${table(
-        landed.map((item) => row(item, item.sha.slice(0, 7))),
-        "  ",
-      )}`,
-    stopped.length > 0 &&
-      `Stopped:\n${table(
-        stopped.map((item) => row(item, item.reason)),
-        "  ",
-      )}`,
-    flaky.length > 0 &&
-      `Flaky tests:\n${table(
-        flaky.map(({ test, items }) => [shortened(test, 100), items.map((id) => `#${id}`).join(", ")]),
-        "  ",
-      )}`,
-    usdPerLanded !== null && `A landed issue cost ${dollars(usdPerLanded)} on average.`,
-  );
-}
-
 export function nextText(queued: Output<"next">): string {
   const rows = queued.map(({ id, title, because, waits }) => [
     `#${id}`,

@@ -99,13 +99,23 @@ export const coreEvents = {
   "assignment.ended": { assignment, ending: endingSchema, call: optionalText },
   "worker.logged": { worker, offset: number, facts: z.array(factSchema) },
   "worker.reported": { worker, text },
+  /** What an assistant says is for a person to read. What other workers say stays in their own logs. */
+  "worker.replied": { worker, text },
   "worker.exited": { worker, exit: textOrNull },
   /** An assistant is to be closed. With `restsUntil`, its role keeps off that model until then. */
   "worker.dismissed": { worker, reason, restsUntil: number.optional() },
   /** Its window could not be closed, and is left to a person. */
   "worker.abandoned": { worker },
   /** A worker's call met an outage. `retryAfter` is the time that the provider asked us to wait for. */
-  "model.failed": { worker, failures: number, nextAt: number, retryAfter: number.optional(), isLong: flag },
+  "model.failed": {
+    worker,
+    model: optionalText,
+    error: optionalText,
+    failures: number,
+    nextAt: number,
+    retryAfter: number.optional(),
+    isLong: flag,
+  },
   "model.recovered": { model: text },
   "model.rested": { model: text, until: number, reason },
   "message.sent": { worker, text, by: optionalText },

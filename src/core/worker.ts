@@ -138,6 +138,8 @@ export type Worker = {
   /** Its latest tool calls. */
   activity: { at: number; text: string }[];
   report: string | null;
+  /** An assistant's latest replies. */
+  replies?: { at: number; text: string }[];
   /** The tool call that last ended its turn, so that a repeat of it is harmless. */
   lastCall: string | null;
   /** The latest message to it could not be delivered. */

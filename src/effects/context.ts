@@ -11,6 +11,8 @@ export type EffectContext = {
   readonly state: State;
   /** Journals events, and wakes the loop. */
   append(events: Event[]): Stamped[];
+  /** Answers an entry of the queue for a person who has picked an option somewhere else. Gives what came of it. */
+  answer(entry: string, option: number): Promise<string>;
   /** Fetches, notes how the branches stand, and gives the base's tip. */
   fetch(): Promise<string>;
   /** Runs a command once, however often it is asked to. It has a tmux window, and outlives the supervisor. */

@@ -87,6 +87,8 @@ function say(event: Event, state: State): Said {
       return [item, ended(event, worker)];
     case "worker.reported":
       return [state.workers[event.worker]?.item, `${event.worker} reports: ${event.text}`];
+    case "worker.replied":
+      return [null, `the ${event.worker} says: ${event.text.replaceAll(/\s+/g, " ")}`];
     case "worker.exited":
       return event.exit ? [state.workers[event.worker]?.item, `${event.worker} ${event.exit}`] : undefined;
     case "message.sent":

@@ -106,6 +106,7 @@ export const keyFiles = (profile: Profile): string[] => [
   loginFile(),
   claudeLoginFile(),
   ...tokenFiles(profile),
+  ...(profile.notify.ntfy_token_file ? [pathIn(profile, profile.notify.ntfy_token_file)] : []),
   ...Object.values(profile.providers).flatMap(({ key_file }) => (key_file ? [pathIn(profile, key_file)] : [])),
 ];
 

@@ -317,6 +317,15 @@ export const profileSchema = table({
   notify: table({
     command: text.optional().describe("Gets each question, stop, landing and cap as JSON on standard input."),
     timeout: duration.prefault("30s").describe("How long it may run."),
+    ntfy: text
+      .regex(
+        /^https?:\/\/[^\s/@?#]+(\/[^\s/?#]+)*\/[\w-]{1,64}\/?$/i,
+        'expected "<server>/<topic>", such as "https://ntfy.sh/my-topic"',
+      )
+      .refine((url) => URL.canParse(url), "expected the server's address")
+      .optional()
+      .describe("`<server>/<topic>`. Each entry of the queue goes there, with buttons that answer it."),
+    ntfy_token_file: text.optional().describe("A file that holds an access token for that topic."),
   }).prefault({}),
   tmux: table({ socket: text.optional().describe("As in `tmux -L`. Default: the user's own server.") }).prefault({}),
   schedule: scheduleSchema,

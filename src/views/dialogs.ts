@@ -4,6 +4,7 @@ import { promotionBlocks } from "./by-hand.ts";
 import { diffBlocks, evidence, logBlocks } from "./evidence.ts";
 import type { Action, Block, Dialog, Field } from "./model.ts";
 import { bold, paragraph, present } from "./parts.ts";
+import { projectBlocks, reportBlocks, transcriptBlocks } from "./records.ts";
 
 // How an action is carried out. The browser runs this too.
 
@@ -20,6 +21,9 @@ export async function contentsOf({ about, shows }: Dialog, call: Call): Promise<
 const reports: Record<NonNullable<Dialog["shows"]>["report"], (item: string, call: Call) => Promise<Contents>> = {
   diff: async (item, call) => ({ blocks: diffBlocks((await call("diff", { item })).diff) }),
   "check-logs": async (item, call) => ({ blocks: logBlocks(await call("check-logs", { item })) }),
+  period: async (_, call) => ({ blocks: reportBlocks(await call("period", { since: "last-look" })) }),
+  transcript: async (item, call) => ({ blocks: transcriptBlocks(await call("transcript", { item })) }),
+  projects: async (_, call) => ({ blocks: projectBlocks(await call("projects", {})) }),
   approval: async (item, call) => ({ blocks: await wholeChange(await call("show", { item }), call) }),
   async message(item, call) {
     const { subject, summary } = await call("show", { item });

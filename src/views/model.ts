@@ -93,8 +93,11 @@ export type Action = {
 export type Dialog = {
   title: string;
   about?: string;
-  /** What is read and shown, about an item or the project. */
-  shows?: { item?: string; report: "diff" | "check-logs" | "approval" | "landing" | "message" | "promotion" };
+  /** What is read and shown, about an item or else the project. */
+  shows?: {
+    item?: string;
+    report: "diff" | "check-logs" | "approval" | "landing" | "message" | "promotion" | "period" | "transcript" | "projects";
+  };
   fields?: Field[];
   /** The label of its yes. A dialog with none only shows something, and calls no command. */
   confirm?: string;

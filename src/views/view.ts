@@ -5,6 +5,7 @@ import { actionTypes } from "./actions.ts";
 import { byHandActions } from "./by-hand.ts";
 import type { Action, Known, Section, Source, View } from "./model.ts";
 import { actionsOn, answersTo } from "./offers.ts";
+import { recordActions } from "./record-actions.ts";
 import { builds } from "./sections/builds.ts";
 import { items } from "./sections/items.ts";
 import { journal } from "./sections/journal.ts";
@@ -15,7 +16,7 @@ import { workers } from "./sections/workers.ts";
 
 const core: View = {
   sections: [items, queue, workers, spend, journal, milestones, builds],
-  actionTypes: [...actionTypes, ...byHandActions],
+  actionTypes: [...actionTypes, ...byHandActions, ...recordActions],
 };
 
 /** The core's sections and actions, with those of the features. Sections with the same title become one. */

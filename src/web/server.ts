@@ -17,7 +17,7 @@ import { type Screen, screenOf } from "./screen.ts";
 const json = "application/json";
 
 /** The commands that have a route, besides those of the actions. */
-const alwaysRouted: Name[] = ["status", "show", "evidence", "log", "spend", "answer", "approve"];
+const alwaysRouted: Name[] = ["status", "visit", "show", "evidence", "log", "spend", "answer", "approve"];
 
 /** Serves the page on loopback until the process ends. Gives its address, with the token. */
 export async function servePage(client: Client, view: View, port: number): Promise<string> {

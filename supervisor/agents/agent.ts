@@ -17,6 +17,8 @@ export type Agent = {
   sources?: { folder(worker: string): string; gather(worker: string): unknown };
   /** The facts in one entry of its log. `awaited` finds the pending message that a user turn delivers. */
   facts(entry: unknown, awaited: (isIt: (text: string, id: string) => boolean) => string | undefined): Fact[];
+  /** The words of the model's reply in one entry of its log, if it has any. */
+  reply(entry: object): string | undefined;
 };
 
 export function toolFact(name = "", input: Record<string, unknown> | undefined): Fact {

@@ -6,9 +6,13 @@ import type { State } from "../../src/core/state.ts";
 import type { Fact, Worker } from "../../src/core/worker.ts";
 import { Refusal } from "../../src/errors.ts";
 import { entriesFrom } from "../../src/journal/lines.ts";
+import { capped } from "../../src/limits.ts";
 import type { Paths } from "../../src/paths.ts";
 import { workerFiles } from "../../src/workers/setup.ts";
 import { agentFor } from "../agents/agents.ts";
+
+/** `transcript` has the whole of a longer one. */
+const longestReply = 4000;
 
 /** What a worker's log has gained since it was last read. The offset is journalled with it, so nothing counts twice. */
 export function readLog(paths: Paths, state: State, worker: Worker): Event[] {
@@ -25,10 +29,13 @@ export function readLog(paths: Paths, state: State, worker: Worker): Event[] {
   };
   const facts: Fact[] = [];
   let { offset } = worker;
+  const replies: Event[] = [];
   const refused: Event[] = [];
   try {
     for (const { entry, end } of entriesFrom(files.log, offset)) {
       facts.push(...agent.facts(entry, awaited));
+      const reply = !worker.item && agent.reply(entry);
+      if (reply) replies.push({ type: "worker.replied", worker: worker.name, text: capped(reply, longestReply) });
       offset = end;
     }
   } catch (error) {
@@ -36,7 +43,8 @@ export function readLog(paths: Paths, state: State, worker: Worker): Event[] {
     refused.push(...dismissal(worker, `cannot be followed: ${error.message}`));
   }
   // Lines that show nothing are no sign of life. They are read again with the next that does.
-  return facts.length > 0 ? [{ type: "worker.logged", worker: worker.name, offset, facts }, ...refused] : refused;
+  if (facts.length + replies.length === 0) return refused;
+  return [{ type: "worker.logged", worker: worker.name, offset, facts }, ...replies, ...refused];
 }
 
 /** What a worker spends is known only from its log, so one whose log cannot be read does no more work. */

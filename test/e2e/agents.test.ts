@@ -95,6 +95,9 @@ offline(import.meta.filename, () => {
     expect(project.git("-C", project.remote, "ls-tree", "--name-only", "integration")).not.toContain("late");
     expect(asks.slice(5).map(({ model }) => model)).toEqual(["coder", "reviewer"]);
     expect(spent(project)).toBeCloseTo(1.09);
+    expect(await project.pipeline("transcript", "1")).toMatch(
+      /brief to coder-1[^]*says\n {2}I stop here\.[^]*calls bash\n {2}env;[^]*result of bash[^]*echo hello[^]*verdict: READY/,
+    );
     expect(facts(project, "typed")).toEqual([]);
   });
 

@@ -73,7 +73,7 @@ const flows = {
   ],
 };
 
-const features = ["github", "wiki", "specs", "manager", "releases", "schedules", "notify"];
+const features = ["github", "wiki", "specs", "manager", "releases", "schedules", "notify", "ntfy"];
 
 const issues = fc.record({
   minute: fc.nat(8),
@@ -166,6 +166,7 @@ export function profileFor(scenario, parts) {
   ].filter(Boolean);
   return profileOf({
     ...Object.assign({}, ...parts.map(({ settings }) => settings)),
+    notify: Object.assign({}, ...parts.map(({ settings }) => settings?.notify)),
     roles: Object.fromEntries(roles.map((role) => [role, models])),
     tiers: tiers ? { big: "far/big", small: "near/free" } : {},
     providers: { far: { max_workers: maxWorkers } },

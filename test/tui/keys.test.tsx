@@ -6,6 +6,7 @@ import { intake } from "../../src/tracker/intake.ts";
 import { viewOf } from "../../src/views/view.ts";
 import { bindingsOf } from "../../tui/keys.ts";
 import { png } from "../support/images.ts";
+import { writeFiles } from "../support/project.ts";
 import { makeServedProject, soon } from "../support/tui.tsx";
 
 const bindings = bindingsOf(viewOf(features));
@@ -374,4 +375,17 @@ test("a disabled key says why, and does nothing", async () => {
   });
   await sees("No remote");
   await refuses({ a: "This takes no answer" });
+});
+
+keys("w T W", "shows the report, a transcript and the projects", async ({ ask, press, sees, paths }) => {
+  ask("1");
+  const message = { role: "assistant", content: [{ type: "text", text: "I would use \x1b]0;commas" }] };
+  writeFiles(paths.worker("coder-1"), { "session.jsonl": `${JSON.stringify({ message })}\n{"torn` });
+  await sees("needs you 1");
+  await press("w");
+  await sees(/Since your last look[^]*0 landed[^]*q1 #1 +Apples +Which separator\?/);
+  await press("escape", "T");
+  await sees(/coder-1 says[^]*I would use ␛\]0;commas/);
+  await press("escape", "W");
+  await sees("Projects on this machine");
 });

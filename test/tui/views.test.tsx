@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { writeFiles } from "../support/project.ts";
 import { makeServedProject, soon } from "../support/tui.tsx";
 
 const outline = (more) => ({
@@ -75,4 +76,15 @@ test("a release shows its targets and its question, and `a` on its row answers t
   await sees(/Builds the release 1\.0[^]*It exited with status 3[^]*log +\/pack\.log/);
   await press("k", "a", "1");
   await soon(() => Object.values(state().queue)).toMatchObject([{ kind: "question" }]);
+});
+
+test("after an absence the first screen is the report, and the manager's replies are on its row", async () => {
+  const { open, append, paths } = await makeServedProject();
+  append({ type: "manager.hired", model: "scripted/spare" });
+  append({ type: "worker.replied", worker: "manager", text: "Plums go next." });
+  writeFiles(paths.state, { "looks.json": JSON.stringify({ at: Date.now() - 8 * 3_600_000, beforeAbsence: 0 }) });
+  const { press, sees } = await open();
+  await sees(/Since your last look[^]*3 waiting/);
+  await press("escape", "3");
+  await sees(/Its reply at \d\d:\d\d[^]*Plums go next\./);
 });

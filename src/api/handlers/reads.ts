@@ -6,13 +6,10 @@ import { capped, limits } from "../../limits.ts";
 import { readRecord } from "../../records/files.ts";
 import { type Handlers, itemNamed } from "../host.ts";
 import { detailOf } from "../outputs/detail.ts";
-import { reportOf } from "../outputs/report.ts";
 import { spendOf } from "../outputs/spend.ts";
 import { statusOf } from "../outputs/status.ts";
 
-export const readHandlers: Handlers<
-  "status" | "show" | "log" | "spend" | "steps" | "period" | "diff" | "brief" | "check-logs"
-> = {
+export const readHandlers: Handlers<"status" | "show" | "log" | "spend" | "steps" | "diff" | "brief" | "check-logs"> = {
   status(host, _input, caller) {
     const status = statusOf(host);
     // A stranger chose the name that such an entry shows.
@@ -22,7 +19,6 @@ export const readHandlers: Handlers<
   },
   spend: spendOf,
   steps: async (host) => (await import("../outputs/flow.ts")).flowOf(host),
-  period: (host, { since }) => reportOf(host, since, Date.now()),
   show: (host, { item }) => detailOf(host, itemNamed(host, item)),
   async brief(host, { item }) {
     const { briefOf } = await import("../outputs/brief.ts");

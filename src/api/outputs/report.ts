@@ -1,14 +1,19 @@
 import { hasIssue, type Item } from "../../core/item.ts";
 import { sumUsage } from "../../core/usage.ts";
 import { Mistake } from "../../errors.ts";
-import { archivedItems } from "../../journal/archive.ts";
+import { archivedItem, archivedItems } from "../../journal/archive.ts";
+import { eventsSince } from "../../journal/since.ts";
 import { duration } from "../../profile/values.ts";
+import { lastLook } from "../../records/looks.ts";
 import type { Host } from "../host.ts";
-import type { Report } from "../shapes.ts";
+import type { Report } from "../records.ts";
+import type { Status } from "../shapes.ts";
 import { iso } from "./item.ts";
+import { type Tally, tally } from "./period.ts";
+import { statusOf } from "./status.ts";
 
 export function reportOf(host: Host, since: string, now: number): Report {
-  const from = startOf(since, now, "since");
+  const from = since === "last-look" ? lastLook(host.paths, now) : startOf(since, now, "since");
   const items = [...archivedItems(host, from), ...Object.values(host.state.items)];
   const row = ({ id, issue, spend }: Item, at: number): Omit<Report["landed"][number], "sha"> => ({
     id,
@@ -25,16 +30,54 @@ export function reportOf(host: Host, since: string, now: number): Report {
     .filter((item) => item.status === "stopped" && item.since >= from)
     .map((item) => ({ ...row(item, item.since), reason: item.reason ?? "" }));
   const cost = landed.reduce((sum, { costUsd }) => sum + costUsd, 0);
-  const flakes = items
-    .filter((item) => item.since >= from)
-    .flatMap(({ id, checks }) =>
-      Object.values(checks).flatMap(({ proof }) => proof?.flaky?.map((test) => ({ test, id })) ?? []),
-    );
-  const flaky = [...Map.groupBy(flakes, ({ test }) => test)].map(([test, met]) => ({
-    test,
-    items: [...new Set(met.map(({ id }) => id))],
-  }));
-  return { since: iso(from), landed, stopped, flaky, usdPerLanded: landed.length > 0 ? cost / landed.length : null };
+  const { spent, rework, flakes, outages } = tally(eventsSince(host.paths.journal, from), from);
+  const status = statusOf(host);
+  return {
+    since: iso(from),
+    landed,
+    stopped,
+    usdPerLanded: landed.length > 0 ? cost / landed.length : null,
+    spent: { costUsd: spent.usd, unpricedTurns: spent.unpriced },
+    waiting: waitingIn(status, stopped),
+    rework: [...Map.groupBy(rework, ({ id }) => id)].map(([id, rounds]) => ({
+      id,
+      title: (host.state.items[id] ?? archivedItem(host, id))?.issue.title ?? "",
+      after: rounds.map(({ why }) => why),
+    })),
+    flaky: [...Map.groupBy(flakes, ({ test }) => test)].map(([test, met]) => ({
+      test,
+      items: [...new Set(met.flatMap(({ id }) => id ?? []))],
+    })),
+    outages: outagesOf(outages, status),
+  };
+}
+
+/** What does not move now, whenever it came to a halt. What needs a person comes first. */
+function waitingIn({ items, queue }: Status, stopped: Report["stopped"]): Report["waiting"] {
+  const titles = new Map(items.map(({ id, title }) => [id, title]));
+  const listed = new Set(stopped.map(({ id }) => id));
+  const asked = queue
+    .filter(({ item }) => !item || !listed.has(item))
+    .map(({ id, item, text }) => ({ item, title: titles.get(item ?? "") ?? null, entry: id, reason: text }));
+  for (const { item } of queue) if (item) listed.add(item);
+  const others = items
+    .filter(({ id, status }) => status !== "closed" && status !== "running" && !listed.has(id))
+    .map(({ id, title, status, reason }) => ({ item: id, title, entry: null, reason: reason ?? status }));
+  return [...asked, ...others];
+}
+
+/** One row for each thing that failed, with what has been failing since before the period. */
+function outagesOf(seen: Tally["outages"], { problems }: Status): Report["outages"] {
+  const byCause = Map.groupBy(seen, ({ what }) => what);
+  const older = problems.filter(({ task }) => !byCause.has(task));
+  return [
+    ...older.map(({ task, error, since }) => ({ what: task, error, since, until: null, times: 1 })),
+    ...[...byCause].map(([what, all]) => {
+      const { error, until } = all.at(-1) as Tally["outages"][number];
+      const since = iso(Math.min(...all.map((outage) => outage.since)));
+      return { what, error, since, until: until === null ? null : iso(until), times: all.length };
+    }),
+  ];
 }
 
 /** The time that the value of an option names: a date, or a duration before now. */

@@ -104,6 +104,7 @@ function workerView(state: State, worker: Worker): shapes.Worker {
     contextWindow: worker.contextWindow,
     activity: worker.activity.map(({ at, text }) => ({ at: iso(at), text })),
     report: worker.report,
+    replies: worker.replies?.map(({ at, text }) => ({ at: iso(at), text })),
     undelivered,
   };
 }

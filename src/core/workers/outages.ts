@@ -34,7 +34,9 @@ export function noteOutage({ state, profile }: World, worker: Worker, retryAfter
   const failures = (known?.failures ?? 0) + Number(isNewTry);
   const nextAt = Math.max(isNewTry ? at + delayAfter(profile, failures, at) : known.nextAt, retryAfter ?? 0);
   const isLong = known?.isLong || failures >= failuresBeforeFallback || nextAt - at > 5 * shortWait;
-  return [{ type: "model.failed", worker: name, failures, nextAt, retryAfter, isLong }];
+  return [
+    { type: "model.failed", worker: name, model, error: worker.error?.text, failures, nextAt, retryAfter, isLong },
+  ];
 }
 
 /** An outage is over once a call that was made after its last delay has had a whole reply. */

@@ -18,6 +18,11 @@ export const workerReducers: Reducers = {
       if (!worker.error && facts.some((fact) => fact.kind === "usage" && fact.usage.turns > 0)) worker.repliedAt = at;
     },
 
+    "worker.replied"(state, { worker: name, text }, at) {
+      const worker = get(state.workers, name);
+      worker.replies = [...(worker.replies ?? []).slice(-2), { at, text }];
+    },
+
     "worker.reported"(state, { worker, text }) {
       get(state.workers, worker).report = text;
     },

@@ -14,7 +14,7 @@ const order: Item["status"][] = ["asking", "stopped", "running", "waiting", "clo
 export const items: Section = {
   title: "Items",
   position: 1,
-  empty: "No items yet.",
+  empty: "Nothing is open, and nothing closed in the last two days.",
   page: { cardOf: itemCard },
   rows(source) {
     const byStatus = Object.groupBy(source.status.items, ({ status }) => status);
@@ -38,7 +38,7 @@ export const items: Section = {
       costText({ costUsd, unpricedTurns }),
       reason ?? flag,
     ]);
-    if (rows.length === 0) return ['No items. File one with `pipeline add "<title>"`.'];
+    if (rows.length === 0) return ['Nothing is open. File an issue with `pipeline add "<title>"`.'];
     return [[["ITEM", "TITLE", "STEP", "STATUS", "COST", "WHY"], ...rows]];
   },
 };

@@ -1,5 +1,5 @@
 import type { Worker } from "../../api/shapes.ts";
-import { oneLine, tokens } from "../../api/text.ts";
+import { clock, oneLine, tokens } from "../../api/text.ts";
 import { costText } from "../../core/usage.ts";
 import type { Block, Card, Row, Section, Source, Span } from "../model.ts";
 import { actionsBlock } from "../offers.ts";
@@ -33,7 +33,7 @@ function workerRow(worker: Worker, source: Source): Row {
       { text: `${name} `, width: 12 },
       { text: state, tone: tones[state], width: 9 },
       item ? itemLink(item) : { text: "", width: 4 },
-      flag ? toned("red", oneLine(flag)) : dim(oneLine(tool ?? report ?? "")),
+      flag ? toned("red", oneLine(flag)) : dim(oneLine(tool ?? report ?? worker.replies?.at(-1)?.text ?? "")),
     ],
     extra: `context ${contextOf(worker).padStart(4)}`,
     costUsd,
@@ -62,6 +62,9 @@ function workerCard(worker: Worker, source: Source): Card {
         "last report": report,
       }),
       actionsBlock([{ worker }], source),
+      ...(worker.replies ?? [])
+        .toReversed()
+        .map(({ at, text }): Block => ({ kind: "text", heading: `Its reply at ${clock(at)}`, lines: [[plain(text)]] })),
       events.length > 0 && { kind: "timeline", events },
     ),
   };

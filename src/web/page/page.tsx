@@ -32,6 +32,10 @@ options.vnode = ({ type, props }) => {
 
 navigate();
 addEventListener("hashchange", navigate);
+const look = noticeLooks(call, (report) => state.asking ?? update({ asking: report }));
+const lookIfShown = (): void => void (document.hidden || look());
+for (const name of ["visibilitychange", "click", "keydown"]) document.addEventListener(name, lookIfShown);
+lookIfShown();
 // Ages go on while nothing happens.
 setInterval(() => update({}), 30_000);
 

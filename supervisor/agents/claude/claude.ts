@@ -9,6 +9,7 @@ import type { Agent } from "../agent.ts";
 import { accessFor, provider } from "./access.ts";
 import { claudeFiles, server } from "./files.ts";
 import { makeHome } from "./home.ts";
+import type { Entry } from "./log.ts";
 import { addEntries, entriesOf, factsIn, gather } from "./log.ts";
 import { pricesFor } from "./prices.ts";
 import { ring } from "./ring.ts";
@@ -47,6 +48,7 @@ export const claude: Agent = {
   ring,
   sources: { folder: (folder) => claudeFiles(folder).transcripts, gather },
   facts: factsIn,
+  reply: (entry) => (entry as Entry).said,
 };
 
 /** The path of the user's own Claude Code. */

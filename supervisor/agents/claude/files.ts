@@ -1,11 +1,12 @@
 import { join } from "node:path";
+import { claudeTranscripts } from "../../../src/records/conversation.ts";
 
 type Files = Record<"home" | "transcripts" | "prices" | "index" | "pastes", string>;
 
 /** What a worker's folder holds for Claude Code. */
 export const claudeFiles = (folder: string): Files => ({
   home: join(folder, "claude"),
-  transcripts: join(folder, "claude/projects"),
+  transcripts: claudeTranscripts(folder),
   prices: join(folder, "prices.json"),
   // 0.1.0 locks this file too, so its hooks and a newer supervisor still take turns.
   index: join(folder, "gather.lock"),

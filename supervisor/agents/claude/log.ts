@@ -3,6 +3,7 @@ import { dayOf } from "../../../src/core/usage.ts";
 import type { Fact } from "../../../src/core/worker.ts";
 import { readJson } from "../../../src/files.ts";
 import { entriesFrom } from "../../../src/journal/lines.ts";
+import { replyIn } from "../../../src/records/conversation.ts";
 import type { Charge } from "../../../src/workers/caps.ts";
 import { costAt, type Tokens } from "../../../src/workers/prices.ts";
 import { workerFiles } from "../../../src/workers/setup.ts";
@@ -25,6 +26,8 @@ export type Entry = {
   reply?: [id: string, tokens: Tokens];
   charge?: Charge;
   facts?: Fact[];
+  /** The words of a reply. */
+  said?: string;
 };
 
 /** Reads the whole log, so it is for the start of a worker only. */
@@ -81,10 +84,12 @@ function* newEntries(folder: string, index: LogIndex, offsets: Record<string, nu
       offsets[transcript] = end;
       const line: Line = entry;
       // A fork repeats the lines of its parent.
-      const facts = line.uuid && index.get("line", line.uuid) ? [] : shownBy(line, (id) => index.get("call", id));
+      const isRepeat = line.uuid && index.get("line", line.uuid);
+      const facts = isRepeat ? [] : shownBy(line, (id) => index.get("call", id));
+      const said = isRepeat ? undefined : replyIn(line);
       const cost = costOf(line, index, prices);
-      if (facts.length === 0 && !cost) continue;
-      const logged = { transcript, end, uuid: line.uuid, calls: callsIn(line), ...cost, facts };
+      if (facts.length === 0 && !cost && !said) continue;
+      const logged = { transcript, end, uuid: line.uuid, calls: callsIn(line), ...cost, facts, said };
       remember(index, logged);
       yield logged;
     }

@@ -7,6 +7,7 @@ import { providerOf } from "../../../src/core/lookup.ts";
 import { Refusal } from "../../../src/errors.ts";
 import { packageFile } from "../../../src/paths.ts";
 import { hasLogin, namedKey, usualVariables } from "../../../src/profile/keys.ts";
+import { replyIn } from "../../../src/records/conversation.ts";
 import { ringOf, workerFiles } from "../../../src/workers/setup.ts";
 import type { Agent } from "../agent.ts";
 import { accessFor } from "./access.ts";
@@ -70,4 +71,5 @@ export const pi: Agent = {
 
   ring: (session, pane, message) => session.type(pane, ringOf(message)),
   facts: factsIn,
+  reply: replyIn,
 };

@@ -1,6 +1,7 @@
 import { ci } from "./ci.ts";
 import { machines } from "./machines.ts";
 import { manager } from "./manager.ts";
+import { ntfy } from "./ntfy.ts";
 import { pulls } from "./pulls.ts";
 import { releases } from "./releases.ts";
 import { schedules } from "./schedules.ts";
@@ -17,4 +18,4 @@ import { wiki } from "./wiki.ts";
  * - `answered(sim, entry, choice)`: notes what a person says to an entry of the queue;
  * - `dropRoutine(state)`: takes out of a state what would wake the loop for ever, such as a lease.
  */
-export const features = [wiki, specs, manager, releases, machines, pulls, ci, schedules];
+export const features = [wiki, specs, manager, releases, machines, pulls, ci, schedules, ntfy];

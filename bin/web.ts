@@ -12,7 +12,8 @@ export const webCommands: Commands = (program, { paths, view }) => {
       const client = clientFor(paths());
       // A wrong profile is reported here, and not on the page.
       await client.call("status", {});
-      print(await (await import("../src/web/server.ts")).servePage(client, view, port));
+      const up = async (): Promise<unknown> => (await import("../supervisor/lifetime.ts")).up(paths());
+      print(await (await import("../src/web/server.ts")).servePage(client, view, port, up));
     });
 };
 

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { readBase64 } from "../src/api/base64.ts";
 import type { Entry } from "../src/api/shapes.ts";
-import { type Contents, contentsOf, inputFrom, perform } from "../src/views/dialogs.ts";
+import { type Contents, contentsOf, draftKey, inputFrom, perform } from "../src/views/dialogs.ts";
 import type { Action, Dialog, Field } from "../src/views/model.ts";
 import { paragraph, present } from "../src/views/parts.ts";
 import { inEditor } from "./editing.ts";
@@ -52,14 +52,17 @@ function ask(store: Store, action: Action, dialog: Dialog, index: number, earlie
     title: fields.length > 1 ? `${title}, ${index + 1} of ${fields.length}` : title,
     about: present(about, field.label, hintFor(field)).join("\n"),
     optional: field.optional,
+    draft: draftKey(action, field),
   };
   prompt(store, box, action.doing ?? action.label, async (typed) => {
     const path = field.kind === "image" && pathFrom(typed.trim());
     const value = path ? { [field.name]: readBase64(path, field.mostBytes ?? Infinity) } : inputFrom(field, typed);
     const input = { ...earlier, ...value };
-    if (index === fields.length - 1) return perform(action, input, store.client.call);
     // The next box opens at once, so that what is typed ahead is never taken for keys.
-    return ask(store, action, dialog, index + 1, input);
+    if (index < fields.length - 1) return ask(store, action, dialog, index + 1, input);
+    const outcome = await perform(action, input, store.client.call);
+    for (const sent of fields) store.drafts.delete(draftKey(action, sent));
+    return outcome;
   });
 }
 
@@ -77,31 +80,46 @@ const pathFrom = (typed: string): string =>
   typed.match(/^(['"])(.*)\1$/)?.[2] ?? typed.replaceAll(/\\(.)/g, "$1").replace(/^~(?=\/)/, homedir);
 
 /** One box for a queue entry. An option that is picked there, by number or by name, asks what it always asks. */
-export function answer(store: Store, { id, item, text: about }: Entry, options: Action[]): void {
-  prompt(store, { title: `Answer ${item ? `#${item}` : id}`, about, options }, "answering", async (text) => {
-    const named = options.find(({ label }) => label.toLowerCase() === text.trim().toLowerCase());
-    const picked = options.find(({ option }) => option === Number(text)) ?? named;
-    if (!picked?.dialog) return (await store.client.call("answer", { question: id, text })).outcome;
-    return run(store, picked);
+export function answer(store: Store, { id, item, text: about }: Entry, answers: Action[]): void {
+  const options = answers.filter(({ option }) => option);
+  const reply = answers.find(({ action }) => action === "answer");
+  const box = { title: `Answer ${item ? `#${item}` : id}`, about, options, words: Boolean(reply), draft: id };
+  prompt(store, box, "answering", async (text) => {
+    const picked = optionNamed(options, reply ? text : text.trim());
+    if (picked?.dialog) {
+      store.drafts.delete(id);
+      return run(store, picked);
+    }
+    const { outcome } = await store.client.call("answer", { question: id, text, ...(picked ?? reply)?.input });
+    store.drafts.delete(id);
+    return outcome;
   });
 }
 
-/** Opens a text box. If what it submits is refused, it opens again with the text, so that nothing typed is lost. */
+/** The option whose number or label is exactly this text. */
+export const optionNamed = (options: Action[], text: string): Action | undefined =>
+  options.find(({ option }) => String(option) === text) ??
+  options.find(({ label }) => label.toLowerCase() === text.toLowerCase());
+
+/** Opens a text box, with its draft. If what it submits is refused it opens again, so that nothing typed is lost. */
 function prompt(
   store: Store,
-  box: Pick<Prompt, "title" | "about" | "options" | "optional">,
+  box: Pick<Prompt, "title" | "about" | "options" | "optional" | "words"> & { draft: string },
   doing: string,
   act: (text: string) => Promise<string | void>,
-  text = "",
 ): void {
-  const submit = (typed: string): void =>
+  const text = store.drafts.get(box.draft) ?? "";
+  const left = (typed: string): void => void store.drafts.set(box.draft, typed);
+  function submit(typed: string): void {
+    left(typed);
     store.attempt(doing, () =>
       act(typed).catch((error: unknown) => {
-        if (!store.ui.prompt) prompt(store, box, doing, act, typed);
+        if (!store.ui.prompt) prompt(store, box, doing, act);
         throw error;
       }),
     );
-  store.set({ prompt: { ...box, text, cursor: text.length, submit } });
+  }
+  store.set({ prompt: { ...box, text, cursor: text.length, submit, left } });
 }
 
 /** Shows the report to a person who is back, unless their first key has opened something else. */

@@ -59,10 +59,10 @@ function change(store: Store, prompt: Prompt, to: Draft): void {
 }
 
 function inPrompt(store: Store, terminal: Terminal, prompt: Prompt, key: string): void {
-  const picks = prompt.text === "" && prompt.options?.some(({ option }) => String(option) === key);
+  const picks = !prompt.words && prompt.text === "" && prompt.options?.some(({ option }) => String(option) === key);
   if (key === "escape" || key === "ctrl-c") {
     store.set({ prompt: null });
-    prompt.changed?.("");
+    prompt.left(prompt.text);
   } else if (picks || (key === "enter" && (prompt.text.trim() || prompt.optional))) {
     store.set({ prompt: null });
     prompt.submit(picks ? key : prompt.text);

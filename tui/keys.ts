@@ -47,7 +47,7 @@ const helpOf = (view: View): Block[] => [
   {
     kind: "text",
     heading: "In a text box",
-    lines: [[plain("Enter sends, ctrl-j starts a new line, ctrl-g opens $EDITOR, and a paste stays whole.")]],
+    lines: [[plain("Enter sends, ctrl-j starts a new line, ctrl-g opens $EDITOR, and Escape keeps the draft.")]],
   },
 ];
 
@@ -90,7 +90,7 @@ const steering: Binding[] = [
   {
     keys: ["a"],
     name: () => "answer",
-    help: "Answer the row's queue entry, or else the first: a digit picks an option, or type a reply",
+    help: "Answer the row's queue entry, or else the first: type an option's number, or a reply",
     disabled(store) {
       const entry = entryInReach(store);
       if (!entry) return "Nothing needs an answer.";
@@ -98,8 +98,7 @@ const steering: Binding[] = [
     },
     press(store) {
       const entry = entryInReach(store) as Entry;
-      const options = answersTo(entry, statusOf(store)).filter(({ option }) => option);
-      answer(store, entry, options);
+      answer(store, entry, answersTo(entry, statusOf(store)));
     },
   },
   {
@@ -173,7 +172,8 @@ const browsing = ({ sections }: View): Binding[] => [
     press(store) {
       const text = store.ui.filter;
       const changed = (filter: string): void => store.set({ filter });
-      store.set({ prompt: { title: "Filter", optional: true, text, cursor: text.length, changed, submit: changed } });
+      const box = { title: "Filter", optional: true, changed, submit: changed, left: () => changed("") };
+      store.set({ prompt: { ...box, text, cursor: text.length } });
     },
   },
   {

@@ -2,6 +2,8 @@ import { type Header, headerOf } from "../src/views/header.ts";
 import { cut, type Line, linesOf, sideBySide, spaced, wrapping } from "../src/views/lines.ts";
 import type { Action, Block, Span } from "../src/views/model.ts";
 import { dim, plain, present, toned } from "../src/views/parts.ts";
+import { trainLine } from "../src/views/train.ts";
+import { optionNamed } from "./actions.ts";
 import { graphemes } from "./editing.ts";
 import type { Pager, Prompt, Store } from "./store.ts";
 import { broken, wrapped } from "./wrap.ts";
@@ -25,7 +27,10 @@ export function layoutOf({ ui, notice }: Store, { columns, rows }: Size): Layout
       .toArray();
   const texts = present(gone, notice, ...(header?.warnings ?? []));
   const warnings = fitted(
-    texts.map((text) => toned("yellow", text)),
+    present(
+      ...texts.map((text) => toned("yellow", text)),
+      header?.train && toned("cyan", `Train: ${trainLine(header.train)}`),
+    ),
     Math.ceil(rows / 5),
   );
   const outcome = fitted(present(ui.outcome), 3);
@@ -64,12 +69,14 @@ export function pagerLines(pager: Pager, columns: number): Line[] {
 /** Stands in for the cursor while the text is wrapped. Unicode keeps this code point out of all text. */
 const caret = "\uFDD0";
 
-function promptLines({ about, options = [], text, cursor }: Prompt, width: number, most: number): Line[] {
+function promptLines({ about, options = [], words, text, cursor }: Prompt, width: number, most: number): Line[] {
   const near = `${text.slice(Math.max(cursor - 4000, 0), cursor)}${caret}${text.slice(cursor, cursor + 4000)}`;
   const pieces = [...broken(near, width - 2)];
   const typed = pieces.map((piece, index) => cut(toned("cyan", index === 0 ? "> " : "  "), ...withCursor(piece)));
   const at = pieces.findIndex((piece) => piece.includes(caret));
-  const visible = typed.slice(Math.max(at - 5, 0)).slice(0, 6);
+  const picked = words && optionNamed(options, text);
+  const hint = picked && cut(dim(`  Enter picks "${picked.label}". Add a space to send what you typed.`));
+  const visible = present(...typed.slice(Math.max(at - 5, 0)).slice(0, 6), hint);
   const choices = [...wrapped(actionLines(options, width), width)];
   const room = Math.max(most - visible.length - choices.length - 2, 1);
   const asked = about ? [...wrapped([wrapping(plain(about))], width).take(room)] : [];

@@ -1,6 +1,6 @@
+import { filtered } from "../src/views/filter.ts";
 import type { Row, Section, Source, Subject } from "../src/views/model.ts";
 import { subjectsOf } from "../src/views/offers.ts";
-import { textOf } from "../src/views/parts.ts";
 import type { Store } from "./store.ts";
 
 export type List = { section: Section; rows: Row[]; index: number; row: Row | undefined };
@@ -29,9 +29,7 @@ function rowsOf(section: Section, source: Source, filter: string): Row[] {
     from = source;
     return source.read(command, input);
   };
-  const matches = ({ name, state, keywords = "" }: Row): boolean =>
-    `${textOf(name)} ${state?.text ?? ""} ${keywords}`.toLowerCase().includes(filter.toLowerCase());
-  const rows = section.rows({ ...source, read }).filter((row) => !filter || matches(row));
+  const rows = filtered(section.rows({ ...source, read }), filter);
   latest.set(section, { from, filter, rows });
   return rows;
 }

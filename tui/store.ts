@@ -21,7 +21,11 @@ export type Prompt = Draft & {
   options?: Action[];
   /** Whether it may be sent empty. */
   optional?: boolean;
+  /** Whether it takes words beside its options. A digit may then begin some, so nothing is sent before Enter. */
+  words?: boolean;
   submit(text: string): void;
+  /** Is given the text when the box is closed without sending it. */
+  left(text: string): void;
   /** Sees each change, for a box that acts as it is typed in. */
   changed?(text: string): void;
 };
@@ -46,6 +50,8 @@ export type Ui = {
 
 export type Store = Options & {
   readonly ui: Ui;
+  /** What was typed in each box and has not been sent. */
+  drafts: Map<string, string>;
   set(changes: Partial<Ui>): void;
   subscribe(listener: () => void): () => void;
   /** Runs some work, and shows how it ends. */
@@ -122,6 +128,7 @@ export function createStore(options: Options): Store {
 
   return {
     ...options,
+    drafts: new Map(),
     get ui() {
       return ui;
     },

@@ -53,6 +53,12 @@ export const coreCommands = {
     output: z.array(shapes.sentence),
   },
   diff: { ...reads, summary: "Show an item's change", input: input({ item }), output: z.object({ diff: z.string() }) },
+  attachment: {
+    ...reads,
+    summary: "Give an image that an issue links to, as a data URL",
+    input: input({ link: z.string() }),
+    output: z.object({ url: z.string() }),
+  },
   brief: {
     ...reads,
     summary: "Show what an item's coder would be told",
@@ -124,11 +130,16 @@ export const coreCommands = {
   },
   answer: {
     ...decides,
-    summary: "Answer an entry of the queue; a number picks that option",
-    input: input({ question: z.string(), text: statement }),
+    summary: "Answer an entry of the queue; a number picks that option, unless it is sent as words",
+    input: input({ question: z.string(), text: statement, words: z.boolean().optional() }),
   },
   pause: { ...decides, summary: "Start nothing new", input: input({}) },
   resume: { ...decides, summary: "Carry on after a pause", input: input({ raiseCap: z.number().min(0).optional() }) },
+  cap: {
+    ...decides,
+    summary: "Set today's cap, and leave a pause as it is",
+    input: input({ usd: z.number().min(0) }),
+  },
   start: {
     ...decides,
     ...shared,

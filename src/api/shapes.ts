@@ -133,6 +133,8 @@ export const detail = item.extend({
   /** The first line of its commit's message. `summary` is the body. */
   subject: text.optional(),
   summary: maybe,
+  /** What its coder left undone. The issue then stays open after landing. */
+  residue: maybe,
   /** The folder that holds its coder's clone. */
   tree: maybe,
   change: z.object({ base: text, head: text, files: z.array(text), added: z.number(), removed: z.number() }).nullable(),

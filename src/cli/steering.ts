@@ -35,7 +35,10 @@ export const steeringCommands: Commands = (program, { paths, call, callSupervise
     .command("answer <question> <text>")
     .description("answer an entry of the queue; a number picks that option")
     .allowUnknownOption()
-    .action(async (question: string, text: string) => act("answer", { question, text: await textOf(text) }));
+    .option("--words", "send the text as it is, even if it names an option")
+    .action(async (question: string, text: string, { words }: { words?: boolean }) =>
+      act("answer", { question, text: await textOf(text), words }),
+    );
 
   program
     .command("pause")
@@ -47,6 +50,12 @@ export const steeringCommands: Commands = (program, { paths, call, callSupervise
     .description("carry on after a pause")
     .option("--raise-cap <usd>", "set today's total cap", aNumber)
     .action(({ raiseCap }: { raiseCap?: number }) => act("resume", { raiseCap }));
+
+  program
+    .command("cap")
+    .description("set today's total cap, and leave a pause as it is")
+    .argument("<usd>", "dollars", aNumber)
+    .action((usd: number) => act("cap", { usd }));
 
   program
     .command("point [milestone]")

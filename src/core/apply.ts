@@ -97,6 +97,9 @@ const runReducers: Reducers = {
       state.paused = false;
       if (cap) state.raisedCap = cap;
     },
+    "cap.set"(state, { day, usd }) {
+      state.raisedCap = { day, usd };
+    },
     "milestone.pointed"(state, { milestone }) {
       state.pointed = milestone;
       state.pausedMilestones = state.pausedMilestones.filter((name) => milestone !== null && name !== milestone);

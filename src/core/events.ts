@@ -42,6 +42,7 @@ export const coreEvents = {
   "clock.jumped": { from: number, by: number },
   paused: {},
   resumed: { cap: z.object({ day: text, usd: number }).optional() },
+  "cap.set": { day: text, usd: number },
   "milestone.pointed": { milestone: textOrNull },
   "milestone.paused": { milestone: text },
   "branches.seen": { branches },

@@ -9,7 +9,7 @@ export function proofLine({ rungs, proof, partial }: CheckRun): string | null {
   const { tests = 0, added = 0, failOnBase, functions, noticed, untried = [], runs, flaky = [] } = proof;
   const ofThem = failOnBase === added ? "the " : "";
   return [
-    `${counted(tests, partial ? "related test passes" : "test passes", partial ? "related tests pass" : "tests pass")},  ${added || "none"} new`,
+    `${counted(tests, partial ? "related test passes" : "test passes", partial ? "related tests pass" : "tests pass")}, ${added || "none"} new`,
     added > 0 && failOnBase !== undefined && `${ofThem}${counted(failOnBase, "fails", "fail")} on the base`,
     functions &&
       `they notice ${noticed} of ${counted(functions, "changed function", "changed functions")}${untried.length > 0 ? ` (${untried.length} untried)` : ""}`,

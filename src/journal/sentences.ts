@@ -43,6 +43,8 @@ function say(event: Event, state: State): Said {
       return [null, event.milestone ? `pointed at ${event.milestone}` : "pointed at no milestone"];
     case "milestone.paused":
       return [null, `paused the milestone ${event.milestone}`];
+    case "cap.set":
+      return [null, `set today's cap to ${dollars(event.usd)}`];
     case "resumed":
       return [null, event.cap ? `resumed, with today's cap at ${dollars(event.cap.usd)}` : "resumed"];
     case "issue.seen":

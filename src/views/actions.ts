@@ -124,11 +124,11 @@ export const actionTypes: ActionType[] = [
   },
   {
     action: "raise-cap",
-    command: "resume",
+    command: "cap",
     key: "c",
-    help: "Raise today's cap",
+    help: "Set today's cap",
     on: "section",
-    offer: (section) => section === "Spend" && raisingCap,
+    offer: (section) => section === "Spend" && settingCap,
   },
   {
     action: "point",
@@ -186,12 +186,12 @@ export const sendingBack = (item: string): Offer => ({
   },
 });
 
-export const raisingCap: Offer = {
-  label: "Raise the cap",
+export const settingCap: Offer = {
+  label: "Set today's cap",
   input: {},
   dialog: {
     title: "Today's cap",
-    fields: [{ name: "raiseCap", label: "The most to spend today in all, in dollars", kind: "dollars" }],
+    fields: [{ name: "usd", label: "The most to spend today in all, in dollars", kind: "dollars" }],
     confirm: "Set the cap",
   },
 };

@@ -45,6 +45,9 @@ async function wholeChange(detail: Detail, call: Call): Promise<Block[]> {
   return [{ kind: "text", lines: [[bold(detail.title)]] }, ...evidence(detail), ...diff];
 }
 
+/** The name under which a field's unsent text is kept. */
+export const draftKey = ({ command, input }: Action, { name }: Field): string => JSON.stringify([command, input, name]);
+
 /** The input that some typed text stands for. An image is for the front end to read. */
 export function inputFrom({ name, kind, rest, mostBytes = Infinity }: Field, typed: string): Action["input"] {
   const text = typed.trim();

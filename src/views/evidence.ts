@@ -2,21 +2,11 @@ import type { Output } from "../api/commands.ts";
 import type { Detail } from "../api/shapes.ts";
 import { plural, seconds } from "../api/text.ts";
 import type { Block, Result, Tone } from "./model.ts";
-import { dim, plain, present, toned } from "./parts.ts";
+import { code, dim, plain, present, toned } from "./parts.ts";
 
 /** What a person judges a landing by. */
-export function evidence({
-  id,
-  title,
-  subject,
-  change,
-  checks,
-  proof,
-  verdicts,
-  summary,
-  leftOut,
-  refusedHosts,
-}: Detail): Block[] {
+export function evidence(detail: Detail): Block[] {
+  const { id, title, subject, change, checks, proof, verdicts, summary, residue, leftOut, refusedHosts } = detail;
   const checked = (checks?.rungs ?? []).map(({ name, result, ms, note }): Result => {
     return { result, name, note: present(result !== "skipped" && seconds(ms), note).join(" "), findings: [] };
   });
@@ -41,6 +31,7 @@ export function evidence({
     results.length > 0 && { kind: "results", results },
     Boolean(proof) && { kind: "text", lines: [[dim("Proof: "), plain(proof as string)]] },
     size && { kind: "text", lines: present(size, ownSubject && [plain(ownSubject)], summary && [dim(summary)]) },
+    residue && { kind: "text", lines: [[toned("yellow", "Left to do, so the issue stays open: "), plain(residue)]] },
     leftOut.length > 0 && {
       kind: "text",
       lines: [[toned("yellow", "Ignored by git, so left out of the commit: "), plain(leftOut.join(", "))]],
@@ -57,15 +48,21 @@ export const resultMarks = { green: toned("green", "âœ“"), red: toned("red", "âœ
 
 const diffTones: Record<string, Tone> = { "+": "green", "-": "red", "@": "cyan" };
 
-export const diffBlocks = (diff: string): Block[] =>
-  diff.split(/(?<=\n)(?=diff --git )/).map((file) => {
-    const [header = "", ...lines] = file
-      .replace(/\nindex .*\n--- .*\n\+\+\+ .*/, "")
-      .replace(/\n$/, "")
-      .split("\n");
-    const name = header.replace(/^diff --git a\/(.*) b\/\1$/, "$1");
-    return { kind: "code", name, lines: lines.map((line) => toned(diffTones[line.charAt(0)], line)) };
-  });
+/** A block for each file, after a list of them if there are several. */
+export function diffBlocks(diff: string): Block[] {
+  const files = diff.split(/(?<=\n)(?=diff --git )/).map(fileBlock);
+  const names = files.map(({ name }) => [code(name)]);
+  return present<Block>(files.length > 1 && { kind: "text", heading: "Files", lines: names }, ...files);
+}
+
+function fileBlock(diff: string): Extract<Block, { kind: "code" }> {
+  const [header = "", ...lines] = diff
+    .replace(/\nindex .*\n--- .*\n\+\+\+ .*/, "")
+    .replace(/\n$/, "")
+    .split("\n");
+  const name = header.replace(/^diff --git a\/(.*) b\/\1$/, "$1");
+  return { kind: "code", name, lines: lines.map((line) => toned(diffTones[line.charAt(0)], line)) };
+}
 
 export const logBlocks = (logs: Output<"check-logs">): Block[] =>
   logs.map(({ name, result, text }) => ({

@@ -2,9 +2,12 @@ import type { Status } from "../api/shapes.ts";
 import { dayAndClock } from "../api/text.ts";
 import type { Badge, Tone } from "./model.ts";
 import { present } from "./parts.ts";
+import { movingTrain } from "./train.ts";
 
 /** How the project stands, above every section. */
-export type Header = Pick<Status, "project" | "base"> & {
+export type Header = Pick<Status, "project" | "base" | "train"> & {
+  /** How far the base is ahead of the default branch, if it is. */
+  ahead?: string;
   down: boolean;
   /** The first is the one that matters most. */
   states: Badge[];
@@ -21,6 +24,8 @@ export function headerOf(status: Status): Header {
   return {
     project,
     base,
+    ahead: status.branch?.ahead ? `${status.branch.ahead} ahead of ${status.branch.default}` : undefined,
+    train: movingTrain(status),
     down: !supervisor,
     states: present<Badge>(
       !supervisor && { mark: "○", text: "down", tone: "red" },

@@ -25,6 +25,8 @@ function blockLines(block: Block, { width, actions }: Terminal): Line[] {
   switch (block.kind) {
     case "text":
       return block.lines.map((spans) => wrapping(...spans));
+    case "markdown":
+      return [wrapping(plain(block.text))];
     case "facts":
       return block.facts.map(({ label, value }) => wrapping({ ...dim(label), width: 12 }, value));
     case "figures":

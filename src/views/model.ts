@@ -32,6 +32,7 @@ export type Summary = {
 /** A part of a card or a dialog. */
 export type Block = { heading?: string } & (
   | { kind: "text"; lines: Span[][] }
+  | { kind: "markdown"; text: string }
   | { kind: "facts"; facts: { label: string; value: Span }[] }
   | { kind: "figures"; figures: { label: string; value: string; note: string }[] }
   | { kind: "steps"; steps: { name: string; state: "done" | "here" | "ahead"; tone: Tone }[] }
@@ -40,7 +41,7 @@ export type Block = { heading?: string } & (
   | { kind: "rows"; rows: Summary[] }
   | { kind: "chart"; bars: { name: Span; share: number; value: string }[] }
   | { kind: "code"; name: string; lines: Span[] }
-  | { kind: "entry"; text: Span; actions: Action[] }
+  | { kind: "entry"; text: Span; markdown?: boolean; actions: Action[] }
   | { kind: "actions"; actions: Action[] }
 );
 

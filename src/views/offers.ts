@@ -1,5 +1,5 @@
 import type { Entry, Status } from "../api/shapes.ts";
-import { landing, raisingCap, sendingBack } from "./actions.ts";
+import { landing, sendingBack, settingCap } from "./actions.ts";
 import type { Action, Block, Known, Subject } from "./model.ts";
 import { present } from "./parts.ts";
 
@@ -21,7 +21,7 @@ export function subjectsOf(id: string, { items, queue, workers }: Status): Subje
 }
 
 /** The actions on some subjects, but for those that their queue entries offer as options. */
-export function actionsBlock(subjects: Subject[], known: Known): Block {
+export function actionsBlock(subjects: Subject[], known: Known): Extract<Block, { kind: "actions" }> {
   const options = subjects.flatMap(({ entry }) => (entry ? answersTo(entry, known.status) : []));
   const actions = subjects.flatMap((subject) => actionsOn(subject, known));
   return {
@@ -37,7 +37,7 @@ export function answersTo(entry: Entry, status: Status): Action[] {
     action: "answer",
     label: "Write an answer",
     command: "answer",
-    input: { question: id },
+    input: { question: id, words: true },
     dialog: {
       title: `Answer ${item ? `#${item}` : id}`,
       about: text,
@@ -49,11 +49,11 @@ export function answersTo(entry: Entry, status: Status): Action[] {
   return present(
     ...choices.map((choice, index) => optionOf(entry, choice, index + 1, status)),
     (kind === "question" || kind === "triage") && reply,
-    kind === "budget" && !item && { action: "raise-cap", command: "resume", ...raisingCap, primary: true },
+    kind === "budget" && !item && { action: "raise-cap", command: "cap", ...settingCap, primary: true },
   );
 }
 
-/** Some options deserve more than a click: the evidence first, or a note. */
+/** Some options deserve more than a click: the evidence first, a note, or a yes to what is hard to undo. */
 function optionOf(entry: Entry, { action, label }: Entry["choices"][number], option: number, status: Status): Action {
   const { id, item, kind, text } = entry;
   // The options of a question are its worker's words, and none of them is ours to favour.
@@ -63,6 +63,13 @@ function optionOf(entry: Entry, { action, label }: Entry["choices"][number], opt
     return { action: "land", command: "land", ...landing(entry, status), ...shown };
   // It names the entry, so a yes cannot reach one that has replaced it.
   const answer: Action = { action, command: "answer", input: { question: id, text: String(option) }, ...shown };
+  if (action === "abandon") {
+    const about = "It is closed without landing. Its work is kept.";
+    return { ...answer, primary: false, dialog: { title: `Abandon #${item}?`, about, confirm: "Abandon" } };
+  }
+  // Beside another option, to dismiss is to say no, and the question is not asked again.
+  if (action === "dismiss" && entry.choices.length > 1)
+    return { ...answer, dialog: { title: `Answer "${label}"?`, about: text, confirm: "Yes" } };
   if (kind !== "approval" || action !== "approve") return answer;
   const shows = item ? ({ item, report: "approval" } as const) : undefined;
   return {

@@ -1,8 +1,12 @@
-import type { Train } from "../api/shapes.ts";
+import type { Status, Train } from "../api/shapes.ts";
 import { lasting } from "../core/usage.ts";
 import { present } from "./parts.ts";
 
 const listed = (ids: string[]): string => ids.map((id) => `#${id}`).join(", ");
+
+/** The train, unless its items only wait for a scheduled gate. */
+export const movingTrain = ({ train, candidate }: Status): Train | null =>
+  candidate?.state === "gathering" ? null : train;
 
 /** Who is on the train, what is running and the time left, in a line. */
 export function trainLine({ items, state, runs }: Train): string {

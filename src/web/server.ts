@@ -17,10 +17,10 @@ import { type Screen, screenOf } from "./screen.ts";
 const json = "application/json";
 
 /** The commands that have a route, besides those of the actions. */
-const alwaysRouted: Name[] = ["status", "visit", "show", "evidence", "log", "spend", "answer", "approve"];
+const alwaysRouted: Name[] = ["status", "visit", "show", "evidence", "log", "spend", "answer", "approve", "attachment"];
 
-/** Serves the page on loopback until the process ends. Gives its address, with the token. */
-export async function servePage(client: Client, view: View, port: number): Promise<string> {
+/** Serves the page on loopback until the process ends. Gives its address, with the token. `up` starts a supervisor. */
+export async function servePage(client: Client, view: View, port: number, up: () => Promise<unknown>): Promise<string> {
   const token = randomBytes(32).toString("base64url");
   const files = new Map([
     ["/", { type: "text/html", text: shell(token) }],
@@ -37,11 +37,19 @@ export async function servePage(client: Client, view: View, port: number): Promi
     const query = new URLSearchParams(request.url?.split("?")[1]);
     const screen = (status: Status): Promise<Screen> =>
       withAnswers({ status, actionTypes: view.actionTypes }, client.call, (source) =>
-        screenOf(view, source, query.get("tab"), query.get("row")),
+        screenOf(view, source, {
+          tab: query.get("tab") ?? "",
+          row: query.get("row") ?? "",
+          filter: query.get("filter") ?? "",
+        }),
       );
     if (request.method === "GET" && (path === "/view" || path === "/events")) {
       response.writeHead(200, { ...guardHeaders, "content-type": "text/event-stream" });
       return streamStatus(client, response, path === "/view" ? screen : (status) => ({ status }));
+    }
+    if (request.method === "POST" && path === "/up") {
+      await up();
+      return reply(response, 200, json, JSON.stringify({ outcome: "started" }));
     }
     if (request.method !== "POST" || !command) throw new Rejection(404, `There is no route ${request.method} ${path}.`);
     reply(response, 200, json, JSON.stringify(await client.call(command, (await jsonOf(request)) as never)));

@@ -90,7 +90,7 @@ test("a person goes from a question to a landing by keys alone, and a second TUI
   press("u");
   await sees(/● running[^]*started/);
 
-  press("a", "2");
+  press("a", "2", "Enter");
   await sees("Ready to land");
   expect(project.events("entry.closed")).toMatchObject([{ answer: "that" }]);
   press("l");

@@ -42,16 +42,14 @@ keys("a", "answers with a digit, or in words", async ({ ask, press, sees, state 
   ask("1");
   ask("2");
   await sees("needs you 2");
-  await press("a", "2");
+  await press("a", "2", "enter");
   await sees("answered: semicolon");
   await sees("needs you 1");
-  await press("a", "7", "enter");
-  await sees(/> 7[^]*takes one of: 1 comma, 2 semicolon/);
-  await press(" spaces", "enter");
-  await sees("answered: 7 spaces");
+  await press("a", "2 spaces", "enter");
+  await sees("answered: 2 spaces");
   expect(state().items).toMatchObject({
     1: { answers: [{ answer: "semicolon" }] },
-    2: { answers: [{ answer: "7 spaces" }] },
+    2: { answers: [{ answer: "2 spaces" }] },
   });
 });
 
@@ -228,11 +226,12 @@ keys("e", "sends an item back with a note", async ({ offer, press, sees, state }
   expect(state().items[1].note).toEqual({ kind: "person", text: "Peel them" });
 });
 
-keys("c", "raises the cap, and refuses what is no amount", async ({ press, sees }) => {
+keys("c", "sets the cap, lifts no pause, and refuses what is no amount", async ({ press, sees, call }) => {
+  await call("pause");
   await press("c", "lots", "enter");
   await sees('"lots" is not an amount');
   await press("ctrl-u", "$77", "enter");
-  await sees("$0.00 / $77");
+  await sees(/‖ paused.*\$0.00 \/ \$77/);
 });
 
 keys("u", "starts a supervisor that has gone", async ({ down, press, sees }) => {

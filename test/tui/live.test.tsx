@@ -24,7 +24,7 @@ test("an answer that another TUI got in first is refused, and its text is kept",
   ask("1");
   const [one, other] = [await open(), await open()];
   await one.press("a", "a pipe");
-  await other.press("a", "1");
+  await other.press("a", "1", "enter");
   await one.sees("needs you 0");
   await one.press("enter");
   await one.sees(/> a pipe[^]*There is no entry "q1"/);
@@ -129,4 +129,55 @@ test("$EDITOR gets the text and gives it back, and one that fails loses nothing"
   await press("ctrl-g");
   await sees(/> draft two[^]*three/);
   await sends("draft two\nthree");
+});
+
+test("a reply that begins with a digit stays text, and so does a number with a space after it", async () => {
+  const { press, sees, sends } = await answering();
+  await press("a", "2");
+  await sees('Enter picks "semicolon"');
+  await press(" ");
+  await sends("2");
+});
+
+test("Escape keeps a draft, each part of it, until it is sent", async () => {
+  const { press, sees, sends, screen } = await answering();
+  await press("b", "Worms\rA ho", "escape", "a", "2 spaces", "escape", "b");
+  await sees("> Worms");
+  await press("enter", "le\rNo hole\r\r\r");
+  await sees("filed as #2");
+  await press("b");
+  await sees("File a bug, 1 of 5");
+  expect(screen()).not.toContain("> Worms");
+  await press("escape", "a");
+  await sends("2 spaces");
+});
+
+test("abandoning asks first, and the train and the base's lead are on the home screen", async () => {
+  const { open, append, assign, change, state } = await makeServedProject();
+  assign("1");
+  change("2", "ripe\n");
+  const branches = {
+    base: "integration",
+    default: "main",
+    baseSha: "a",
+    defaultSha: "b",
+    ahead: 3,
+    behind: 0,
+    merge: "",
+  };
+  append(
+    { type: "item.stopped", item: "1", reason: "It gave up" },
+    { type: "item.moved", item: "2", step: "land" },
+    { type: "gate.joined", item: "2", atOnce: true },
+    { type: "branches.seen", branches },
+  );
+  const { press, sees } = await open();
+  await sees(/3 ahead of main[^]*Train: .*#2/);
+  await press("a", "2");
+  await sees("Abandon #1? (y/N)");
+  await press("2");
+  await sees("Nothing was done.");
+  expect(state().items[1].status).toBe("stopped");
+  await press("a", "2", "y");
+  await sees("#1 is abandoned");
 });

@@ -15,7 +15,8 @@ export function TopBar({ header, columns }: { header: Header | null; columns: nu
   const queue: Span = { text: `needs you ${needsYou} `, tone: needsYou > 0 ? "yellow" : "dim", bold: needsYou > 0 };
   const right = [plain(` landed ${landed}`), dim(" · "), queue];
   const today = dollars(spend.todayUsd);
-  const name = [bold(` ${project}`), dim(columns >= 90 ? ` · ${base}   ` : "  ")];
+  const branch = header.ahead && columns >= 110 ? `${base}, ${header.ahead}` : (header.ahead ?? base);
+  const name = [bold(` ${project}`), dim(columns >= 90 ? ` · ${branch}   ` : "  ")];
   const money = [dim("   today "), plain(`${today} / ${dollars(spend.capUsd).replace(".00", "")} `)];
   const left = columns < 70 ? [plain(" "), ...state, plain(` ${today}`)] : [...name, ...state, ...money];
   const room = Math.min(columns - textOf([...left, ...right]).length - 2, 20);

@@ -8,10 +8,11 @@ import { retry, sendBack, standing } from "./items.ts";
 import { answerLostWork } from "./lost.ts";
 
 export const queueHandlers: Handlers<"answer" | "approve"> = {
-  async answer(host, { question, text }) {
+  async answer(host, { question, text, words }) {
     const entry = Object.values(host.state.queue).find(({ id }) => id === question.toLowerCase());
     if (!entry) throw new Refusal(`There is no entry "${question}" in the queue. \`pipeline status\` lists them.`);
-    const choice = choiceFor(entry, text.trim());
+    const choice: Choice =
+      words && takesWords(entry) ? { label: text.trim(), action: "reply" } : choiceFor(entry, text.trim(), words);
     const answer = answers[entry.type];
     return answer ? { outcome: await answer(host, entry as never, choice) } : choose(host, entry, choice);
   },
@@ -44,12 +45,15 @@ const answers: Answers = Object.assign(
   ...featureCommands.map((feature) => feature.answers),
 );
 
-function choiceFor({ id, kind, choices }: Entry, text: string): Choice {
+const takesWords = ({ kind }: Entry): boolean => kind === "question" || kind === "triage";
+
+function choiceFor(entry: Entry, text: string, words = false): Choice {
+  const { id, choices } = entry;
   const numbered = /^\d+$/.test(text) && choices.length > 0;
   const named = choices.find(({ label }) => label.toLowerCase() === text.toLowerCase());
   const choice = (numbered && choices[Number(text) - 1]) || named;
-  if (choice) return choice;
-  if ((kind === "question" || kind === "triage") && !numbered) return { label: text, action: "reply" };
+  if (choice && !words) return choice;
+  if (takesWords(entry) && !numbered) return { label: text, action: "reply" };
   if (choices.length === 0) throw new Refusal(`${id} takes no answer. It goes once its cause is mended.`);
   throw new Mistake(`${id} takes one of: ${choices.map(({ label }, index) => `${index + 1} ${label}`).join(", ")}.`);
 }

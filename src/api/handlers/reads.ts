@@ -1,15 +1,19 @@
 import { Refusal } from "../../errors.ts";
+import { cappedByFile } from "../../git/capped-diff.ts";
 import { diffOf } from "../../git/changes.ts";
 import { bareGit } from "../../git/git.ts";
 import { logOf } from "../../journal/archive.ts";
 import { capped, limits } from "../../limits.ts";
 import { readRecord } from "../../records/files.ts";
+import { readAttachment } from "../../tracker/attachments.ts";
 import { type Handlers, itemNamed } from "../host.ts";
 import { detailOf } from "../outputs/detail.ts";
 import { spendOf } from "../outputs/spend.ts";
 import { statusOf } from "../outputs/status.ts";
 
-export const readHandlers: Handlers<"status" | "show" | "log" | "spend" | "steps" | "diff" | "brief" | "check-logs"> = {
+export const readHandlers: Handlers<
+  "status" | "show" | "log" | "spend" | "steps" | "diff" | "attachment" | "brief" | "check-logs"
+> = {
   status(host, _input, caller) {
     const status = statusOf(host);
     // A stranger chose the name that such an entry shows.
@@ -28,9 +32,10 @@ export const readHandlers: Handlers<"status" | "show" | "log" | "spend" | "steps
     const { tree } = itemNamed(host, item);
     if (!tree?.change) throw new Refusal(`#${item} has no change yet.`);
     return {
-      diff: capped(await diffOf({ git: bareGit(host.paths.mirror) }, tree.base, tree.change.head), limits.shown),
+      diff: cappedByFile(await diffOf({ git: bareGit(host.paths.mirror) }, tree.base, tree.change.head), limits.shown),
     };
   },
+  attachment: ({ paths, profile }, { link }) => ({ url: readAttachment(paths, profile, link) }),
   "check-logs"(host, { item }) {
     const { checks } = detailOf(host, itemNamed(host, item));
     if (!checks) throw new Refusal(`#${item} has not been checked yet.`);

@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
+import { reached, spentToday } from "../../core/budget.ts";
 import type { Item } from "../../core/item.ts";
 import { underWay } from "../../core/lookup.ts";
 import { dayOf, dollars } from "../../core/usage.ts";
 import { Refusal } from "../../errors.ts";
 import { treeFolders } from "../../jail/shell.ts";
-import { type Handlers, supervisorOf } from "../host.ts";
+import { type Handlers, type Host, supervisorOf } from "../host.ts";
 import { startOf } from "../outputs/report.ts";
 
-export const runHandlers: Handlers<"tell" | "pause" | "resume" | "clean" | "down"> = {
+export const runHandlers: Handlers<"tell" | "pause" | "resume" | "cap" | "clean" | "down"> = {
   async tell(host, { worker: name, text }, caller) {
     const by = caller.kind === "assistant" ? caller.role : undefined;
     const workers = Object.values(host.state.workers).filter((worker) => !worker.dismissed && worker.name !== by);
@@ -45,7 +46,14 @@ export const runHandlers: Handlers<"tell" | "pause" | "resume" | "clean" | "down
   resume(host, { raiseCap }) {
     const cap = raiseCap === undefined ? undefined : { day: dayOf(Date.now()), usd: raiseCap };
     if (host.state.paused || cap) host.append([{ type: "resumed", cap }]);
-    return { outcome: cap ? `resumed, with today's cap at ${dollars(cap.usd)}` : "resumed" };
+    return { outcome: cap ? `resumed, with today's cap at ${dollars(cap.usd)}${ifSpent(host, cap.usd)}` : "resumed" };
+  },
+
+  cap(host, { usd }) {
+    host.append([{ type: "cap.set", day: dayOf(Date.now()), usd }]);
+    return {
+      outcome: `today's cap is ${dollars(usd)}${ifSpent(host, usd)}${host.state.paused ? "; still paused" : ""}`,
+    };
   },
 
   async clean(host, { olderThan }) {
@@ -74,3 +82,8 @@ export const runHandlers: Handlers<"tell" | "pause" | "resume" | "clean" | "down
     return { outcome: "The supervisor has stopped, and its windows are closed." };
   },
 };
+
+function ifSpent({ state }: Host, cap: number): string {
+  const spent = spentToday(state, Date.now());
+  return reached(spent, cap) ? `; ${dollars(spent)} is spent already, so no model is called until tomorrow` : "";
+}

@@ -26,6 +26,7 @@ export function detailOf(host: Host, item: Item): Detail {
     steps: steps.map(({ name }, index) => ({ name, state: index < here ? "done" : index === here ? "here" : "ahead" })),
     ...(hasIssue(item) && { subject: subjectOf(item) }),
     summary: item.done?.summary ?? null,
+    residue: item.done?.residue ?? null,
     tree: existsSync(work) ? work : null,
     change: item.tree && change ? { ...change, base: item.tree.base } : null,
     leftOut: leftOutOf(item),

@@ -7,11 +7,8 @@ import { line } from "../../git/git.ts";
 import { remoteTip, send } from "../../git/push.ts";
 import { openRepository, type Repository } from "../../git/repository.ts";
 import { type Paths, shortHash } from "../../paths.ts";
-import { pathIn } from "../../profile/load.ts";
 import type { Profile } from "../../profile/schema.ts";
-
-/** The formats that a model can look at, by their first bytes. */
-const signatures = { png: /^\x89PNG\r\n\x1a\n/, jpg: /^\xff\xd8\xff/, gif: /^GIF8[79]a/, webp: /^RIFF.{4}WEBP/s };
+import { attachmentsFolder, imageFormat } from "../../tracker/attachments.ts";
 
 const branch = "pipeline-screenshots";
 const mostRaces = 3;
@@ -21,7 +18,7 @@ export type Screenshot = { name: string; bytes: Buffer };
 
 export function parseScreenshot(base64: string): Screenshot {
   const bytes = Buffer.from(base64, "base64");
-  const [format] = Object.entries(signatures).find(([, start]) => start.test(bytes.toString("latin1", 0, 12))) ?? [];
+  const format = imageFormat(bytes);
   if (!format) throw new Mistake("The screenshot is not a PNG, JPEG, GIF or WebP image.");
   return { name: `${shortHash(bytes.toString("base64"))}.${format}`, bytes };
 }
@@ -32,7 +29,7 @@ export function parseScreenshot(base64: string): Screenshot {
  */
 export async function keepScreenshot(paths: Paths, profile: Profile, { name, bytes }: Screenshot): Promise<string> {
   const local = profile.tracker.kind === "local";
-  const folder = join(local ? pathIn(profile, profile.tracker.dir) : paths.state, "screenshots");
+  const folder = join(attachmentsFolder(paths, profile), "screenshots");
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   writeFileSync(join(folder, name), bytes);
   const mirror = await openRepository(paths.mirror, profile);

@@ -1,9 +1,9 @@
-import type { Candidate, Status, Train } from "../../api/shapes.ts";
+import type { Candidate, Train } from "../../api/shapes.ts";
 import { dayAndClock } from "../../api/text.ts";
 import type { Row, Section, Source } from "../model.ts";
 import { actionsBlock } from "../offers.ts";
 import { code, dim, facts, plain, present, toned } from "../parts.ts";
-import { trainLine } from "../train.ts";
+import { movingTrain, trainLine } from "../train.ts";
 import { itemsBlock } from "./items.ts";
 
 export const builds: Section = {
@@ -13,17 +13,15 @@ export const builds: Section = {
   rows: (source) => {
     const { train, candidate } = source.status;
     return present(
-      train && isMoving(source.status) && trainRow(train, source),
+      train && movingTrain(source.status) && trainRow(train, source),
       candidate && candidateRow(candidate, source),
     );
   },
   printed: (status) => [
-    status.train && isMoving(status) && `Train: ${trainLine(status.train)}`,
+    status.train && movingTrain(status) && `Train: ${trainLine(status.train)}`,
     status.candidate && `Candidate: ${progressOf(status.candidate)}\nLast gate: ${lastGate(status.candidate)}`,
   ],
 };
-
-const isMoving = ({ candidate }: Status): boolean => candidate?.state !== "gathering";
 
 const trainRow = (train: Train, { status }: Source): Row => ({
   key: "train",

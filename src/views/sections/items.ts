@@ -99,7 +99,7 @@ export function detailBlocks(detail: Detail, known: Known): Block[] {
     actionsBlock(subjectsOf(id, status), known),
     usage.turns > 0 && paragraph(cost, "dim"),
     activity.length > 0 && { kind: "timeline", heading: "Activity", events: activity.slice(0, 6) },
-    body && { kind: "text", heading: "Issue", lines: [[plain(body)]] },
+    body && { kind: "markdown", heading: "Issue", text: body },
     log.length > 0 && { kind: "timeline", heading: "History", events: log.toReversed() },
   );
 }

@@ -1,7 +1,7 @@
 import type { Entry, Status } from "../../api/shapes.ts";
 import { numbered, oneLine } from "../../api/text.ts";
 import { evidence } from "../evidence.ts";
-import type { Block, Card, Row, Section, Source, Tone } from "../model.ts";
+import type { Block, Card, Row, Section, Source, Subject, Tone } from "../model.ts";
 import { actionsBlock, answersTo } from "../offers.ts";
 import { dim, itemLink, plain, present, toned } from "../parts.ts";
 
@@ -18,6 +18,8 @@ export const toneOf = ({ kind }: Entry): Tone => (kind === "stop" ? "red" : kind
 export const entryBlock = (entry: Entry, status: Status): Block => ({
   kind: "entry",
   text: toned(toneOf(entry), entry.text),
+  // Other entries quote logs and diffs, which Markdown would change.
+  markdown: entry.kind === "question",
   actions: answersTo(entry, status),
 });
 
@@ -39,9 +41,11 @@ function entryRow(entry: Entry, source: Source): Row {
 function entryCard(entry: Entry, title: string, source: Source): Card {
   const { id, item, kind } = entry;
   const detail = item && kind !== "question" && source.read("show", { item });
+  const offered = actionsBlock(present<Subject>({ entry }, detail && { item: detail }), source);
+  const actions = { ...offered, actions: offered.actions.filter(({ disabled }) => !disabled) };
   return {
     title: item ? [itemLink(item), plain(title)] : [plain(id)],
     badge: { text: kind, tone: toneOf(entry) },
-    blocks: [entryBlock(entry, source.status), ...(detail ? evidence(detail) : []), actionsBlock([{ entry }], source)],
+    blocks: [entryBlock(entry, source.status), ...(detail ? evidence(detail) : []), actions],
   };
 }

@@ -2,18 +2,19 @@ import { Fragment, type VNode } from "preact";
 import { clock } from "../../api/text.ts";
 import { resultMarks } from "../../views/evidence.ts";
 import type { Block } from "../../views/model.ts";
+import { Markdown } from "./markdown.tsx";
 import { Bar, Buttons, Rows, Spans, Time } from "./parts.tsx";
 
 export const Blocks = ({ blocks }: { blocks: Block[] }): VNode => (
   <>
-    {blocks.map((block) =>
+    {blocks.map((block, index) =>
       block.heading ? (
         <div key={block.heading} class="part">
           <h3>{block.heading}</h3>
           {drawn(block)}
         </div>
       ) : (
-        <Fragment key={block.kind}>{drawn(block)}</Fragment>
+        <Fragment key={block.kind === "code" ? index : block.kind}>{drawn(block)}</Fragment>
       ),
     )}
   </>
@@ -31,6 +32,8 @@ function drawn(block: Block): VNode {
           ))}
         </div>
       );
+    case "markdown":
+      return <Markdown text={block.text} />;
     case "facts":
       return (
         <dl>
@@ -76,7 +79,9 @@ function drawn(block: Block): VNode {
               </span>
               {name} <span class="dim">{note}</span>
               {findings.map((finding) => (
-                <p class="finding prose">{finding}</p>
+                <div class="finding">
+                  <Markdown text={finding} />
+                </div>
               ))}
             </li>
           ))}
@@ -124,7 +129,7 @@ function drawn(block: Block): VNode {
     case "entry":
       return (
         <div class="asks stack">
-          <p class="prose">{block.text.text}</p>
+          {block.markdown ? <Markdown text={block.text.text} /> : <p class="prose">{block.text.text}</p>}
           <Buttons actions={block.actions} />
         </div>
       );

@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { type Contents, contentsOf, inputFrom, perform } from "../../views/dialogs.ts";
+import { type Contents, contentsOf, draftKey, inputFrom, perform } from "../../views/dialogs.ts";
 import type { Action, Dialog, Field } from "../../views/model.ts";
 import { Blocks } from "./blocks.tsx";
 import { call } from "./server.ts";
 
 type Props = { action: Action; dialog: Dialog; report(text: string, failed?: boolean): void; closed(): void };
 
-/** All typing is done in a dialog. Live updates never reach one, and it keeps its text when that is refused. */
+/** All typing is done in a dialog. Live updates never reach one, and its text is kept until it has been sent. */
 export function ActionDialog({ action, dialog, report, closed }: Props): VNode {
   const { title, shows, fields = [], confirm } = dialog;
   const element = useRef<HTMLDialogElement>(null);
@@ -29,6 +29,7 @@ export function ActionDialog({ action, dialog, report, closed }: Props): VNode {
     setProblem("");
     const values = await Promise.all(fields.map((field) => valueOf(field, form.get(field.name) ?? "")));
     report(await perform(action, Object.assign({}, contents?.input, ...values), call));
+    for (const field of fields) sessionStorage.removeItem(draftKey(action, field));
     element.current?.close();
   }
   function submitted(event: SubmitEvent): void {
@@ -49,7 +50,7 @@ export function ActionDialog({ action, dialog, report, closed }: Props): VNode {
           <div class="stack">
             {contents ? <Blocks blocks={contents.blocks} /> : shows && !problem && <p class="dim">Loading…</p>}
             {fields.map((field) => (
-              <Control key={field.name} {...field} />
+              <Control key={field.name} field={field} draft={draftKey(action, field)} />
             ))}
           </div>
         </div>
@@ -71,8 +72,11 @@ export function ActionDialog({ action, dialog, report, closed }: Props): VNode {
   );
 }
 
-function Control({ name, label, kind, optional, proposed, suggestions = [] }: Field): VNode {
-  const shared = { name, required: !optional };
+function Control({ field, draft }: { field: Field; draft: string }): VNode {
+  const { name, label, kind, optional, proposed, suggestions = [] } = field;
+  const [defaultValue] = useState(() => sessionStorage.getItem(draft) ?? "");
+  const onInput = ({ target }: Event): void => sessionStorage.setItem(draft, (target as HTMLInputElement).value);
+  const shared = { name, required: !optional, ...(kind !== "image" && { defaultValue, onInput }) };
   const controls = {
     line: <input {...shared} list={`${name}-list`} placeholder={proposed} autocomplete="off" />,
     text: <textarea {...shared} rows={3} />,

@@ -3,15 +3,17 @@ import { harmless } from "../../api/text.ts";
 import { perform } from "../../views/dialogs.ts";
 import type { Action } from "../../views/model.ts";
 import { present } from "../../views/parts.ts";
-import type { Screen } from "../screen.ts";
+import { trainLine } from "../../views/train.ts";
+import type { Address, Screen } from "../screen.ts";
+import { ignoreSecondClicks } from "./clicks.ts";
 import { ActionDialog } from "./dialog.tsx";
+import { follow } from "./follow.ts";
 import { Buttons, Run } from "./parts.tsx";
 import { Content, Top } from "./screen.tsx";
-import { call, follow } from "./server.ts";
+import { call, post } from "./server.ts";
 
 type State = {
-  /** What follows the `#` in the address: a tab's name, and the key of a row. */
-  address: { tab: string; row: string };
+  address: Address;
   screen?: Screen;
   /** Why the screen may be out of date. */
   trouble?: string;
@@ -20,8 +22,7 @@ type State = {
   outcome?: { text: string; failed?: boolean };
 };
 
-let state: State = { address: { tab: "", row: "" } };
-let stopFollowing = (): void => {};
+let state: State = { address: { tab: "", row: "", filter: "" } };
 
 // Preact never reads text as markup. This also shows the control characters in it, and those that reorder it.
 const cleaned = (child: ComponentChildren): ComponentChildren =>
@@ -30,6 +31,7 @@ options.vnode = ({ type, props }) => {
   if (typeof type === "string") props.children = cleaned(props.children);
 };
 
+ignoreSecondClicks();
 navigate();
 addEventListener("hashchange", navigate);
 const look = noticeLooks(call, (report) => state.asking ?? update({ asking: report }));
@@ -41,10 +43,13 @@ setInterval(() => update({}), 30_000);
 
 function navigate(event?: Event): void {
   const [tab = "", row = ""] = location.hash.slice(1).split("/");
-  let takesFocus = Boolean(event);
-  stopFollowing();
-  update({ address: { tab, row } });
-  stopFollowing = follow(tab, row, (sent) => {
+  const staysInTab = (tab || state.screen?.tabs[0]?.name) === state.screen?.tab;
+  show({ tab, row, filter: staysInTab ? state.address.filter : "" }, Boolean(event));
+}
+
+function show(address: Address, takesFocus = false): void {
+  update({ address });
+  follow(address, (sent) => {
     update("error" in sent ? { trouble: sent.error } : { screen: sent, trouble: undefined });
     if (!takesFocus) return;
     takesFocus = false;
@@ -70,6 +75,14 @@ function run(action: Action): void {
   else perform(action, {}, call).then(report, ({ message }: Error) => report(message, true));
 }
 
+function startSupervisor(): void {
+  report("starting the supervisor…");
+  post<{ outcome: string }>("/up", {}).then(
+    ({ outcome }) => report(outcome),
+    ({ message }: Error) => report(message, true),
+  );
+}
+
 /** A success goes by itself. A failure stays until it is dismissed. */
 function report(text: string, failed?: boolean): void {
   const outcome = { text, failed };
@@ -80,19 +93,38 @@ function report(text: string, failed?: boolean): void {
 function Page({ address, screen, trouble, asking, outcome }: State): VNode {
   const tab = screen?.tabs.find(({ name }) => name === address.tab) ?? screen?.tabs[0];
   const current = screen?.tab === tab?.name ? screen : undefined;
-  const down = screen?.header.down && "No supervisor is running. `pipeline up` starts one.";
+  const { down, train, warnings = [] } = screen?.header ?? {};
   const closed = (): void => update({ asking: undefined });
   return (
     <Run.Provider value={run}>
       {screen && <Top screen={screen} tab={tab?.name} unknown={Boolean(trouble)} />}
       <main tabIndex={-1} aria-labelledby="title">
         <div class="warnings" role="alert">
-          {present(trouble ?? down, ...(screen?.header.warnings ?? [])).map((text) => (
+          {down && !trouble && (
+            <p class="down">
+              No supervisor is running. <button onClick={startSupervisor}>Start the supervisor</button>
+            </p>
+          )}
+          {present(trouble, ...warnings).map((text) => (
             <p class="prose">{text}</p>
           ))}
         </div>
         <div class="heading">
           <h1 id="title">{tab?.title}</h1>
+          {train && (
+            <a class="train" href="#builds">
+              Train: {trainLine(train)}
+            </a>
+          )}
+          {current?.filters && (
+            <input
+              type="search"
+              aria-label="Filter"
+              placeholder="Filter"
+              value={address.filter}
+              onInput={({ currentTarget }) => show({ ...address, filter: currentTarget.value })}
+            />
+          )}
           <Buttons actions={current?.actions.section ?? []} />
         </div>
         {!screen && <p class="empty">Connecting…</p>}

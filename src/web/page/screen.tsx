@@ -6,16 +6,17 @@ import { Blocks } from "./blocks.tsx";
 import { Bar, Buttons, Pill, Rows, Spans, Time } from "./parts.tsx";
 
 export function Top({ screen, tab, unknown }: { screen: Screen; tab?: string; unknown: boolean }): VNode {
-  const { project, base, states, landed, spend } = screen.header;
+  const { project, base, ahead, states, landed, spend } = screen.header;
   return (
     <>
       <header class="top">
         <p class="project">
           <strong>{project}</strong>
-          <span class="dim">{base}</span>
+          <span class="base dim">{base}</span>
           {unknown ? <Pill text="unknown" tone="red" /> : states.map((state) => <Pill {...state} />)}
         </p>
         <p class="figures">
+          {ahead && <span title={`Commits on ${base}`}>{ahead}</span>}
           <span title="In the last 24 hours">
             <span class="dim">landed</span> {landed}
           </span>

@@ -6,7 +6,7 @@ import { features } from "../../../src/features/index.ts";
 import { toolsetFor } from "../../../src/mcp/roles.ts";
 import { viewOf, withActions } from "../../../src/views/view.ts";
 import { servePage } from "../../../src/web/server.ts";
-import { openPage } from "../../support/page.ts";
+import { browserTest, openPage } from "../../support/page.ts";
 import { makeServedProject, soon } from "../../support/tui.tsx";
 
 const hurry = {
@@ -36,36 +36,39 @@ async function printed({ paths, env }, ...words) {
   }
 }
 
-test("an action that is added once is in the CLI, the TUI, the page and MCP, and is disabled in all alike", async () => {
-  const project = await makeServedProject();
-  const { paths } = project;
-  const picked = () => project.events("item.picked").map(({ item }) => item);
+browserTest(
+  "an action that is added once is in the CLI, the TUI, the page and MCP, and is disabled in all alike",
+  async () => {
+    const project = await makeServedProject();
+    const { paths } = project;
+    const picked = () => project.events("item.picked").map(({ item }) => item);
 
-  expect(await printed(project, "show", "1")).toMatch(/Hurry it +pipeline start 1/);
-  expect(await printed(project, "show", "3")).not.toContain("Hurry it");
+    expect(await printed(project, "show", "1")).toMatch(/Hurry it +pipeline start 1/);
+    expect(await printed(project, "show", "3")).not.toContain("Hurry it");
 
-  const { press, sees } = await project.open(view);
-  await sees("h hurry it");
-  await press("G", "h");
-  await sees("Plums take their time.");
-  await press("g", "h");
-  await soon(picked).toEqual(["1"]);
+    const { press, sees } = await project.open(view);
+    await sees("h hurry it");
+    await press("G", "h");
+    await sees("Plums take their time.");
+    await press("g", "h");
+    await soon(picked).toEqual(["1"]);
 
-  const page = await openPage(new URL(`${await servePage(clientFor(paths), view, 0)}#items/3`));
-  const button = page.getByRole("button", { name: "Hurry it" });
-  expect([await button.isDisabled(), await button.getAttribute("title")]).toEqual([true, "Plums take their time."]);
-  await page.getByRole("link", { name: "Pears" }).click();
-  await button.click();
-  await soon(picked).toEqual(["1", "2"]);
+    const page = await openPage(new URL(`${await servePage(clientFor(paths), view, 0, project.up)}#items/3`));
+    const button = page.getByRole("button", { name: "Hurry it" });
+    expect([await button.isDisabled(), await button.getAttribute("title")]).toEqual([true, "Plums take their time."]);
+    await page.getByRole("link", { name: "Pears" }).click();
+    await button.click();
+    await soon(picked).toEqual(["1", "2"]);
 
-  const { tools } = await toolsetFor({ role: "manager" }, () => paths, view);
-  const [{ text }] = await tools.find(({ name }) => name === "status").call({});
-  const { actions } = JSON.parse(text);
-  expect(actions.filter(({ action }) => action === "hurry")).toEqual(
-    ["1", "2"].map((item) => ({ action: "hurry", label: "Hurry it", tool: "start", input: { item } })),
-  );
-  expect(tools.map(({ name }) => name)).toEqual(expect.arrayContaining(actions.map(({ tool }) => tool)));
-});
+    const { tools } = await toolsetFor({ role: "manager" }, () => paths, view);
+    const [{ text }] = await tools.find(({ name }) => name === "status").call({});
+    const { actions } = JSON.parse(text);
+    expect(actions.filter(({ action }) => action === "hurry")).toEqual(
+      ["1", "2"].map((item) => ({ action: "hurry", label: "Hurry it", tool: "start", input: { item } })),
+    );
+    expect(tools.map(({ name }) => name)).toEqual(expect.arrayContaining(actions.map(({ tool }) => tool)));
+  },
+);
 
 test("a model is not offered what its command would refuse it", async () => {
   const { call } = await makeServedProject(["Apples", "Pears"]);
@@ -94,7 +97,7 @@ test("an option acts by what it is, and not by what it is called", async () => {
   const { press, sees } = await open();
   await press("2", "a", "1");
   await sees(/\+ripe[^]*Land #2 on integration\?/);
-  await press("n", "j", "a", "1");
+  await press("n", "j", "a", "1", "enter");
   await soon(() => state().items[1].answers).toMatchObject([{ answer: "land" }]);
 });
 
@@ -109,7 +112,7 @@ test("a failing background task is shown in the CLI, the TUI and the page", asyn
   await (await project.open(view, client)).sees(warning);
   const events = new AbortController();
   onTestFinished(() => events.abort());
-  const { origin, search } = new URL(await servePage(client, view, 0));
+  const { origin, search } = new URL(await servePage(client, view, 0, project.up));
   const { body } = await fetch(`${origin}/view${search}`, { signal: events.signal });
   expect(new TextDecoder().decode((await body.getReader().read()).value)).toMatch(warning);
 });

@@ -58,10 +58,13 @@ function ask(store: Store, action: Action, dialog: Dialog, index: number, earlie
     const path = field.kind === "image" && pathFrom(typed.trim());
     const value = path ? { [field.name]: readBase64(path, field.mostBytes ?? Infinity) } : inputFrom(field, typed);
     const input = { ...earlier, ...value };
-    // The next box opens at once, so that what is typed ahead is never taken for keys.
-    if (index < fields.length - 1) return ask(store, action, dialog, index + 1, input);
+    if (index < fields.length - 1) {
+      store.drafts.set(box.draft, typed);
+      // The next box opens at once, so that what is typed ahead is never taken for keys.
+      return ask(store, action, dialog, index + 1, input);
+    }
     const outcome = await perform(action, input, store.client.call);
-    for (const sent of fields) store.drafts.delete(draftKey(action, sent));
+    for (const sent of fields.slice(0, -1)) store.drafts.delete(draftKey(action, sent));
     return outcome;
   });
 }
@@ -86,13 +89,8 @@ export function answer(store: Store, { id, item, text: about }: Entry, answers: 
   const box = { title: `Answer ${item ? `#${item}` : id}`, about, options, words: Boolean(reply), draft: id };
   prompt(store, box, "answering", async (text) => {
     const picked = optionNamed(options, reply ? text : text.trim());
-    if (picked?.dialog) {
-      store.drafts.delete(id);
-      return run(store, picked);
-    }
-    const { outcome } = await store.client.call("answer", { question: id, text, ...(picked ?? reply)?.input });
-    store.drafts.delete(id);
-    return outcome;
+    if (picked?.dialog) return run(store, picked);
+    return (await store.client.call("answer", { question: id, text, ...(picked ?? reply)?.input })).outcome;
   });
 }
 
@@ -111,9 +109,10 @@ function prompt(
   const text = store.drafts.get(box.draft) ?? "";
   const left = (typed: string): void => void store.drafts.set(box.draft, typed);
   function submit(typed: string): void {
-    left(typed);
+    store.drafts.delete(box.draft);
     store.attempt(doing, () =>
       act(typed).catch((error: unknown) => {
+        left(typed);
         if (!store.ui.prompt) prompt(store, box, doing, act);
         throw error;
       }),

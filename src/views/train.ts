@@ -18,7 +18,7 @@ export function trainLine({ items, state, runs }: Train): string {
     state === "searching" && "red, and being searched for the culprit",
     state === "pushing" && "being pushed",
     ...runs.map(runText),
-    next?.length ? `next: ${listed(next)}` : undefined,
+    next?.length ? `${listed(next)} ${next.length === 1 ? "goes" : "go"} next` : undefined,
   ).join("; ");
 }
 

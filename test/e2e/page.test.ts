@@ -74,6 +74,7 @@ browserTest(
     await press("Land");
     await shows("READY", dialog);
     await shows("Proof:", dialog);
+    await page.screenshot({ path: "/tmp/page-land.png" }); // SHOT
     await shows("The export has no header yet.", dialog);
     const seen = (await project.call("evidence", { item: "1" })).change.head;
     await shows(seen.slice(0, 10), dialog);
@@ -206,7 +207,6 @@ browserTest("a slip of the hand sends nothing unmeant, and loses nothing", { tag
   const card = (title) => page.getByRole("article").filter({ hasText: title });
   await go("Queue");
   await card("Apples").locator("strong", { hasText: "retries" }).waitFor();
-  await page.screenshot({ path: "/tmp/page-queue.png" }); // SHOT
 
   const { x, y } = await card("Apples").getByRole("button", { name: "two" }).boundingBox();
   await page.mouse.click(x + 9, y + 9);
@@ -299,15 +299,10 @@ browserTest(
       "https://shop.example/manual",
       "https://shop.example/a.png",
     ]);
-    await page.screenshot({ path: "/tmp/page-desk.png", fullPage: true }); // SHOT
 
     await page.setViewportSize({ width: 360, height: 700 });
-    await page.getByRole("searchbox").fill("");
-    await shows("Pears");
-    await page.screenshot({ path: "/tmp/page-phone1.png" }); // SHOT
     await page.getByRole("link", { name: "Worms" }).click();
     await issue.locator("img").waitFor();
-    await page.screenshot({ path: "/tmp/page-phone2.png" }); // SHOT
     expect((await page.getByRole("main").boundingBox()).y).toBeLessThan(120);
     expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(360);
 

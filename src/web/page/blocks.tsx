@@ -2,8 +2,12 @@ import { Fragment, type VNode } from "preact";
 import { clock } from "../../api/text.ts";
 import { resultMarks } from "../../views/evidence.ts";
 import type { Block } from "../../views/model.ts";
+import { textOf } from "../../views/parts.ts";
 import { Markdown } from "./markdown.tsx";
 import { Bar, Buttons, Rows, Spans, Time } from "./parts.tsx";
+
+/** A file or a log of this many characters starts folded, so that those after it can be found. */
+const foldedFrom = 100_000;
 
 export const Blocks = ({ blocks }: { blocks: Block[] }): VNode => (
   <>
@@ -117,14 +121,14 @@ function drawn(block: Block): VNode {
       );
     case "code":
       return (
-        <figure>
-          <figcaption>{block.name}</figcaption>
+        <details open={textOf(block.lines).length < foldedFrom}>
+          <summary>{block.name}</summary>
           <pre>
             {block.lines.map(({ text, tone }) => (
               <span class={tone}>{`${text}\n`}</span>
             ))}
           </pre>
-        </figure>
+        </details>
       );
     case "entry":
       return (

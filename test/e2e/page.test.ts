@@ -25,13 +25,14 @@ async function browse(project) {
 
 browserTest(
   "a person answers, tells, approves and lands from the page, and lands only the commit that was shown",
+  { tags: "slow" },
   async () => {
     const steps = [
       { name: "code", kind: "agent" },
       ...["checks", "review", "manual", "land", "close"].map((kind) => ({ name: kind, kind })),
     ];
     const script = coding(({ text, brief, step }) => {
-      if (text.includes("Mind the tabs") || step > 0) return { text: "Noted." };
+      if (step > 0) return { text: "Noted." };
       if (text.includes("Once more")) return { calls: [bash("echo '# again' >> src/f1.sh"), done("Again.")] };
       if (text === brief)
         return { calls: [["ask", { question: `Which format? ${hostile}`, options: ["CSV", "JSON"] }]] };
@@ -74,7 +75,6 @@ browserTest(
     await press("Land");
     await shows("READY", dialog);
     await shows("Proof:", dialog);
-    await page.screenshot({ path: "/tmp/page-land.png" }); // SHOT
     await shows("The export has no header yet.", dialog);
     const seen = (await project.call("evidence", { item: "1" })).change.head;
     await shows(seen.slice(0, 10), dialog);
@@ -92,7 +92,9 @@ browserTest(
     await press("Tell coder-1");
     await dialog.getByLabel("Message").fill("Mind the tabs.");
     await press("Send", dialog);
-    await expect.poll(() => project.asks.at(-1).text).toContain("Mind the tabs.");
+    await shows("coder-1 has handed in its work on #1", dialog.getByRole("alert"));
+    expect(await dialog.getByLabel("Message").inputValue()).toBe("Mind the tabs.");
+    await press("Cancel", dialog);
 
     await go("Items");
     await page.getByRole("link", { name: /^#1 / }).click();
@@ -285,7 +287,6 @@ browserTest(
     await press("Diff");
     await shows(/Files\s*a\.lock\s*b\.txt\s*c\.lock\s*fruit\.txt/, dialog);
     await shows("+small", dialog);
-    await page.screenshot({ path: "/tmp/page-diff.png" }); // SHOT
     await page.keyboard.press("Escape");
 
     await page.getByRole("searchbox").fill("WORM");

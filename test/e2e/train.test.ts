@@ -42,7 +42,9 @@ test("a train lands what is green together and sends back the one that is not, t
     state: "checking",
     runs: [{ through: "1", what: "the whole suite" }],
   });
-  expect(await project.pipeline("status")).toContain("Train: #1; running the whole suite on #1; next: #2, #3, #4, #5");
+  expect(await project.pipeline("status")).toContain(
+    "Train: #1; running the whole suite on #1; #2, #3, #4, #5 go next",
+  );
   writeFiles(shared, { go: "" });
   expect((await first).signal).toBe("SIGKILL");
   const runs = () => readFileSync(join(shared, "runs"), "utf8").length;

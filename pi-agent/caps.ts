@@ -24,5 +24,7 @@ export function enforceCaps(pi: ExtensionAPI, mark: (mark: Mark) => void): void 
   });
   // These call the model by another path.
   pi.on("session_before_compact", (_event, context) => ({ cancel: isAtCap(context) }));
-  pi.on("session_before_tree", (_event, context) => ({ cancel: isAtCap(context) }));
+  pi.on("session_before_tree", ({ preparation }, context) => ({
+    cancel: preparation.userWantsSummary && isAtCap(context),
+  }));
 }

@@ -35,10 +35,10 @@ export default function extension(pi: ExtensionAPI): void {
   pi.on("after_provider_response", (response) => markRefusal(response, mark));
   pi.on("agent_settled", ({ aborted }) => mark({ kind: "settled", aborted }));
 
-  // The supervisor reads one log, so the conversation must stay in it.
+  // The supervisor reads one log, so every conversation must stay in it.
   for (const event of ["session_before_switch", "session_before_fork"] as const) {
     pi.on(event as "session_before_switch", (_event, { ui }) => {
-      ui.notify("A pipeline worker keeps one conversation.", "warning");
+      ui.notify("A pipeline worker keeps one conversation for each issue.", "warning");
       return { cancel: true };
     });
   }

@@ -18,6 +18,8 @@ export type ProjectHooks = {
   holds?(profile: Profile, edits: Edit[]): Hold[];
   /** What a coder has to mend before its change is checked. */
   problems?(project: Project, base: string, head: string): Promise<string[]>;
+  /** More rules for the brief of work on these paths. */
+  rulesFor?(profile: Profile, paths: string[]): string;
   /** What a worker on an item needs to read, and the commit in its tree lacks. */
   extraFiles?(project: Project, state: State, item: Item, sha: string): Promise<ExtraFile[]>;
 };

@@ -2,13 +2,13 @@ import { existsSync } from "node:fs";
 import { leftOutOf, type Tree } from "../core/evidence.ts";
 import { issueTextOf } from "../core/inputs.ts";
 import { hasIssue, type Item } from "../core/item.ts";
+import { knownFiles } from "../core/items/files.ts";
 import { mergedFindings } from "../core/steps/findings.ts";
 import { showOutput } from "../core/steps/outputs.ts";
 import { carriesOver } from "../core/steps/review.ts";
 import type { Assignment } from "../core/worker.ts";
 import { readText } from "../files.ts";
 import { diffOf } from "../git/changes.ts";
-import { fileAt, filesAt } from "../git/files.ts";
 import type { Mirror } from "../git/mirror.ts";
 import { capped } from "../limits.ts";
 import { packageFile } from "../paths.ts";
@@ -16,10 +16,12 @@ import { promptFile } from "../profile/load.ts";
 import type { Step } from "../profile/steps.ts";
 import type { Project } from "../project.ts";
 import type { Remark } from "../tracker/tracker.ts";
+import { describeChecks } from "./checks.ts";
 import { commitAdvice } from "./commit.ts";
 import { describeEdit } from "./edits.ts";
 import { whereToStart } from "./likely.ts";
 import { fenced, paragraphs, prompt } from "./prompts.ts";
+import { rulesAt } from "./rules.ts";
 
 export type Briefing = {
   item: Item;
@@ -31,7 +33,7 @@ export type Briefing = {
   remarks: Remark[];
 };
 
-const most = { practice: 20_000, diff: 120_000, note: 12_000, remarks: 30 };
+const most = { diff: 120_000, note: 12_000, remarks: 30 };
 
 /** What a worker is told. The parts that change least come first, so that providers can cache them. */
 export async function writeBrief(project: Project, briefing: Briefing): Promise<string> {
@@ -48,10 +50,16 @@ export async function writeBrief(project: Project, briefing: Briefing): Promise<
   ]
     .filter(Boolean)
     .join("\n");
+  const likely = assignment.writes && !followUp && hasIssue(item) ? await likelyFiles(project, briefing) : undefined;
+  const paths = [...knownFiles(item), ...(tree.change?.files ?? []), ...(likely?.files ?? [])];
+  const rules = await rulesAt(project, tree.base, paths);
   return paragraphs(
-    !followUp && (await projectRules(project, tree.base)),
+    !followUp && paragraphs(await aboutProject(project, tree.base), rules.general),
     !followUp && readText(promptFile(project.profile, step)).trim(),
     !followUp && lens && lensRules(lens),
+    // The work may have reached other folders since the last brief, so a follow-up has these too.
+    rules.local,
+    ...project.hooks.map(({ rulesFor }) => rulesFor?.(project.profile, paths)),
     `# Your assignment\n\n${heading}`,
     followUp && prompt("messages/again"),
     `## The issue: ${item.issue.title}`,
@@ -65,7 +73,8 @@ export async function writeBrief(project: Project, briefing: Briefing): Promise<
         `The maintainer was asked: ${question}\n${by ? `The ${by.role} settled it, citing ${by.citing}\n` : ""}The answer: ${answer}`,
     ),
     ...step.inputs.map((name) => name in item.outputs && `## ${name}\n\n${fenced(showOutput(item.outputs[name]))}`),
-    assignment.writes && !followUp && hasIssue(item) && (await likelyFiles(project, briefing)),
+    // Once there is a change, it shows where the work is, and its tests have been written.
+    !tree.change && likely?.text,
     step.kind === "review" ? await underReview(project, briefing) : workSoFar(briefing),
     assignment.writes && tree.change && item.editedFrom && describeEdit(item.editedFrom, issueTextOf(item)),
     assignment.writes && (await commitAdvice(project.mirror.git, item, tree.base, followUp)),
@@ -77,26 +86,19 @@ export async function writeBrief(project: Project, briefing: Briefing): Promise<
   );
 }
 
-async function projectRules({ mirror, profile }: Project, base: string): Promise<string> {
-  const present = await filesAt(mirror, base);
-  const files = await Promise.all(
-    profile.project.practices
-      .filter((path) => present.has(path))
-      .map(async (path) => ({ path, text: await fileAt(mirror, base, path) })),
-  );
-  const { test, test_files } = profile.checks;
+async function aboutProject(project: Project, base: string): Promise<string> {
+  const { profile } = project;
   return paragraphs(
     "# This project",
     profile.workdir !== "." &&
       `The project is in \`${profile.workdir}\`, where your commands and the checks start. Other paths in this brief are from the repository's root.`,
-    `The tests run with \`${test}\`.${test_files.length > 0 ? ` Test files match ${test_files.join(", ")}.` : ""}`,
-    ...files.map(({ path, text }) => text && `## ${path}\n\n${fenced(capped(text, most.practice), "markdown")}`),
+    await describeChecks(project, base),
   );
 }
 
-async function likelyFiles({ mirror: { git }, profile }: Project, { item, tree }: Briefing): Promise<string> {
+function likelyFiles({ mirror: { git }, profile }: Project, { item, tree }: Briefing): ReturnType<typeof whereToStart> {
   const search = { git, base: tree.base, issue: item.issue, testFiles: profile.checks.test_files };
-  return (await whereToStart({ ...search, named: item.located?.named })).text;
+  return whereToStart({ ...search, named: item.located?.named });
 }
 
 function workSoFar({ item, tree, assignment }: Briefing): string {

@@ -6,9 +6,10 @@ import { charsPerFile } from "../core/workers/tiers.ts";
 import type { Git } from "../git/git.ts";
 import { capped } from "../limits.ts";
 import { canParse } from "../syntax.ts";
-import { type Code, codeAt, type Likely, locate, prose } from "./locate.ts";
+import { codeAt, locate } from "./locate.ts";
 import { outline } from "./outline.ts";
 import { fenced, paragraphs, prompt } from "./prompts.ts";
+import { type Code, type Likely, prose } from "./search.ts";
 
 export const sectionLimit = 8000;
 const largestParsed = 500_000;

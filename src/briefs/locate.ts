@@ -3,29 +3,20 @@ import picomatch from "picomatch";
 import type { Issue } from "../core/issue.ts";
 import { declaredBy } from "../core/issues/issue-lines.ts";
 import { fields, type Git } from "../git/git.ts";
+import { type Code, generated, grep, type Likely, prose, search, wordsLike } from "./search.ts";
 
-/** A commit, and every path in it. */
-export type Code = { git: Git; base: string; paths: string[] };
-export type Likely = { path: string; why: string };
-
-const most = { files: 8, terms: 12, filesPerTerm: 8, specLines: 4, globs: 100, wildcards: 5, wordLength: 300 };
-const generated = /(^|\/)(node_modules|vendor|dist|\.pipeline)\/|[.-]lock(\.\w+)?$|\.(min\.js|map|svg|sum)$/;
-export const prose = /\.(md|txt|rst|adoc)$/;
-const common = new Set(
-  "about acceptance after also before could depends does each every files from have into issue make more must only should test tests than that their them then there these they this when where which while will with would".split(
-    " ",
-  ),
-);
+const most = { files: 8, terms: 12, specLines: 4, globs: 100, wildcards: 5, globLength: 300 };
 
 export async function codeAt(git: Git, base: string): Promise<Code> {
   return { git, base, paths: await fields(git(["ls-tree", "-r", "-z", "--name-only", "--full-tree", base])) };
 }
 
-/** The files that an issue is likely to concern, best first: by what it cites, or else by its rarer words. */
+/** The files that an issue is likely to concern, best first: those that it cites, and those that a search is sure of. */
 export async function locate(code: Code, issue: Issue, named: string[] = []): Promise<Likely[]> {
-  const text = `${issue.title}\n${issue.body}`;
+  const body = ownWords(issue.body);
+  const text = `${issue.title}\n${body}`;
   const specs = await specLines(code, text);
-  const cited = [text, ...specs.map(({ line }) => line)].join("\n");
+  const cited = [body, ...specs.map(({ line }) => line)].join("\n");
   const isListed = picomatch(simpleGlobs(declaredBy(issue).files), { dot: true, noextglob: true });
   const found = [
     ...pathsIn(code, text).map((path) => ({ path, why: "the issue names it" })),
@@ -34,11 +25,10 @@ export async function locate(code: Code, issue: Issue, named: string[] = []): Pr
       { path, why: `it says: ${line}` },
       ...pathsIn(code, line).map((other) => ({ path: other, why: "the spec names it" })),
     ]),
-    ...(await search(code, symbolsIn(cited), "-w")),
+    ...(await search(code, issue.title, cited)),
     ...code.paths.filter((path) => isListed(path)).map((path) => ({ path, why: "the issue lists it" })),
   ];
-  const likely = found.length > 0 ? found : await search(code, wordsIn(text), "-i");
-  return [...Map.groupBy(likely, ({ path }) => path)]
+  return [...Map.groupBy(found, ({ path }) => path)]
     .slice(0, most.files)
     .map(([path, reasons]) => ({ path, why: [...new Set(reasons.map(({ why }) => why))].join("; ") }));
 }
@@ -46,12 +36,13 @@ export async function locate(code: Code, issue: Issue, named: string[] = []): Pr
 /** A glob becomes a regular expression, whose time can grow as a power of the number of its wildcards. */
 const simpleGlobs = (globs: string[]): string[] =>
   globs
-    .filter((glob) => glob && glob.length <= most.wordLength && glob.split(/\*+|[{+]/).length <= most.wildcards + 1)
+    .filter((glob) => glob && glob.length <= most.globLength && glob.split(/\*+|[{+]/).length <= most.wildcards + 1)
     .slice(0, most.globs)
     .map((glob) => glob.replaceAll(/[()]/g, String.raw`\$&`));
 
-const wordsLike = (text: string, pattern: RegExp): string[] =>
-  [...new Set(text.match(pattern) ?? [])].filter((word) => word.length <= most.wordLength);
+/** Addresses and sign-offs name no code, but a link to a file on a forge ends in its path. */
+const ownWords = (body: string): string =>
+  body.replaceAll(/https?:\/\/(\S{1,300}?\/blob\/[^\s/]+\/|\S*)/g, " ").replaceAll(/^[\w-]+-by: .*/gim, "");
 
 /** The files that a text names. The end of a path is enough, if it matches only one file. */
 function pathsIn({ paths }: Code, text: string): string[] {
@@ -83,44 +74,3 @@ async function specLines(code: Code, text: string): Promise<{ path: string; line
     .slice(0, most.specLines);
 }
 
-/** Words that are written as code: in backticks, before a bracket, in camelCase or in snake_case. */
-function symbolsIn(text: string): string[] {
-  const quoted = wordsLike(text, /(?<=`)[\w.:]+(?=(\(\))?`)/g).filter((word) => !/\.[a-z]{1,3}$/.test(word));
-  const shaped = wordsLike(text, /\b\w+\(?/g).filter((word) => /[a-z][A-Z]|[^\W_]_\w|\($/.test(word));
-  return [...new Set([...quoted, ...shaped].flatMap((word) => word.match(/\w{3,}/g) ?? []))];
-}
-
-const wordsIn = (text: string): string[] =>
-  wordsLike(text.toLowerCase(), /\p{L}{4,40}/gu).filter((word) => !common.has(word));
-
-/** Ranks files by the terms that they hold. A term counts for less the more files hold it, and not at all if many do. */
-async function search(code: Code, terms: string[], flag: "-w" | "-i"): Promise<Likely[]> {
-  const sought = terms.slice(0, most.terms);
-  const files = await matchesOf(code, sought, flag);
-  const hits = sought.flatMap((term) => {
-    const isTerm = (match: string): boolean => (flag === "-w" ? match === term : match.toLowerCase().includes(term));
-    const paths = files.flatMap(({ path, matches }) => (matches.some(isTerm) ? path : []));
-    return paths.length > most.filesPerTerm ? [] : paths.map((path) => ({ path, term, weight: 1 / paths.length }));
-  });
-  return [...Map.groupBy(hits, ({ path }) => path)]
-    .map(([path, held]) => ({
-      path,
-      why: `it mentions ${held.map(({ term }) => term).join(", ")}`,
-      score: held.reduce((sum, { weight }) => sum + weight, 0) * (prose.test(path) ? 0.5 : 1),
-    }))
-    .toSorted((a, b) => b.score - a.score);
-}
-
-/** The text that matches in each file. One search finds all the terms, since each search reads the whole repository. */
-async function matchesOf(code: Code, terms: string[], flag: string): Promise<{ path: string; matches: string[] }[]> {
-  if (terms.length === 0) return [];
-  const output = await grep(code, ["--heading", "--only-matching", flag, ...terms.flatMap((term) => ["-e", term])]);
-  const [, ...files] = `\n${output}`.split(`\n${code.base}:`);
-  return files.flatMap((file) => {
-    const [path = "", ...matches] = file.split("\n");
-    return generated.test(path) ? [] : { path, matches: [...new Set(matches)] };
-  });
-}
-
-const grep = ({ git, base }: Code, args: string[]): Promise<string> =>
-  git(["grep", "-I", "-F", "-z", "--no-color", "--no-line-number", "--no-column", ...args, base, "--"], { okay: [1] });

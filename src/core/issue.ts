@@ -27,3 +27,6 @@ export const noteSchema = z.object({
 
 /** Why an item was sent to a step, for the agent that takes it. */
 export type Note = z.infer<typeof noteSchema>;
+
+/** How the note starts when a person turns an approval down without a word of their own. */
+export const refusalNote = "The maintainer said no to this:";

@@ -32,6 +32,8 @@ export type Assignment = Omit<Job, "seat"> & {
   prepared: boolean;
   /** Whether the worker has just had this item, and needs only what is new. */
   followUp: boolean;
+  /** Whether it goes on in the worker's present conversation, which is about this item or one that it depends on. */
+  continues: boolean;
   /** Set while it waits for an answer or for money, and until it gets a slot again. */
   parked: Partial<Answer> | null;
   /** Its worker's process ended mid-turn, so it has to be told to carry on. */

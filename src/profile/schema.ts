@@ -28,7 +28,7 @@ const project = table({
   practices: z
     .array(text)
     .default(["AGENTS.md", "CLAUDE.md", "CONTRIBUTING.md"])
-    .describe("Files on the base whose rules every brief includes."),
+    .describe("Files on the base whose rules every brief includes. `AGENTS.md` and `CLAUDE.md` are also read in folders."),
 });
 
 const tracker = table({

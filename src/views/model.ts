@@ -51,8 +51,8 @@ export type Result = { result: "green" | "red" | "skipped"; name: string; note: 
 /** All about one row: the TUI's preview, and a card on the page. A `wide` one has the page's whole width. */
 export type Card = { title: Span[]; badge?: Badge; blocks: Block[]; wide?: boolean };
 
-/** What actions are offered on. A `job` is the name of something that runs on a schedule. */
-export type Subjects = {
+/** What actions are offered on. A `job` is the name of something that runs on a schedule. A feature may add its own. */
+export interface Subjects {
   item: Item;
   entry: Entry;
   worker: Worker;
@@ -60,7 +60,7 @@ export type Subjects = {
   job: string;
   section: string;
   project: true;
-};
+}
 export type Subject = Partial<Subjects>;
 
 export type Row = Summary & {

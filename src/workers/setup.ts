@@ -24,11 +24,15 @@ export const workerFiles = (folder: string): WorkerFiles => ({
   listed: join(folder, "listed"),
   ended: join(folder, "ended"),
   message: (id: string): string => join(folder, "outbox", `${id}.md`),
+  /** Only a brief has this. */
+  conversation: (id: string): string => join(folder, "outbox", `${id}.json`),
 });
 
-export type WorkerFiles = Record<"setup" | "log" | "launch" | "listed" | "ended", string> & {
-  message(id: string): string;
-};
+export type WorkerFiles = Record<"setup" | "log" | "launch" | "listed" | "ended", string> &
+  Record<"message" | "conversation", (id: string) => string>;
+
+/** The conversation in which a brief is read: the present one if it `continues` that, or else its item's own. */
+export type Conversation = { item: string; continues: boolean };
 
 /** What is typed into a worker's pane: a bracketed paste that carries only a message's id. */
 export const ringOf = (message: string): string => `\x1b[200~pipeline:${message}\x1b[201~`;

@@ -20,7 +20,7 @@ import { copyIn } from "../../src/git/trees.ts";
 import { redact, secretsOf } from "../../src/profile/keys.ts";
 import type { Step } from "../../src/profile/steps.ts";
 import { outsideFilesOf, type Project, untouchedTree } from "../../src/project.ts";
-import { workerFiles } from "../../src/workers/setup.ts";
+import { type Conversation, workerFiles } from "../../src/workers/setup.ts";
 import type { Context, Rows } from "../context.ts";
 import { readAgain } from "../issues.ts";
 
@@ -55,8 +55,12 @@ export const treeRows: Rows<"locate" | "prepare" | "collect" | "sync" | "clean">
       const step = assignment.task === scout ? scouting(listed) : listed;
       const brief = await writeBrief(project, { item, step, tree, assignment, warnings, remarks });
       const message = Object.values(state.messages).find(({ body }) => "brief" in body && body.brief === assignment.id);
-      const { message: file } = workerFiles(project.paths.worker(assignment.worker));
-      if (message) writeWhole(file(message.id), redact(brief, secretsOf(project.profile)));
+      if (message) {
+        const files = workerFiles(project.paths.worker(assignment.worker));
+        const conversation: Conversation = { item: item.id, continues: assignment.continues };
+        writeWhole(files.conversation(message.id), JSON.stringify(conversation));
+        writeWhole(files.message(message.id), redact(brief, secretsOf(project.profile)));
+      }
       return { tree: assignment.writes ? tree : null };
     },
   },

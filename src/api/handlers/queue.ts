@@ -76,6 +76,6 @@ function choose(host: Host, entry: Entry, { label, action }: Choice): { outcome:
     case "retry":
       return retry(host, item());
     case "send-back":
-      return sendBack(host, item(), `The maintainer said no to this:\n\n${entry.text}`);
+      return sendBack(host, item(), `${refusalNote}\n\n${entry.text}`);
   }
 }

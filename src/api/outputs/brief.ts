@@ -15,9 +15,10 @@ export async function briefOf({ paths, profile, state, tracker }: Host, item: It
   const git = fetched ? bareGit(paths.mirror) : gitIn(profile.root);
   const base = fetched ?? (await line(git(["rev-parse", "HEAD"])));
   const remarks = hasIssue(item) ? ((await tracker.forge?.read(item.id))?.remarks ?? []) : [];
+  const hooks = (await loadEffects()).flatMap((feature) => feature.hooks ?? []);
   // A writer's brief only reads from the mirror, and opening it properly would write.
   const brief = await writeBrief(
-    { paths, profile, mirror: { git } as Mirror, hooks: [] },
+    { paths, profile, mirror: { git } as Mirror, hooks },
     {
       item,
       step,

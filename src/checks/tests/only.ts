@@ -37,6 +37,27 @@ export async function commandFor(
   return [withPackages, ...preparation, ...all].join(" && ");
 }
 
+/** How a worker runs a few tests, with a blank for it to fill in, if the profile or the test command shows that. */
+export async function commandForOne(context: AtCommit): Promise<string | undefined> {
+  const { test, test_only } = context.project.profile.checks;
+  if (test_only) return fill(test_only, "<file>");
+  const commands = await expand(context, test, 0);
+  if (commands.some(([program]) => program === "cd")) return undefined;
+  const calls = Object.keys(table).flatMap((name) =>
+    commands.flatMap((words) => narrowed(name, words) ?? []).map((template) => ({ name, template })),
+  );
+  const [first] = calls;
+  if (!first || calls.some(({ template }) => template !== first.template)) return undefined;
+  const preparation = commands.map((words) => words.join(" ")).filter((command) => prepares.test(command));
+  const isFromPackages = /^(vitest|jest|mocha|tape)$/.test(first.name) || /\btsx?c?\b/.test(commands.flat().join(" "));
+  const call = fill(first.template, blanks[first.name] ?? "<file>");
+  return [...(isFromPackages ? [withPackages] : []), ...preparation, call].join(" && ");
+}
+
+type AtCommit = Pick<CheckContext, "project" | "sha">;
+
+const blanks: Record<string, string> = { go: "./<folder> -run <name>", cargo: "<name>" };
+
 /** What npm does for a script. */
 const withPackages = 'export PATH="$PWD/node_modules/.bin:$PATH"';
 /** The commands beside a runner that its tests may depend on. */
@@ -69,7 +90,7 @@ async function targetsOf(context: CheckContext, runner: string, files: string[])
 }
 
 /** The simple commands that a command comes to, through package.json's scripts, Make's targets and shell scripts. */
-async function expand(context: CheckContext, text: string, depth: number): Promise<string[][]> {
+async function expand(context: AtCommit, text: string, depth: number): Promise<string[][]> {
   const expanded = commandsIn(text).map(async (words) => {
     const script = depth < 5 ? await scriptOf(context, words.join(" ")) : undefined;
     if (script === undefined) return [words];
@@ -82,7 +103,7 @@ async function expand(context: CheckContext, text: string, depth: number): Promi
   return (await Promise.all(expanded)).flat();
 }
 
-async function scriptOf({ project, sha }: CheckContext, command: string): Promise<string | undefined> {
+async function scriptOf({ project, sha }: AtCommit, command: string): Promise<string | undefined> {
   const read = async (path: string): Promise<string> => {
     const file = (await filesAt(project.mirror, sha)).get(posix.join(project.profile.workdir, path));
     return file ? (await project.mirror.git(["cat-file", "blob", file.id])).replaceAll(/^\uFEFF|\r/g, "") : "";

@@ -4,11 +4,15 @@ import { type World, whyHeldBack } from "../world.ts";
 import { prerequisites } from "./dependencies.ts";
 
 /** The paths and globs that an item is known to touch: by its issue, by a step's result, and by its work so far. */
-function filesOf({ profile }: Pick<World, "profile">, item: Item): string[] {
+export const knownFiles = (item: Item): string[] => [...saidFiles(item), ...(item.tree?.change?.files ?? [])];
+
+function saidFiles(item: Item): string[] {
   const planned = Object.values(item.outputs).flatMap((output) => (output as { files?: unknown } | null)?.files ?? []);
-  const said = [...item.declared.files, ...planned.filter((file) => typeof file === "string")];
-  return said.length === 0 && profile.run.strict_files ? ["**"] : [...said, ...(item.tree?.change?.files ?? [])];
+  return [...item.declared.files, ...planned.filter((file) => typeof file === "string")];
 }
+
+const filesOf = ({ profile }: Pick<World, "profile">, item: Item): string[] =>
+  profile.run.strict_files && saidFiles(item).length === 0 ? ["**"] : knownFiles(item);
 
 /** Conservative: a glob stands for everything that starts as it does, and a path for all that is under it. */
 export function overlap(ours: string[], theirs: string[]): boolean {

@@ -74,7 +74,9 @@ function jobFor({ world: { state, profile }, item, step }: At, task: string, mod
   const sameMilestone = (worker: Worker): boolean =>
     state.items[worker.item ?? ""]?.issue.milestone === item.issue.milestone;
   const own = free.find((worker) => worker.item === item.id && worker.task === task);
-  const worker = own ?? (writes ? (free.find(({ name }) => item.spend[name]) ?? free.find(sameMilestone)) : undefined);
+  const knowsIt =
+    free.find(({ name }) => item.spend[name]) ?? free.find((worker) => item.declared.after.includes(worker.item ?? ""));
+  const worker = own ?? (writes ? (knowsIt ?? free.find(sameMilestone)) : undefined);
   return {
     item: item.id,
     step: step.name,

@@ -25,8 +25,9 @@ export const assignmentReducers: Reducers = {
         report: followUp ? known.report : null,
       };
       const progress = { since: at, prepared: false, parked: null, interrupted: false, nudges: {}, failedCalls: 0 };
-      state.assignments[id] = { ...job, ...progress, id, task, followUp };
       const item = get(state.items, job.item);
+      const continues = [item.id, ...item.declared.after].includes(known?.item ?? "");
+      state.assignments[id] = { ...job, ...progress, id, task, followUp, continues };
       item.holdsFiles ||= job.writes;
       if (item.located && task === scout) item.located.named = [];
       addMessage(state, job.worker, { brief: id });

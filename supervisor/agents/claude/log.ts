@@ -30,9 +30,16 @@ export type Entry = {
   said?: string;
 };
 
-/** Reads the whole log, so it is for the start of a worker only. */
+/** Reads the whole log, so it is for the start of a worker or of an item only. */
 export const entriesOf = (folder: string): Entry[] =>
   [...entriesFrom(workerFiles(folder).log, 0)].map(({ entry }) => entry);
+
+/** Whether anything has been said in the conversation that started last. */
+export function hasHistory(folder: string): boolean {
+  const entries = entriesOf(folder);
+  const started = entries.findLast(({ transcript, end }) => transcript && end === undefined);
+  return entries.some(({ transcript, end }) => end !== undefined && transcript === started?.transcript);
+}
 
 /** Flushes, so that not even a power cut leaves the index ahead of the log. */
 export const addEntries = (folder: string, entries: Entry[]): void =>

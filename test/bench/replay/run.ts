@@ -6,7 +6,8 @@ import { messageOf } from "../../../src/errors.ts";
 import { readText } from "../../../src/files.ts";
 import { gitIn, line } from "../../../src/git/git.ts";
 import { median } from "../support/measure.ts";
-import { lastCommits } from "./commits.ts";
+import { lastCommits, type PastCommit } from "./commits.ts";
+import { type Guess, guessFiles, rightFiles, summaryOfGuesses } from "./likely.ts";
 import { type Replayed, replay } from "./replay.ts";
 
 // npm runs a script in the package's folder.
@@ -17,6 +18,7 @@ program
   .argument("<path>", "a git repository, which is only read", typedPath)
   .option("--last <count>", "how many commits to replay", count, 10)
   .option("--profile <file>", "a profile whose [checks] and [jail] to use, in place of what `init` writes", typedPath)
+  .option("--likely", "only compare the likely files of each brief with those that the commit changed")
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
   .action(main);
 await program.parseAsync().catch((error: unknown) => {
@@ -25,10 +27,13 @@ await program.parseAsync().catch((error: unknown) => {
   process.exitCode = 2;
 });
 
-async function main(path: string, { last, profile }: { last: number; profile?: string }): Promise<void> {
+type Options = { last: number; profile?: string; likely?: boolean };
+
+async function main(path: string, { last, profile, likely }: Options): Promise<void> {
   const repository = await line(gitIn(path)(["rev-parse", "--path-format=absolute", "--git-common-dir"]));
   const commits = await lastCommits(path, last);
   if (commits.length === 0) throw new Error(`${path} has no commit to replay. The first is only a starting point.`);
+  if (likely) return compareFiles(repository, commits);
   const results: Replayed[] = [];
   for await (const result of replay(repository, commits, profile && readText(profile))) {
     const { commit, outcome, why, ms, checksMs } = result;
@@ -44,6 +49,18 @@ async function main(path: string, { last, profile }: { last: number; profile?: s
   }
   console.log(`\n${summary(results)}`);
   if (results.some(({ outcome }) => outcome === "refused")) process.exitCode = 1;
+}
+
+/** It starts no agent and runs no check. */
+async function compareFiles(repository: string, commits: PastCommit[]): Promise<void> {
+  const guesses: Guess[] = [];
+  for (const commit of commits) {
+    const guess = await guessFiles(gitIn(repository), commit);
+    const score = guess.named.length > 0 ? `${rightFiles(guess).length} of ${guess.named.length}` : "no list";
+    console.log(commit.sha.slice(0, 8), score.padEnd(8), shortened(oneLine(commit.issue.title), 70));
+    guesses.push(guess);
+  }
+  console.log(`\n${summaryOfGuesses(guesses)}`);
 }
 
 function summary(results: Replayed[]): string {

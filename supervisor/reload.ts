@@ -36,7 +36,7 @@ export async function reloaded(old: Project): Promise<{ project: Project; proble
 
 async function proved(old: Project, profile: Profile): Promise<Project> {
   const changed = (part: (of: Profile) => unknown): boolean => !isDeepStrictEqual(part(profile), part(old.profile));
-  if (changed(({ roles, providers, steps }) => [roles, providers, steps]))
+  if (changed(({ roles, providers, steps, run }) => [roles, providers, steps, run.escalate]))
     await checkModels({ paths: old.paths, profile });
   const moved = changed(({ project, run }) => [run.land, project.remote, project.base, project.allow_default_branch]);
   const project = moved ? await openProject(old.paths, profile) : { ...old, profile };

@@ -163,6 +163,21 @@ export const detail = item.extend({
 
 const shares = z.array(usage.extend({ name: text }));
 
+const share = z.number().nullable();
+/** Spend against what it gave. A share is from 0 to 1, and null if there is nothing to divide by. */
+const returns = z.array(
+  usage.extend({
+    name: text,
+    /** How many issues it was spent on, and how many of them it landed. */
+    issues: z.number(),
+    landed: z.number(),
+    /** All of the spend, on failed and abandoned work too, for each of those that landed. */
+    usdPerLanded: z.number().nullable(),
+    firstAttemptShare: share,
+    cacheShare: share,
+  }),
+);
+
 export const spend = z.object({
   todayUsd: z.number(),
   capUsd: z.number(),
@@ -171,7 +186,8 @@ export const spend = z.object({
   byItem: shares,
   byWorker: shares,
   byRole: shares,
-  byModel: shares,
+  byModel: returns,
+  byStep: returns,
 });
 
 export const cleaned = z.object({

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { Option } from "commander";
 import { type Client, clientFor } from "../api/client.ts";
 import type { Sentence } from "../api/shapes.ts";
 import { lastLook, recordLook } from "../records/looks.ts";
@@ -7,7 +8,7 @@ import { detailBlocks } from "../views/sections/items.ts";
 import { blocksText, itemText } from "./blocks.ts";
 import { aNumber, type Json, jsonFlag, printJson, show } from "./options.ts";
 import type { Commands } from "./program.ts";
-import { flowText, logText, nextText, sentenceText, spendText } from "./reports.ts";
+import { flowText, logText, nextText, returnsText, sentenceText, spendText } from "./reports.ts";
 import { statusText } from "./status.ts";
 import { print, sections } from "./table.ts";
 
@@ -111,8 +112,13 @@ export const readingCommands: Commands = (program, { paths, call, view }) => {
   program
     .command("spend")
     .description("show cost and tokens by day, item, worker, role and model")
+    .addOption(
+      new Option("--by <what>", "show the cost per landed issue of each model or step").choices(["model", "step"]),
+    )
     .option(...jsonFlag)
-    .action(async (options: Json) => show(await call("spend", {}), options, spendText));
+    .action(async ({ by, ...options }: Json & { by?: "model" | "step" }) =>
+      show(await call("spend", {}), options, (spend) => (by ? returnsText(spend, by) : spendText(spend))),
+    );
 };
 
 /** Says each sentence once, for ever, across restarts of the supervisor. */

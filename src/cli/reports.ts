@@ -1,6 +1,7 @@
 import type { Output } from "../api/commands.ts";
 import type { Sentence, Spend, Usage } from "../api/shapes.ts";
 import { cacheHits, clock, dollars, plural, shortened, tokens } from "../api/text.ts";
+import { costText } from "../core/usage.ts";
 import { sections, table } from "./table.ts";
 
 export const sentenceText = ({ at, item, text }: Sentence): string => `${clock(at)} ${item ? `#${item} ` : ""}${text}`;
@@ -11,6 +12,23 @@ export function logText(sentences: Sentence[]): string {
     sections(...[...days].map(([day, said]) => `${day}\n${said.map(sentenceText).join("\n")}`)) ||
     "Nothing has happened yet."
   );
+}
+
+/** What each model or step has cost for each issue that it landed. */
+export function returnsText(spend: Spend, by: "model" | "step"): string {
+  const percent = (share: number | null): string => (share === null ? "-" : `${Math.round(100 * share)}%`);
+  const rows = (by === "model" ? spend.byModel : spend.byStep).map((row) => [
+    row.name,
+    costText(row),
+    String(row.issues),
+    String(row.landed),
+    row.usdPerLanded === null ? "-" : costText({ ...row, costUsd: row.usdPerLanded }),
+    percent(row.firstAttemptShare),
+    percent(row.cacheShare),
+  ]);
+  if (rows.length === 0) return "No model has been called yet.";
+  const head = [by.toUpperCase(), "COST", "ISSUES", "LANDED", "PER LANDED", "FIRST ATTEMPT", "CACHE"];
+  return sections(table([head, ...rows]), "The cost per landed issue includes failed, abandoned and unfinished work.");
 }
 
 export function spendText({ todayUsd, capUsd, total, byDay, byItem, byWorker, byRole, byModel }: Spend): string {

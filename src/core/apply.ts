@@ -17,6 +17,7 @@ import type { State } from "./state.ts";
 import { timerReducers } from "./timers/state.ts";
 import { trainReducers } from "./train/state.ts";
 import { assignmentReducers } from "./workers/assignments.ts";
+import { escalationReducers } from "./workers/escalation.ts";
 import { outageReducers } from "./workers/outages.ts";
 import { workerReducers } from "./workers/state.ts";
 
@@ -130,6 +131,7 @@ const coreReducers = [
   byHandReducers,
   lostReducers,
   assignmentReducers,
+  escalationReducers,
   workerReducers,
   outageReducers,
   clockReducers,

@@ -15,7 +15,10 @@ const note = noteSchema.optional();
 
 /** What the archive holds of an issue that is opened again. */
 const earlier = z.object({
-  spend: z.record(text, z.object({ role: text, model: text, usage: usageSchema })),
+  spend: z.record(
+    text,
+    z.object({ role: text, model: text, usage: usageSchema, steps: z.record(text, usageSchema).optional() }),
+  ),
   residue: textOrNull,
   milestone: textOrNull,
   landed: flag,
@@ -68,6 +71,8 @@ export const coreEvents = {
   "item.stopped": { item, reason, note, by: z.literal("person").optional(), external: optionalTrue },
   /** `by` is an assistant's role. Without it, a person did this. */
   "item.retried": { item, step: optionalText, note, by: optionalText },
+  /** The model `to` takes a writer's task over, with fresh attempts. */
+  "item.escalated": { item, task: text, from: text, to: text, reason },
   "item.flagged": { item, reason },
   "item.overspent": { item, reason },
   "item.picked": { item, through: optionalText },

@@ -8,7 +8,7 @@ import type { World } from "./world.ts";
 
 // What evidence was judged on, beside the change itself.
 
-const digest = (value: unknown): string => hash("sha256", JSON.stringify(value)).slice(0, 12);
+export const digest = (value: unknown): string => hash("sha256", JSON.stringify(value)).slice(0, 12);
 
 export const issueTextOf = ({ issue: { title, body }, amended }: Item): IssueText => ({
   title,

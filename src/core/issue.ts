@@ -10,6 +10,8 @@ export const issueSchema = z.object({
   milestone: textOrNull,
   after: texts,
   files: texts,
+  /** The model that it asks to start on. */
+  model: text.optional(),
 });
 
 export type Issue = z.infer<typeof issueSchema>;

@@ -42,6 +42,14 @@ export interface Item {
   reason: string | null;
   /** Retries used, by counter. */
   retries: Record<string, number>;
+  /** Identifies the red check that last sent it back, if one did. */
+  lastRed?: string;
+  /** Its first attempt did not land: it was sent back or escalated. */
+  reworked?: true;
+  /** The models that have written for it, the latest last. */
+  writers: string[];
+  /** The models that it has left for a stronger one. A retry does not go back to them. */
+  escalatedFrom: string[];
   /** An assistant has retried it since a person last did. */
   retriedByAssistant?: boolean;
   tree: Tree | null;

@@ -52,7 +52,8 @@ export const lasting = (ms: number): string =>
 /** What counts against the limit of tokens an hour: all but cache reads, as providers count. */
 export const countedTokens = ({ input, output, cacheWrite }: Usage): number => input + output + cacheWrite;
 
-export type Spent = { role: string; model: string; usage: Usage };
+/** An item's spend is also split by its `steps`. */
+export type Spent = { role: string; model: string; usage: Usage; steps?: Record<string, Usage> };
 
 /** The local time of an instant, as `23:05:09`. */
 export const timeOf = (at: number): string => new Date(at).toTimeString().slice(0, 8);

@@ -40,6 +40,8 @@ export type Assignment = Omit<Job, "seat"> & {
   interrupted: boolean;
   /** How many of its model calls have failed since the last that worked, outages aside. */
   failedCalls: number;
+  /** The command that its worker last ran, if that failed, and how often in a row it has failed in the same way. */
+  repeats?: { command: string; key: string; count: number };
   /** How often the watchdog has done each thing about it. */
   nudges: Partial<Record<Nudge, number>>;
 };
@@ -107,6 +109,8 @@ export type Worker = {
   /** The item and task of its latest assignment. A worker with no item is an assistant, and is named for its role. */
   item: string | null;
   task: string;
+  /** The step of that assignment, which its spend is put down to. */
+  step?: string;
   writes: boolean;
   /** `id` is the intent that opened it, and tags its pane. */
   window: { id: string; pane: string | null; pid: number | null; ready: boolean } | null;

@@ -5,6 +5,8 @@ import type { Sentence } from "../api/shapes.ts";
 import { earlierOf, mayBeArchived } from "../core/archive/state.ts";
 import type { Event } from "../core/events.ts";
 import type { Item } from "../core/item.ts";
+import type { Account } from "../core/items/account.ts";
+import { accountOf } from "../core/items/account.ts";
 import { isAnotherIssue } from "../core/items/replaced.ts";
 import { get } from "../core/lookup.ts";
 import type { State } from "../core/state.ts";
@@ -30,10 +32,10 @@ export function archivedItem(source: Source, id: string): Item | undefined {
 export const archivedItems = (source: Source, landedSince = 0): Item[] =>
   select<Item>(source, "item FROM items WHERE landed >= ?", landedSince).filter(({ id }) => !source.state.items[id]);
 
-export function archivedSpend(source: Source): { items: Books; days: Books } {
-  const items = select<Books[number]>(source, "json_array(id, json(spend)) FROM items");
+export function archivedSpend(source: Source): { items: Account[]; days: Books } {
+  const items = select<Account>(source, "json_set(account, '$.id', id) FROM items");
   const days = select<Books[number]>(source, "json_array(day, json(spend)) FROM days");
-  return { items: items.filter(([id]) => !source.state.items[id]), days };
+  return { items: items.filter(({ id }) => !source.state.items[id]), days };
 }
 
 /** An item's sentences: those in the archive, and the recent ones that came after. */
@@ -111,7 +113,7 @@ const isCurrent = (database: DatabaseSync, state: State): boolean =>
 
 function empty(database: DatabaseSync): void {
   database.exec(`DROP TABLE IF EXISTS items; DROP TABLE IF EXISTS days;
-    CREATE TABLE items (id TEXT PRIMARY KEY, landed INTEGER, spend TEXT, item TEXT, log TEXT);
+    CREATE TABLE items (id TEXT PRIMARY KEY, landed INTEGER, account TEXT, item TEXT, log TEXT);
     CREATE TABLE days (day TEXT, spend TEXT)`);
 }
 
@@ -129,7 +131,7 @@ function store(database: DatabaseSync, state: State, { items, days }: Event<"arc
   for (const id of items) {
     const item = get(state.items, id);
     const log = joined(JSON.parse(String(oldLog.get(id)?.log ?? "[]")) as Sentence[], logs.get(id) ?? []);
-    putItem.run(id, item.landed?.at ?? 0, ...[item.spend, item, log].map((part) => JSON.stringify(part)));
+    putItem.run(id, item.landed?.at ?? 0, ...[accountOf(item), item, log].map((part) => JSON.stringify(part)));
   }
   const putDay = database.prepare("INSERT INTO days VALUES (?, ?)");
   for (const day of days) putDay.run(day, JSON.stringify(state.days[day] ?? {}));

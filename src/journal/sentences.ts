@@ -64,6 +64,8 @@ function say(event: Event, state: State): Said {
       return [event.item, `went ${event.spends ? "back " : ""}to ${event.step}`];
     case "item.stopped":
       return [event.item, `stopped: ${event.reason}`];
+    case "item.escalated":
+      return [event.item, `escalated from ${event.from} to ${event.to}: ${event.reason}`];
     case "item.flagged":
     case "item.overspent":
       return [event.item, `flagged: ${event.reason}`];

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { parse, TomlError } from "smol-toml";
 import * as z from "zod";
+import { splitLevel, withLevel } from "../core/workers/named-model.ts";
 import { Mistake, messageOf } from "../errors.ts";
 import { readText } from "../files.ts";
 import { limits } from "../limits.ts";
@@ -35,6 +36,7 @@ export function loadProfile(file: string): Profile {
     root,
     steps,
     roles,
+    run: { ...written.run, escalate: modelsIn(file, "run.escalate", written.run.escalate, written.tiers) },
     project: {
       ...written.project,
       name: written.project.name ?? basename(root),
@@ -69,7 +71,7 @@ function modelsIn(file: string, key: string, entries: string[], tiers: Profile["
   const models = entries.map((entry, index) => {
     const tier = /^(big|small)$/i.test(entry) && (entry.toLowerCase() as keyof typeof tiers);
     const found = tier ? tiers[tier] : model.safeParse(entry).data;
-    if (found) return found;
+    if (found) return withLevel(...splitLevel(found));
     const problem = tier
       ? `tiers.${tier} is not set`
       : `expected "<provider>/<model>", "big" or "small", but found "${entry}"`;

@@ -199,6 +199,9 @@ const run = table({
     .describe("Starts an item on its one open prerequisite, once that has passed its checks."),
   strict_files: z.boolean().default(false).describe("An item that names no files takes the whole repository."),
   retries: count.default(2).describe("How often red checks and NOT_READY, together, send an item back."),
+  escalate: texts.describe(
+    "Models or tiers that take over an item, in order, when its coder has used its attempts or its allowance.",
+  ),
   auto_land: z.boolean().default(false).describe("Lands proven work without asking."),
   land: z.enum(["push", "pull-request", "candidate"]).default("push").describe("How work reaches the base."),
   ci: z.boolean().default(true).describe("Whether the project has CI. If so, a pull request with no checks waits."),
@@ -283,7 +286,7 @@ export const profileSchema = table({
   roles: z
     .record(name, z.array(text).min(1, "expected at least one model"))
     .describe(
-      "Each role's models, in the order tried: `<provider>/<model>`, or a tier. A `shadow` reviews beside the reviewer, and binds nothing. A `manager` is optional.",
+      "Each role's models, in the order tried: `<provider>/<model>`, perhaps with a thinking level such as `:high`, or a tier. A `shadow` reviews beside the reviewer, and binds nothing. A `manager` is optional.",
     ),
   tiers: table({
     big: model.optional().describe("The model that `big` stands for."),

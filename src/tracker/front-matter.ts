@@ -17,6 +17,7 @@ const schema = z.object({
   draft: flag,
   closed: flag,
   milestone: text,
+  model: text,
   labels: list,
   after: list,
   files: list,

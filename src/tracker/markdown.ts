@@ -52,6 +52,7 @@ export function parseIssue(id: string, text: string): LocalIssue {
     open,
     labels: labels.map((label) => label.toLowerCase()),
     milestone: milestone || null,
+    ...(head.model && { model: head.model }),
     after: idsIn(after, open),
     files: files.flatMap((entry) => entry.split(/;| (?=\*)|(?<=\.\w{1,8}|[*/]) /).flatMap((glob) => glob.trim() || [])),
   };

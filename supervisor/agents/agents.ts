@@ -15,6 +15,7 @@ export const agentFor = (model: string): Agent => (providerOf(model) === claudeC
 export const modelsOf = ({ profile }: Setting): string[] => [
   ...new Set([
     ...profile.steps.flatMap(({ models = [] }) => models),
+    ...profile.run.escalate,
     ...(profile.tiers.small ? [profile.tiers.small] : []),
     ...[...profile.steps.filter(isAgentStep), { role: shadow }, ...assistants].flatMap(
       ({ role }) => profile.roles[role] ?? [],

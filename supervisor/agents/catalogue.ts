@@ -13,7 +13,16 @@ function folder(): string {
 export const listedProviders = (): string[] =>
   readdirSync(folder()).flatMap((file) => (/^\w.*\.json$/.test(file) ? [basename(file, ".json")] : []));
 
-export const listedModels = (provider: string): Listing[] =>
-  Object.values(readJson<Record<string, Record<string, Listing>>>(join(folder(), `${provider}.json`)) ?? {})
+/** What Pi needs in order to ask a model for a thinking level. */
+type Thinking = { thinkingLevelMap?: unknown; compat?: unknown };
+
+export const listedModels = (provider: string): (Listing & { thinking: Thinking })[] =>
+  Object.values(readJson<Record<string, Record<string, Listing & Thinking>>>(join(folder(), `${provider}.json`)) ?? {})
     .flatMap((models) => Object.values(models))
-    .map(({ id, name, cost, contextWindow }) => ({ id, name, cost, contextWindow }));
+    .map(({ id, name, cost, contextWindow, thinkingLevelMap, compat }) => ({
+      id,
+      name,
+      cost,
+      contextWindow,
+      thinking: { thinkingLevelMap, compat },
+    }));

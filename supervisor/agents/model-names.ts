@@ -1,4 +1,5 @@
 import { providerOf } from "../../src/core/lookup.ts";
+import { splitLevel } from "../../src/core/workers/named-model.ts";
 import { distance } from "../../src/profile/parse.ts";
 import type { Profile } from "../../src/profile/schema.ts";
 import { declaredModels, findModel, type Listing, plainId, priceOf } from "../../src/workers/prices.ts";
@@ -18,8 +19,8 @@ export function lookUp(profile: Profile, model: string): Lookup {
   const written = model.slice(provider.length + 1);
   const settings = profile.providers[provider];
   const isClaude = provider === claudeCode;
-  const id = isClaude ? written : written.replace(/:(off|minimal|low|medium|high|xhigh|max)$/, "");
   const declared = declaredModels(settings);
+  const [id] = declared.some((one) => one.id === written) ? [written] : splitLevel(written);
   const listed = listedModels(isClaude ? "anthropic" : provider.toLowerCase());
   const models = [...declared, ...listed];
 

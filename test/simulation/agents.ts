@@ -140,6 +140,14 @@ function reply(sim, agent) {
   }
   if (sim.strikes("ask")) return callTool(sim, agent, "ask", { question: "Which?", options: ["this", "that"] });
   if (sim.strikes("hungTool")) return write(sim, agent, { kind: "tool", name: "bash", detail: "sleep" });
+  if (sim.strikes("sameCommand")) {
+    const call = [
+      { kind: "tool", name: "bash", detail: "make" },
+      { kind: "result", name: "bash", error: "no" },
+    ];
+    for (let calls = sim.upTo(8); calls > 0; calls--) write(sim, agent, ...call);
+    return callModel(sim, agent);
+  }
   const fails = sim.strikes("failingTool");
   if (fails || sim.chance(0.2)) {
     for (let calls = sim.upTo(3); calls > 0; calls--)

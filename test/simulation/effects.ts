@@ -125,7 +125,7 @@ function check(sim, { sha, approved, whole }, item) {
     exact,
     holds: held.get(patch) ? [{ file: "a.js", why: "it is guarded", lines: [] }] : [],
     rungs: [{ name: "tests", result: red ? "red" : "green", ms: 1, log: null, note: null }],
-    failure: red ? "a test fails" : null,
+    failure: red ? `a test of ${sim.strikes("sameRed") ? "old" : patch} fails` : null,
     baseRed,
   };
 }

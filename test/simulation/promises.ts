@@ -91,6 +91,15 @@ export function afterEvent({ state, profile, truth }, event, before) {
   const quick = effects.filter(({ kind, whole }) => kind === "check" && !whole);
   assert(Math.max(suites.length, quick.length) <= profile.checks.slots, "too many checks run");
   assert(!(before.paused && event.type === "assignment.opened"), "work starts during a pause");
+  if (event.type === "assignment.opened" && event.job.writes) {
+    const { item, model } = event.job;
+    const { escalatedFrom } = state.items[item];
+    assert(!escalatedFrom.includes(model), `#${item} goes back to ${model}, which it had left`);
+    assert(
+      escalatedFrom.length > 0 || !profile.run.escalate.includes(model),
+      `${model} is paid before #${item} failed`,
+    );
+  }
   if (event.type === "assignment.opened" || event.type === "assignment.resumed") keepApart(state, profile);
   for (const item of Object.values(state.items)) {
     if (item.status === "closed" && !item.issue.open) truth.settled.add(item.id);

@@ -50,6 +50,8 @@ const faults = {
   reusedNumber: 0.5,
   baseSetBack: 0.3,
   absentIssue: 0.3,
+  sameRed: 0.8,
+  sameCommand: 0.2,
 };
 
 const back = { on_fail: "code", retries: "shared" };
@@ -102,6 +104,7 @@ export const scenarios = fc.record({
   shadow: fc.boolean(),
   fallback: fc.boolean(),
   tiers: fc.boolean(),
+  escalate: fc.constantFrom([], ["far/strong"], ["far/strong", "near/strongest"]),
   maxWorkers: fc.constantFrom(9, 1, 2),
   dailyUsd: fc.constantFrom(25, 3),
   tokensPerHour: fc.constantFrom(1e9, 15_000),
@@ -150,6 +153,7 @@ export const pointed = [
       issues: [{ minute: 0 }, { minute: 1, after: ["1"] }, { minute: 2, after: ["1"] }],
     })),
   ].map((own) => ({ features: ["ci"], checks: { on: "ci", slots: 3, test_only: "some" }, ...own })),
+  { faults: ["red", "sameRed", "sameCommand", "spending", "crash"], escalate: ["far/strong", "near/strongest"] },
 ].map((own) => ({ ...everythingFailsOnce[0], features: [], flow: "lean", ...own }));
 
 export function profileFor(scenario, parts) {
@@ -170,7 +174,7 @@ export function profileFor(scenario, parts) {
     roles: Object.fromEntries(roles.map((role) => [role, models])),
     tiers: tiers ? { big: "far/big", small: "near/free" } : {},
     providers: { far: { max_workers: maxWorkers } },
-    run: { coders, auto_land: autoLand, land, ...fleet },
+    run: { coders, auto_land: autoLand, land, escalate: scenario.escalate, ...fleet },
     checks: { test: "true", slots: 1, ...scenario.checks },
     gate: { on: "idle" },
     budget: { worker_usd: 2, daily_usd: dailyUsd, tokens_per_hour: tokensPerHour, unpriced_turns: 8, item_usd: 4 },

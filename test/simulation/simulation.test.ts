@@ -35,6 +35,7 @@ test("the promises hold through random histories, and every item ends", { timeou
   const events = [
     "assignment.parked",
     "assignment.handed-over",
+    "item.escalated",
     "message.undelivered",
     "merge.filed",
     "evidence.voided",

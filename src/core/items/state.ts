@@ -9,6 +9,7 @@ import { addEntry, notify, removeEntry } from "../queue/state.ts";
 import type { Reducers } from "../reducers.ts";
 import type { State } from "../state.ts";
 import { dropAssignment } from "../workers/assignments.ts";
+import { redKey } from "../workers/progress.ts";
 import { setAside } from "./replaced.ts";
 import { type Status, transition } from "./transitions.ts";
 
@@ -55,7 +56,11 @@ export const itemReducers: Reducers = {
       if (note?.kind === "conflict") item.used = {};
       item.told.push(...(note?.tells ?? []));
       Object.assign(item.outputs, outputs);
-      if (spends) item.retries[spends] = (item.retries[spends] ?? 0) + 1;
+      if (!spends) return;
+      item.retries[spends] = (item.retries[spends] ?? 0) + 1;
+      item.lastRed = redKey(item, note);
+      // A conflict, or a reviewer that gave no verdict, is no fault of the work.
+      if (note && note.kind !== "conflict") item.reworked = true;
     },
 
     "item.stopped"(state, { item: id, reason, note, by, external }, at) {
@@ -63,6 +68,7 @@ export const itemReducers: Reducers = {
       enter(state, item, "stopped", at);
       item.reason = reason;
       item.note = note ?? item.note;
+      if (note && note.kind !== "conflict") item.reworked = true;
       if (by === "person") return notify(state, { kind: "stop", item: id, text: reason }, at);
       const text = `${reason}\n\n\`pipeline retry ${id}\` carries on${item.step ? ` at ${item.step}` : ""}.`;
       const choices: Choice[] = [
@@ -76,7 +82,7 @@ export const itemReducers: Reducers = {
       const item = get(state.items, id);
       if (item.status === "closed") return reopen(state, item, item.issue, at);
       item.step = step ?? item.step;
-      if (note) item.voided = item.verdicts.length;
+      if (note) Object.assign(item, { voided: item.verdicts.length, reworked: true });
       if (item.through?.passed) item.through = null;
       item.note = note ?? item.note;
       item.retries = {};
@@ -192,6 +198,8 @@ const newItem = (issue: Issue, at: number): Item => ({
   note: null,
   reason: null,
   retries: {},
+  writers: [],
+  escalatedFrom: [],
   tree: null,
   treeName: `item-${issue.id}`,
   published: null,

@@ -4,6 +4,7 @@ import { filesTaken } from "../items/files.ts";
 import { assignmentsOf, providerOf, underWay, workerState } from "../lookup.ts";
 import type { State } from "../state.ts";
 import type { Job, Worker } from "../worker.ts";
+import { escalateAtCap } from "../workers/escalation.ts";
 import type { Obstacle } from "../workers/models.ts";
 import { modelFor } from "../workers/models.ts";
 import { type At, type Decision, raise, start } from "../world.ts";
@@ -25,6 +26,8 @@ export function assignTask(at: At, task: string): Decision {
   if (waits) return waits;
   if (assignment) return crowded(at, assignment.model) ?? [{ type: "assignment.resumed", assignment: assignment.id }];
 
+  const escalation = step.writes && escalateAtCap(world, item, task);
+  if (escalation) return escalation;
   const { model, reasons } = modelFor(world, item, step.role, task);
   if (!model) return noModel(at, task, reasons);
   return crowded(at, model) ?? [{ type: "assignment.opened", job: jobFor(at, task, model) }];

@@ -2,6 +2,8 @@ import type { Choice, EntryKind } from "../entry.ts";
 import type { Event } from "../events.ts";
 import type { Note } from "../issue.ts";
 import { itemBranch } from "../lookup.ts";
+import { escalate } from "../workers/escalation.ts";
+import { isSameRed } from "../workers/progress.ts";
 import { type At, raise, type World } from "../world.ts";
 
 export const paused = "paused; `pipeline resume` carries on";
@@ -46,12 +48,17 @@ export function fail(at: At, what: string, note: Note): Event[] {
 
 type Retry = { step: string; counter: string; most: number; what: string; note?: Note };
 
-/** Goes round a loop once more, if its counter allows. */
-export function retry(at: At, { step, counter, most, what, note }: Retry): Event[] {
-  const used = at.item.retries[counter] ?? 0;
-  if (used < most) return [{ type: "item.moved", item: at.item.id, step, note, spends: counter }];
-  const reason = `${what}, after ${used + 1} ${used ? "attempts" : "attempt"}`;
-  return [{ type: "item.stopped", item: at.item.id, reason: note ? `${reason}\n\n${note.text}` : reason, note }];
+/** Goes round a loop once more, if its counter allows and the last round got somewhere. Else it escalates, or stops. */
+export function retry({ world, item }: At, { step, counter, most, what, note }: Retry): Event[] {
+  const used = item.retries[counter] ?? 0;
+  const goBack: Event = { type: "item.moved", item: item.id, step, note, spends: counter };
+  const isStuck = used > 0 && isSameRed(item, note);
+  if (used < most && !isStuck) return [goBack];
+  const reason = `${what}${used < most ? " with no progress" : ""}, after ${used + 1} ${used ? "attempts" : "attempt"}`;
+  const writes = world.profile.steps.some(({ name, writes }) => name === step && writes);
+  const escalation = writes && escalate(world, item, step, reason);
+  if (escalation) return [goBack, ...escalation];
+  return [{ type: "item.stopped", item: item.id, reason: note ? `${reason}\n\n${note.text}` : reason, note }];
 }
 
 type Approval = { kind: EntryKind; grants: string; text: string; yes: string };

@@ -20,6 +20,7 @@ export const assignmentReducers: Reducers = {
         assignment: id,
         item: job.item,
         task,
+        step: job.step,
         error: null,
         failing: null,
         report: followUp ? known.report : null,
@@ -29,6 +30,7 @@ export const assignmentReducers: Reducers = {
       const continues = [item.id, ...item.declared.after].includes(known?.item ?? "");
       state.assignments[id] = { ...job, ...progress, id, task, followUp, continues };
       item.holdsFiles ||= job.writes;
+      if (job.writes) item.writers = [...item.writers.filter((model) => model !== job.model), job.model];
       if (item.located && task === scout) item.located.named = [];
       addMessage(state, job.worker, { brief: id });
     },

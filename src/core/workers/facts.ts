@@ -2,6 +2,7 @@ import { messagesTo } from "../lookup.ts";
 import type { State } from "../state.ts";
 import { addUsage, countedTokens, noUsage, type Spent, type Usage } from "../usage.ts";
 import type { Assignment, Fact, Worker } from "../worker.ts";
+import { countRepeats } from "./progress.ts";
 
 /** How many of a worker's latest tool calls are kept, for a person and for a worker that takes over. */
 const keptCalls = 12;
@@ -40,7 +41,7 @@ export function learn(state: State, worker: Worker, fact: Fact): void {
       return;
     }
     case "result":
-      return noteResult(worker, fact);
+      return noteResult(worker, assignment, fact);
     case "barred":
       if (assignment) assignment.interrupted = true;
       return;
@@ -57,9 +58,14 @@ export function learn(state: State, worker: Worker, fact: Fact): void {
   }
 }
 
-function noteResult(worker: Worker, { name, error }: Extract<Fact, { kind: "result" }>): void {
+function noteResult(
+  worker: Worker,
+  assignment: Assignment | undefined,
+  { name, error }: Extract<Fact, { kind: "result" }>,
+): void {
   const call = worker.tools.findIndex((tool) => tool.name === name);
-  worker.tools.splice(Math.max(call, 0), 1);
+  const [tool] = worker.tools.splice(Math.max(call, 0), 1);
+  if (assignment) countRepeats(assignment, name, tool?.detail ?? "", error);
   const { count = 0, steered = false } = worker.failing?.name === name ? worker.failing : {};
   worker.failing = error === null ? null : { name, error, count: count + 1, steered };
 }
@@ -75,9 +81,10 @@ function beginTurn(worker: Worker, assignment: Assignment | undefined, { byPerso
 
 function charge(state: State, worker: Worker, day: string, usage: Usage): void {
   const { role, model } = worker;
-  const add = (totals: Record<string, Spent>, key: string): void => {
+  const add = (totals: Record<string, Spent>, key: string): Spent => {
     totals[key] ??= { role, model, usage: noUsage() };
     addUsage(totals[key].usage, usage);
+    return totals[key];
   };
   addUsage(worker.usage, usage);
   // What is added to a turn that was already counted is no measure of the context.
@@ -87,7 +94,9 @@ function charge(state: State, worker: Worker, day: string, usage: Usage): void {
   add(state.days[day], `${role} ${model}`);
   const item = state.items[worker.item ?? ""];
   if (item) {
-    add(item.spend, worker.name);
+    const spent = add(item.spend, worker.name);
+    const { step = role } = worker;
+    spent.steps = { ...spent.steps, [step]: addUsage(spent.steps?.[step] ?? noUsage(), usage) };
     const { usd = 0, unpriced = 0 } = item.used[`${worker.task} ${model}`] ?? {};
     item.used[`${worker.task} ${model}`] = { usd: usd + usage.usd, unpriced: unpriced + usage.unpriced };
   }

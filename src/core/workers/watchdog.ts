@@ -6,10 +6,12 @@ import { shadow } from "../steps/assign.ts";
 import { lasting } from "../usage.ts";
 import type { Assignment, Worker } from "../worker.ts";
 import { assistantsOf, close, firstOf, type Rule, raise, start, type World } from "../world.ts";
+import { escalate } from "./escalation.ts";
 import { afterError, contextFilled, fallBack } from "./model-errors.ts";
 import { usableModels } from "./models.ts";
 import { end, handOver, nudge } from "./nudges.ts";
 import { awaitsProvider } from "./outages.ts";
+import { repeatedCommand } from "./progress.ts";
 import { scout } from "./tiers.ts";
 
 const mostRestarts = 2;
@@ -73,9 +75,19 @@ function watchAssignment(world: World, assignment: Assignment, worker: Worker): 
   if (worker.unreachable) return unreachable(assignment);
   if (worker.exit) return dead(world, assignment, worker);
   if (!assignment.prepared) return [];
+  const repeated = assignment.writes && repeatedCommand(assignment);
+  if (repeated) return goesNowhere(world, assignment, repeated);
   if (worker.busy) return busy(world, assignment, worker);
   const handover = fallBack(world, assignment);
   return handover.length === 0 && workerState(state, worker) === "idle" ? idle(world, assignment, worker) : handover;
+}
+
+/** Either way its worker is dismissed, which ends the turn. */
+function goesNowhere(world: World, assignment: Assignment, how: string): Event[] {
+  const item = get(world.state.items, assignment.item);
+  const escalation = escalate(world, item, assignment.task, `it ${how}`);
+  if (!escalation) return [{ type: "item.stopped", item: item.id, reason: `${assignment.worker} ${how}` }];
+  return [...handOver(assignment, how), ...escalation];
 }
 
 function busy(world: World, assignment: Assignment, worker: Worker): Event[] {

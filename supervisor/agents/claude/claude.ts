@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from "node:fs";
 import { basename } from "node:path";
+import { splitLevel } from "../../../src/core/workers/named-model.ts";
 import { Refusal } from "../../../src/errors.ts";
 import { readJson, writeWhole } from "../../../src/files.ts";
 import { findProgram } from "../../../src/jail/jail.ts";
@@ -28,7 +29,7 @@ export const claude: Agent = {
 
   program({ paths, profile }, { name, model, role }) {
     const folder = paths.worker(name);
-    const id = model.slice(provider.length + 1);
+    const [id, level] = splitLevel(model.slice(provider.length + 1));
     const env = makeHome(profile, folder);
     const { prices, pastes } = claudeFiles(folder);
     writeWhole(prices, JSON.stringify(pricesFor(profile.providers[provider], id)));
@@ -42,7 +43,10 @@ export const claude: Agent = {
     const resume = transcript && existsSync(transcript) ? ["--resume", basename(transcript, ".jsonl")] : [];
     const { system } = readJson<WorkerSetup>(workerFiles(folder).setup) as WorkerSetup;
     const flags = ["--mcp-config", JSON.stringify(tools), "--model", id, "--system-prompt", system];
-    return { argv: [installed(model), ...unattended, ...flags, ...resume], env, cwd: folder };
+    // Claude Code calls a thinking level its effort, and has none below `low`.
+    const effort = level && level !== "off" ? ["--effort", level === "minimal" ? "low" : level] : [];
+    const argv = [installed(model), ...unattended, ...flags, ...effort, ...resume];
+    return { argv, env: level === "off" ? { ...env, MAX_THINKING_TOKENS: "0" } : env, cwd: folder };
   },
 
   ring,

@@ -1,6 +1,8 @@
 import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { providerOf } from "../../../src/core/lookup.ts";
+import { splitLevel } from "../../../src/core/workers/named-model.ts";
 import { writeWhole } from "../../../src/files.ts";
 import { plainEnvironment } from "../../../src/jail/environment.ts";
 import { cacheFolder } from "../../../src/paths.ts";
@@ -22,13 +24,14 @@ const settings = {
 };
 
 /** Writes a Pi configuration of the worker's own, and returns its whole environment: one provider's key, and no other. */
-export function makeHome({ profile }: Setting, folder: string, provider: string): Record<string, string> {
+export function makeHome({ profile }: Setting, folder: string, model: string): Record<string, string> {
+  const provider = providerOf(model);
   const home = join(folder, "pi");
   const declared = profile.providers[provider];
   const { login, variables, settings: access } = accessFor(profile, provider);
   const providers =
     declared || access.baseUrl
-      ? { [provider]: { ...access, api: declared?.api, models: modelsFor(provider, declared), ...declared?.pi } }
+      ? { [provider]: { ...access, api: declared?.api, models: modelsFor(model, declared), ...declared?.pi } }
       : {};
 
   writeWhole(join(home, "settings.json"), JSON.stringify(settings));
@@ -66,10 +69,14 @@ function mcpServers({ mcp, root }: Profile, keyVariables: string[]): object {
 }
 
 /** A declared model replaces Pi's own entry, so what the profile leaves out is copied from that. */
-function modelsFor(provider: string, declared: Provider | undefined): Listing[] | undefined {
+function modelsFor(model: string, declared: Provider | undefined): Listing[] | undefined {
+  const provider = providerOf(model);
+  const [name, level] = splitLevel(model);
   const models = declaredModels(declared).map(({ id, cost, contextWindow }) => {
     const listed = findModel(listedModels(provider), id);
-    return { id, cost: cost ?? priceOf(listed), contextWindow: contextWindow ?? listed?.contextWindow };
+    // Pi ignores the level of a model that is not marked as one that thinks.
+    const thinking = level && name === `${provider}/${id}` && { reasoning: true, ...listed?.thinking };
+    return { id, cost: cost ?? priceOf(listed), contextWindow: contextWindow ?? listed?.contextWindow, ...thinking };
   });
   return models.length > 0 ? models : undefined;
 }

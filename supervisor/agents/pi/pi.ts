@@ -41,7 +41,7 @@ export const pi: Agent = {
     if (namedKey(setting.profile, provider) || declared?.base_url || process.env[usual as string] || hasLogin(provider))
       return;
     // Pi knows other sources of keys, such as a cloud's own credentials.
-    const env = makeHome(setting, join(setting.paths.state, "key-check"), provider);
+    const env = makeHome(setting, join(setting.paths.state, "key-check"), model);
     const [node, cli] = command();
     const { failed } = await execa(node, [cli, "auth", "check", "--no-refresh", "--provider", provider], {
       env,
@@ -58,7 +58,7 @@ export const pi: Agent = {
   program(setting, { name, model, item }) {
     const folder = setting.paths.worker(name);
     const { log } = workerFiles(folder);
-    const env = makeHome(setting, folder, providerOf(model));
+    const env = makeHome(setting, folder, model);
     // The log is created first, so that Pi writes to it from its very start.
     appendFileSync(log, "", { mode: 0o600 });
     const own = item ? ["bash", "read", "write", "edit", ...commandsFor("worker")] : commandsFor("assistant");

@@ -68,7 +68,11 @@ test.for([
 
 function piWith(provider, settings) {
   const folder = scratchFolder();
-  const env = makeHome({ profile: profileOf({ providers: settings && { [provider]: settings } }) }, folder, provider);
+  const env = makeHome(
+    { profile: profileOf({ providers: settings && { [provider]: settings } }) },
+    folder,
+    `${provider}/any`,
+  );
   return { env, ...JSON.parse(readFileSync(join(folder, "pi/models.json"), "utf8")).providers[provider] };
 }
 

@@ -4,7 +4,10 @@ import { listens } from "../src/api/socket.ts";
 import type { Commands, Context } from "../src/cli/program.ts";
 import { sentenceText } from "../src/cli/reports.ts";
 import { statusText } from "../src/cli/status.ts";
-import { print } from "../src/cli/table.ts";
+import { harmless } from "../src/api/text.ts";
+import { aCount, aNumber, type Json, jsonFlag, show } from "../src/cli/options.ts";
+import { print, sections } from "../src/cli/table.ts";
+import type { Options as TrialOptions } from "../supervisor/trial/trial.ts";
 import type { Asked } from "../src/mcp/roles.ts";
 import type { Paths } from "../src/paths.ts";
 import type { View } from "../src/views/model.ts";
@@ -12,6 +15,7 @@ import type { View } from "../src/views/model.ts";
 // The commands that need the supervisor's or the TUI's code. Each loads it only when called.
 
 const lifetime = () => import("../supervisor/lifetime.ts");
+const commaSeparated = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);
 const hasTerminal = (): boolean => process.stdin.isTTY && process.stdout.isTTY;
 
 export const setupCommands: Commands = (program, { paths, view }) => {
@@ -41,6 +45,26 @@ export const setupCommands: Commands = (program, { paths, view }) => {
     .action(async ({ live }: { live?: boolean }) =>
       (await import("../supervisor/doctor.ts")).doctor(paths(), print, live),
     );
+
+  program
+    .command("trial")
+    .description("try models on past commits, judged by those commits' tests, and suggest which to use")
+    .option("--last <count>", "how many commits that changed both source and tests", aCount, 10)
+    .option("--models <a,b>", "the models or tiers to try (default: roles.coder and run.escalate)", commaSeparated)
+    .option("--cap <usd>", "the most that the trial may cost (default: budget.daily_usd)", aNumber)
+    .option("--apply", "call the models; without it, only show the plan")
+    .option(...jsonFlag)
+    .action(async (options: TrialOptions & Json) => {
+      const [{ trial }, { rankingText }] = await Promise.all([
+        import("../supervisor/trial/trial.ts"),
+        import("../src/trial/ranking.ts"),
+      ]);
+      const say = options.json ? (line: string) => void process.stderr.write(`${harmless(line)}\n`) : print;
+      const dryRun = !options.apply && "This was a dry run, and no model was called. --apply starts the trial.";
+      show(await trial(paths(), options, say), options, (report) =>
+        sections((options.apply || report.sample > 0) && rankingText(report), dryRun),
+      );
+    });
 };
 
 export const runningCommands: Commands = (program, { paths, call, view }) => {

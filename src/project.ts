@@ -7,7 +7,16 @@ import type { Paths } from "./paths.ts";
 import type { Profile } from "./profile/schema.ts";
 
 /** What any work on a project's code needs. */
-export type Project = { paths: Paths; profile: Profile; mirror: Mirror; hooks: ProjectHooks[] };
+export type Project = {
+  paths: Paths;
+  profile: Profile;
+  mirror: Mirror;
+  hooks: ProjectHooks[];
+  /** More paths for the jail to hide. */
+  hidden?: string[];
+  /** Its profile is not the file's as written, so it is never read again. */
+  isFixed?: true;
+};
 
 /** How a feature takes part in making trees and judging changes. */
 export type ProjectHooks = {

@@ -15,6 +15,7 @@ import { checkModels } from "./agents/agents.ts";
 
 /** The project as its profile now describes it, proved as at a start. If that fails, it stays the same object. */
 export async function reloaded(old: Project): Promise<{ project: Project; problems: string[] }> {
+  if (old.isFixed) return { project: old, problems: [] };
   if (!existsSync(old.paths.profile))
     return {
       project: old,

@@ -12,6 +12,12 @@ const usual = [
   "**/testdata/**",
 ];
 
+export const isDoc = matcher([
+  "**/*.{md,mdx,rst,adoc,png,jpg,svg,gif}",
+  "{doc,docs}/**",
+  "**/{README,LICENSE,CHANGELOG,NOTICE,AUTHORS}{,.txt}",
+]);
+
 /** Whether a path is a test or belongs to one: by `checks.test_files`, or else by each language's convention. */
 export function isTestFile({ checks }: Pick<Profile, "checks">): (path: string) => boolean {
   const matches = matcher(checks.test_files.length > 0 ? checks.test_files : usual);

@@ -23,11 +23,6 @@ import { runTests } from "./tests/run.ts";
 export type OwnTests =
   { files: string[]; command: string; mayPass?: string } | { excuse: string; untested?: true; isInline?: true };
 
-const isDoc = matcher([
-  "**/*.{md,mdx,rst,adoc,png,jpg,svg,gif}",
-  "{doc,docs}/**",
-  "**/{README,LICENSE,CHANGELOG,NOTICE,AUTHORS}{,.txt}",
-]);
 const isManifest = matcher([
   "**/{package.json,*-lock.{json,yaml},*.lock,pyproject.toml,*requirements*.txt,Cargo.toml,go.mod,go.sum,Gemfile,pom.xml}",
   ".github/**",

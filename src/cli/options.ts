@@ -31,3 +31,8 @@ export async function textOf(argument: string): Promise<string> {
   }
   return new TextDecoder().decode(Buffer.concat(parts));
 }
+
+export function aCount(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Expected a whole number, such as 10.");
+  return Number(text);
+}

@@ -43,9 +43,9 @@ export function hostAccessOf(project: Project): HostAccess {
   return access;
 }
 
-function findHostAccess({ paths, profile, mirror }: Project): HostAccess {
+function findHostAccess({ paths, profile, mirror, hidden: more = [] }: Project): HostAccess {
   const home = realPath(homedir());
-  const own = [paths.state, mirror.remote.checkout ?? profile.root, ...privatePaths(mirror)]
+  const own = [paths.state, mirror.remote.checkout ?? profile.root, ...privatePaths(mirror), ...more]
     .filter((path) => isAbsolute(path))
     .map((path) => realPath(path));
   const tmux = ["/tmp", process.env.TMUX_TMPDIR || "/tmp"].map((folder) => join(folder, `tmux-${process.getuid?.()}`));

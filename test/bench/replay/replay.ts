@@ -9,7 +9,7 @@ import { quote } from "../../../src/jail/run.ts";
 import { newFolder, removeFolder, setUpProject } from "../../support/sample.ts";
 import { bash, coding, done } from "../../support/scripts.ts";
 import { timed, until } from "../support/measure.ts";
-import { type PastCommit, writePatch } from "./commits.ts";
+import type { PastCommit } from "../../../src/trial/commits.ts";
 
 /** `ms` runs from filing to landing, and `checksMs` is the part of it that the project's own check commands took. */
 export type Replayed = {
@@ -63,13 +63,17 @@ export async function* replay(repository: string, commits: PastCommit[], profile
   const bareMs = await bareTestTime(project, checks);
   await project.pipeline("up");
   for (const commit of commits) {
-    await writePatch(gitIn(repository), commit, patch);
+    await writePatch(repository, commit, patch);
     const result = await work(project, commit);
     const differences = catchUp(project, commit);
     const altered = result.ms && differences && { outcome: "refused", why: `it landed, but not whole: ${differences}` };
     yield { commit, bareMs, ...result, ...altered };
   }
 }
+
+/** Writes all that a commit changed to a file, with binary files, renames and modes. */
+const writePatch = (repository: string, { parent, sha }: PastCommit, file: string): Promise<string> =>
+  gitIn(repository)(["diff-tree", "-r", "-p", "-M", "--binary", "--full-index", `--output=${file}`, parent, sha]);
 
 async function initProfile({ paths, pipeline }): Promise<string> {
   rmSync(paths.profile);

@@ -1,12 +1,13 @@
 // `npm run bench:replay -- <path>` replays a repository's last commits as issues. It exits with 1 if any is refused.
 import { resolve } from "node:path";
-import { InvalidArgumentError, program } from "commander";
+import { program } from "commander";
+import { aCount } from "../../../src/cli/options.ts";
 import { harmless, oneLine, seconds, shortened } from "../../../src/api/text.ts";
 import { messageOf } from "../../../src/errors.ts";
 import { readText } from "../../../src/files.ts";
 import { gitIn, line } from "../../../src/git/git.ts";
 import { median } from "../support/measure.ts";
-import { lastCommits, type PastCommit } from "./commits.ts";
+import { lastCommits, type PastCommit } from "../../../src/trial/commits.ts";
 import { type Guess, guessFiles, rightFiles, summaryOfGuesses } from "./likely.ts";
 import { type Replayed, replay } from "./replay.ts";
 
@@ -16,7 +17,7 @@ const typedPath = (path: string): string => resolve(process.env.INIT_CWD ?? ".",
 program
   .name("npm run bench:replay --")
   .argument("<path>", "a git repository, which is only read", typedPath)
-  .option("--last <count>", "how many commits to replay", count, 10)
+  .option("--last <count>", "how many commits to replay", aCount, 10)
   .option("--profile <file>", "a profile whose [checks] and [jail] to use, in place of what `init` writes", typedPath)
   .option("--likely", "only compare the likely files of each brief with those that the commit changed")
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
@@ -93,7 +94,4 @@ function longestEffects(results: Replayed[]): string {
     .join(", ");
 }
 
-function count(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Expected a whole number, such as 10.");
-  return Number(text);
-}
+

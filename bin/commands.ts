@@ -1,16 +1,16 @@
 import { Argument } from "commander";
 import { clientFor } from "../src/api/client.ts";
 import { listens } from "../src/api/socket.ts";
+import { harmless } from "../src/api/text.ts";
+import { aCount, aNumber, type Json, jsonFlag, show } from "../src/cli/options.ts";
 import type { Commands, Context } from "../src/cli/program.ts";
 import { sentenceText } from "../src/cli/reports.ts";
 import { statusText } from "../src/cli/status.ts";
-import { harmless } from "../src/api/text.ts";
-import { aCount, aNumber, type Json, jsonFlag, show } from "../src/cli/options.ts";
 import { print, sections } from "../src/cli/table.ts";
-import type { Options as TrialOptions } from "../supervisor/trial/trial.ts";
 import type { Asked } from "../src/mcp/roles.ts";
 import type { Paths } from "../src/paths.ts";
 import type { View } from "../src/views/model.ts";
+import type { Options as TrialOptions } from "../supervisor/trial/trial.ts";
 
 // The commands that need the supervisor's or the TUI's code. Each loads it only when called.
 

@@ -40,7 +40,9 @@ async function edit(store: Store, action: Action, dialog: Dialog, lend: Lend): P
   if (text.trim() === draft.trim() || !text.trim()) return "Nothing was changed.";
   const act = (typed: string): Promise<string> => perform(action, inputFrom(field, typed), store.client.call);
   return act(text).catch((error: unknown) => {
-    prompt(store, { title: dialog.title, about: field.label }, action.label, act, text);
+    const box = { title: dialog.title, about: field.label, draft: draftKey(action, field) };
+    store.drafts.set(box.draft, text);
+    prompt(store, box, action.label, act);
     throw error;
   });
 }

@@ -1,11 +1,9 @@
 import type { Choice, Entry, EntryType } from "../core/entry.ts";
 import type { Event, Stamped } from "../core/events.ts";
-import type { Item } from "../core/item.ts";
 import type { State } from "../core/state.ts";
 import type { FeatureRules } from "../core/world.ts";
 import type { EffectContext } from "../effects/context.ts";
 import { Refusal } from "../errors.ts";
-import { archivedItem } from "../journal/archive.ts";
 import type { Paths } from "../paths.ts";
 import type { Profile } from "../profile/schema.ts";
 import type { Tracker } from "../tracker/tracker.ts";
@@ -60,16 +58,6 @@ export type FeatureCommands = {
 export function closeAs(host: Host, { id }: Entry, outcome = "left as it is"): string {
   if (host.state.queue[id]) host.append([{ type: "entry.closed", entry: id, answer: outcome }]);
   return outcome;
-}
-
-/** An item of the state or of the archive. */
-export function itemNamed(host: Host, id: string): Item {
-  const { state } = host;
-  if (Object.hasOwn(state.queue, id))
-    throw new Refusal(`${id} is an entry of the queue, not an item. Use \`pipeline answer ${id} <text or number>\`.`);
-  const item = Object.hasOwn(state.items, id) ? state.items[id] : archivedItem(host, id);
-  if (!item) throw new Refusal(`There is no item #${id}. \`pipeline status\` lists them.`);
-  return item;
 }
 
 export function supervisorOf({ supervisor }: Host): Supervising {

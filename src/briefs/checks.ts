@@ -27,4 +27,5 @@ export async function describeChecks(project: Project, base: string): Promise<st
 
 const entry = (name: string, command: string): string => `- ${name}: ${code(command)}`;
 
-const code = (command: string): string => (command.includes("`") ? `\`\` ${command.trim()} \`\`` : `\`${command.trim()}\``);
+const code = (command: string): string =>
+  command.includes("`") ? `\`\` ${command.trim()} \`\`` : `\`${command.trim()}\``;

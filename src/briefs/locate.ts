@@ -73,4 +73,3 @@ async function specLines(code: Code, text: string): Promise<{ path: string; line
     )
     .slice(0, most.specLines);
 }
-

@@ -10,7 +10,7 @@ import type { Project } from "../project.ts";
 import { codeOf, count } from "./guards/cases.ts";
 import { readEdits } from "./guards/edits.ts";
 import { languageOf } from "./guards/languages.ts";
-import { isTestFile } from "./kinds.ts";
+import { isDoc, isTestFile } from "./kinds.ts";
 import type { CheckContext, Outcome } from "./one-check.ts";
 import { judge, passed, runHere, runOnCleanTree, skipped } from "./one-check.ts";
 import { withOutcome, without } from "./proof/results.ts";

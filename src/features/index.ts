@@ -11,4 +11,16 @@ import { schedules } from "./schedules/index.ts";
 import { specs } from "./specs/index.ts";
 import { wiki } from "./wiki/index.ts";
 
-export const features: Feature[] = [wiki, specs, bugs, manager, releases, machines, pulls, ci, schedules, ntfy, lessons];
+export const features: Feature[] = [
+  wiki,
+  specs,
+  bugs,
+  manager,
+  releases,
+  machines,
+  pulls,
+  ci,
+  schedules,
+  ntfy,
+  lessons,
+];

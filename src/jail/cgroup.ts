@@ -30,7 +30,11 @@ export function findScope(): Scope | undefined {
 /** The words that run a program in a new cgroup. */
 export const scopeCommand = (program: string, { memory_mb, processes }: Limits): string[] => [
   program,
-  "--user", "--scope", "--quiet", "--collect", description,
+  "--user",
+  "--scope",
+  "--quiet",
+  "--collect",
+  description,
   ...(memory_mb ? [`--property=MemoryMax=${memory_mb}M`, "--property=MemorySwapMax=0"] : []),
   ...(processes ? [`--property=TasksMax=${processes * threadsPerProcess}`] : []),
   "--",

@@ -28,7 +28,9 @@ const project = table({
   practices: z
     .array(text)
     .default(["AGENTS.md", "CLAUDE.md", "CONTRIBUTING.md"])
-    .describe("Files on the base whose rules every brief includes. `AGENTS.md` and `CLAUDE.md` are also read in folders."),
+    .describe(
+      "Files on the base whose rules every brief includes. `AGENTS.md` and `CLAUDE.md` are also read in folders.",
+    ),
 });
 
 const tracker = table({

@@ -97,7 +97,16 @@ export type Dialog = {
   /** What is read and shown, about an item or else the project. */
   shows?: {
     item?: string;
-    report: "diff" | "check-logs" | "approval" | "landing" | "message" | "promotion" | "period" | "transcript" | "projects";
+    report:
+      | "diff"
+      | "check-logs"
+      | "approval"
+      | "landing"
+      | "message"
+      | "promotion"
+      | "period"
+      | "transcript"
+      | "projects";
   };
   fields?: Field[];
   /** The label of its yes. A dialog with none only shows something, and calls no command. */

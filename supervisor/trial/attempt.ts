@@ -64,7 +64,9 @@ export async function makeAttempt(trial: Trial, commit: PastCommit, attempt: Att
     throw new Refusal(`${attempt.model} could not start on it: ${item?.reason ?? entry?.text}`);
   }
   const head = item.tree?.change?.head;
-  attempt.solved = head ? await isSolved(trial.judge, commit, { from: project.paths.mirror, head }, trial.signal) : false;
+  attempt.solved = head
+    ? await isSolved(trial.judge, commit, { from: project.paths.mirror, head }, trial.signal)
+    : false;
   trial.results.save();
   await removeCopies(project);
 }

@@ -41,7 +41,9 @@ export async function trial(paths: Paths, options: Options, say: Trial["say"]): 
     throw new Refusal('A trial needs the jail to hide the real commits from the coder, and jail.kind is "off".');
   const found = await testedCommits(profile, options.last);
   if (found.length === 0)
-    throw new Refusal(`None of the last ${searched} commits changed both source and tests. Is checks.test_files right?`);
+    throw new Refusal(
+      `None of the last ${searched} commits changed both source and tests. Is checks.test_files right?`,
+    );
 
   const folder = resultsFolder(paths, profile);
   const unlock = tryLock(join(folder, "lock"));

@@ -34,7 +34,7 @@ export const newTruth = () => ({
   spent: {},
 });
 
-export const checksOf = ({ checks }) => `${checks.test} ${checks.protected}`;
+const checksOf = ({ checks }) => `${checks.test} ${checks.protected}`;
 
 /** `tip` is the commit that the base moves to. */
 export function beforeLanding(sim, { sha, tip = sha }, item) {

@@ -1,8 +1,7 @@
 import { Box, Text } from "ink";
 import { memo, type ReactNode } from "react";
 import stringWidth from "string-width";
-import { age, harmless, oneLine } from "../../src/api/text.ts";
-import { costText } from "../../src/api/text.ts";
+import { age, costText, harmless, oneLine } from "../../src/api/text.ts";
 import { bar, type Line } from "../../src/views/lines.ts";
 import type { Span, Summary } from "../../src/views/model.ts";
 import { dim, plain, present, toned } from "../../src/views/parts.ts";

@@ -1,5 +1,6 @@
 import { oneAtATime } from "../../turns.ts";
-import { type Handlers, type Host, itemNamed } from "../host.ts";
+import { type Handlers, type Host } from "../host.ts";
+import { itemNamed } from "../named.ts";
 
 const inTurn = oneAtATime();
 /** A double click must not run two of these in one folder. */

@@ -10,7 +10,8 @@ import { collect } from "../../git/item-tree.ts";
 import { commitMessage } from "../../git/message.ts";
 import type { Step } from "../../profile/steps.ts";
 import { outsideFilesOf } from "../../project.ts";
-import { type Host, itemNamed, supervisorOf } from "../host.ts";
+import { type Host, supervisorOf } from "../host.ts";
+import { itemNamed } from "../named.ts";
 import { standing } from "./items.ts";
 
 export async function checkout(host: Host, item: Item): Promise<{ outcome: string; path: string }> {

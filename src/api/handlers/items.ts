@@ -6,7 +6,8 @@ import { gateEffects, isScheduled, joinedAt, membersOf } from "../../core/train/
 import { whyHeldBack } from "../../core/world.ts";
 import { Mistake, Refusal } from "../../errors.ts";
 import { fileIssue } from "../../tracker/filing.ts";
-import { type Handlers, type Host, itemNamed, supervisorOf } from "../host.ts";
+import { type Handlers, type Host, supervisorOf } from "../host.ts";
+import { itemNamed } from "../named.ts";
 import { detailOf } from "../outputs/detail.ts";
 import { itemView } from "../outputs/item.ts";
 

@@ -1,8 +1,10 @@
 import type { Choice, Entry } from "../../core/entry.ts";
+import { refusalNote } from "../../core/issue.ts";
 import { entriesOf, get } from "../../core/lookup.ts";
 import { Mistake, Refusal } from "../../errors.ts";
 import { fileIssue } from "../../tracker/filing.ts";
-import { type Answers, closeAs, type Handlers, type Host, itemNamed } from "../host.ts";
+import { type Answers, closeAs, type Handlers, type Host } from "../host.ts";
+import { itemNamed } from "../named.ts";
 import { featureCommands } from "../table.ts";
 import { retry, sendBack, standing } from "./items.ts";
 import { answerLostWork } from "./lost.ts";

@@ -4,7 +4,8 @@ import { Mistake, Refusal } from "../../errors.ts";
 import { commit } from "../../git/commits.ts";
 import { commitMessage } from "../../git/message.ts";
 import { outsideFilesOf } from "../../project.ts";
-import { type Host, itemNamed, supervisorOf } from "../host.ts";
+import { type Host, supervisorOf } from "../host.ts";
+import { itemNamed } from "../named.ts";
 import { standing } from "./items.ts";
 
 /** Gives the commit of an item that waits for a person a new message, if the check of messages takes it. */

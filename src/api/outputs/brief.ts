@@ -1,6 +1,7 @@
 import { writeBrief } from "../../briefs/brief.ts";
 import { hasIssue, type Item } from "../../core/item.ts";
 import { Refusal } from "../../errors.ts";
+import { loadEffects } from "../../features/load.ts";
 import { bareGit, gitIn, line } from "../../git/git.ts";
 import type { Mirror } from "../../git/mirror.ts";
 import { redact, secretsOf } from "../../profile/keys.ts";

@@ -2,7 +2,8 @@ import { assistantsOf } from "../../core/world.ts";
 import { Refusal } from "../../errors.ts";
 import { redact, secretsOf } from "../../profile/keys.ts";
 import { briefedItem, readConversation } from "../../records/conversation.ts";
-import { type Host, itemNamed } from "../host.ts";
+import { type Host } from "../host.ts";
+import { itemNamed } from "../named.ts";
 import type { Transcript, Turn } from "../records.ts";
 
 /** The conversations about an item, in the order in which they began. An assistant's role gives its own. */

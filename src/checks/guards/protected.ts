@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { driverScripts, isAttributesFile } from "../../git/attributes.ts";
 import { linkMode, readBlobs } from "../../git/files.ts";
+import type { Mirror } from "../../git/mirror.ts";
 import { fromWorkdir } from "../../profile/workdir.ts";
 import type { Project } from "../../project.ts";
 import { isTestFile } from "../kinds.ts";
@@ -90,7 +91,7 @@ export async function protection(
   function protectedAs({ path, before, after }: Edit): string | undefined {
     const sides = [before?.text ?? "", after?.text ?? ""];
     if (before?.submodule || after?.submodule) return "a submodule's pointer";
-    if (isAttributesFile(path) && new Set(sides.map((text) => rewritingRules(project, text))).size > 1)
+    if (isAttributesFile(path) && new Set(sides.map((text) => rewritingRules(mirror, text))).size > 1)
       return "attributes that change what a checkout or a merge writes";
     if (/(^|\/)vite\.config\.\w+$/.test(path) && sides.some((text) => /\btest\b/.test(text)))
       return "test-runner configuration";
@@ -124,7 +125,7 @@ export async function protection(
 const harmlessAttribute = /^[-!]?(text|eol|crlf|diff|binary|whitespace|export-\w+|(linguist|gitlab)-[\w-]+)(=|$)/;
 
 /** The lines of a `.gitattributes` that can make a file differ from the text that was reviewed. */
-function rewritingRules({ mirror }: Project, text: string): string {
+function rewritingRules(mirror: Mirror, text: string): string {
   // Git passes over a filter that is not configured.
   const isUnknownFilter = (word: string): boolean =>
     /^filter=(?!lfs$)/.test(word) && !mirror.config.some(([key]) => key.startsWith(`${word.replace("=", ".")}.`));

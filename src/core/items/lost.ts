@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import type { Choice, Entry } from "../entry.ts";
 import type { Event } from "../events.ts";
 import type { LostCommit } from "../evidence.ts";

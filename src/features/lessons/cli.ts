@@ -9,7 +9,9 @@ type Options = Json & { paths?: string };
 export const cli: Commands = (program, { call }) => {
   program
     .command("lessons [action] [id] [text]")
-    .description("list the lessons drawn from corrections; `accept <id>`, `edit <id> [text]` or `drop <id>` acts on one")
+    .description(
+      "list the lessons drawn from corrections; `accept <id>`, `edit <id> [text]` or `drop <id>` acts on one",
+    )
     .option("--paths <list>", "with `edit`: the files, folders and globs that it concerns; `**` is all")
     .option(...jsonFlag)
     .action(async (action = "list", lesson: string | undefined, text: string | undefined, options: Options) => {

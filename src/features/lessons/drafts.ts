@@ -18,8 +18,7 @@ export function asOneLine(text: string): string {
 export const generalised = (finding: string): string =>
   asOneLine(finding.slice(0, 2000).replace(tag, "").replaceAll(place, "")).replace(/^[-–—:,] /, "");
 
-export const wordsOf = (text: string): string =>
-  [...new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu))].join(" ");
+export const wordsOf = (text: string): string => [...new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu))].join(" ");
 
 export function areAlike(some: string, others: string): boolean {
   const [first, second] = [some.split(" "), others.split(" ")];

@@ -41,7 +41,12 @@ export function writeLesson(profile: Profile, id: string, lesson?: Lesson): Less
 /** Commas part them, but not those in a glob's braces. */
 export const pathsIn = (list: string): string[] =>
   (list.match(/`[^`]+`|(\{[^{}]*\}|[^,`])+/g) ?? [])
-    .map((path) => path.replaceAll("`", "").trim().replace(/^\.?\//, ""))
+    .map((path) =>
+      path
+        .replaceAll("`", "")
+        .trim()
+        .replace(/^\.?\//, ""),
+    )
     .filter(Boolean);
 
 function lineOf({ text, paths, source }: Lesson): string {
@@ -56,5 +61,7 @@ function lessonIn(line: string): Lesson | undefined {
   const [, rest = item, source = "written by hand"] = /^(.*)<!--(.*)-->$/.exec(item) ?? [];
   const [, said = rest, list = ""] = /^(.*)\(paths:(.*)\)$/i.exec(rest.trim()) ?? [];
   const [text, paths] = [said.trim(), pathsIn(list)];
-  return text ? { id: shortHash(`${text} ${paths.join()}`).slice(0, 6), text, paths, source: source.trim() } : undefined;
+  return text
+    ? { id: shortHash(`${text} ${paths.join()}`).slice(0, 6), text, paths, source: source.trim() }
+    : undefined;
 }

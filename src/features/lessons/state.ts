@@ -1,4 +1,5 @@
 import type { Event } from "../../core/events.ts";
+import { refusalNote } from "../../core/issue.ts";
 import { get } from "../../core/lookup.ts";
 import type { Reducers } from "../../core/reducers.ts";
 import type { State } from "../../core/state.ts";

@@ -22,7 +22,9 @@ export const view: View = {
       empty: noLessons,
       rows: (source) => (source.read("lessons", {}) ?? []).map((lesson) => lessonRow(lesson, source)),
       count: ({ proposedLessons }) => proposedLessons,
-      printed: ({ proposedLessons: count }) => [count > 0 && `${plural(count, "lesson")} proposed: \`pipeline lessons\``],
+      printed: ({ proposedLessons: count }) => [
+        count > 0 && `${plural(count, "lesson")} proposed: \`pipeline lessons\``,
+      ],
     },
   ],
   actionTypes: [

@@ -3,6 +3,7 @@ import { harmless } from "../../api/text.ts";
 import { perform } from "../../views/dialogs.ts";
 import type { Action } from "../../views/model.ts";
 import { present } from "../../views/parts.ts";
+import { noticeLooks } from "../../views/record-actions.ts";
 import { trainLine } from "../../views/train.ts";
 import type { Address, Screen } from "../screen.ts";
 import { ignoreSecondClicks } from "./clicks.ts";

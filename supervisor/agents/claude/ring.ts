@@ -47,7 +47,7 @@ function needsClearing(folder: string, message: string): boolean {
 /** Starts a new conversation, and waits until the log shows it. */
 async function clear(session: Session, pane: string, folder: string): Promise<boolean> {
   const shows = (text: string) => async (): Promise<boolean> => draftOn(await session.screen(pane)) === text;
-  
+
   if (await shows("")()) await session.paste(pane, `\x1b[200~${clearCommand}\x1b[201~`);
   if (!(await waitFor(shows(clearCommand)))) return false;
   await session.paste(pane, "\r");

@@ -1,7 +1,7 @@
 import { codeAt, locate } from "../../../src/briefs/locate.ts";
 import { fields, type Git } from "../../../src/git/git.ts";
 import { parseIssue } from "../../../src/tracker/markdown.ts";
-import type { PastCommit } from "./commits.ts";
+import type { PastCommit } from "../../../src/trial/commits.ts";
 
 /** The files that a commit's message leads to, and those that the commit changed. A new file cannot be found. */
 export type Guess = { named: string[]; changed: string[] };

@@ -6,10 +6,10 @@ import { execa } from "execa";
 import { parse, type TomlTable } from "smol-toml";
 import { gitIn } from "../../../src/git/git.ts";
 import { quote } from "../../../src/jail/run.ts";
+import type { PastCommit } from "../../../src/trial/commits.ts";
 import { newFolder, removeFolder, setUpProject } from "../../support/sample.ts";
 import { bash, coding, done } from "../../support/scripts.ts";
 import { timed, until } from "../support/measure.ts";
-import type { PastCommit } from "../../../src/trial/commits.ts";
 
 /** `ms` runs from filing to landing, and `checksMs` is the part of it that the project's own check commands took. */
 export type Replayed = {

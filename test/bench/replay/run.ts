@@ -1,13 +1,13 @@
 // `npm run bench:replay -- <path>` replays a repository's last commits as issues. It exits with 1 if any is refused.
 import { resolve } from "node:path";
 import { program } from "commander";
-import { aCount } from "../../../src/cli/options.ts";
 import { harmless, oneLine, seconds, shortened } from "../../../src/api/text.ts";
+import { aCount } from "../../../src/cli/options.ts";
 import { messageOf } from "../../../src/errors.ts";
 import { readText } from "../../../src/files.ts";
 import { gitIn, line } from "../../../src/git/git.ts";
-import { median } from "../support/measure.ts";
 import { lastCommits, type PastCommit } from "../../../src/trial/commits.ts";
+import { median } from "../support/measure.ts";
 import { type Guess, guessFiles, rightFiles, summaryOfGuesses } from "./likely.ts";
 import { type Replayed, replay } from "./replay.ts";
 
@@ -93,5 +93,3 @@ function longestEffects(results: Replayed[]): string {
     .map(({ kind, ms }) => `${kind} ${seconds(ms)}`)
     .join(", ");
 }
-
-

@@ -24,7 +24,7 @@ export async function spaceIn({ state }: Paths): Promise<Space[]> {
     .filter(({ path }) => existsSync(path))
     .map(async (part) => {
       // A file that goes away meanwhile makes du fail, but it still prints its total.
-      const { stdout = "" } = await execa("du", ["-sk", part.path], { reject: false });
+      const { stdout } = await execa("du", ["-sk", part.path], { reject: false });
       return { ...part, bytes: 1024 * (Number.parseInt(stdout, 10) || 0) };
     });
   return (await Promise.all(sizes)).sort((a, b) => b.bytes - a.bytes);

@@ -30,7 +30,7 @@ export function listenForTaps(context: EffectContext): () => void {
 async function listen(context: EffectContext, url: string, signal: AbortSignal): Promise<void> {
   let since = "all";
   for (let delay = 1000; !signal.aborted; delay = Math.min(2 * delay, longestDelay)) {
-    let stream: AsyncIterable<Received> | Received[] = [];
+    let stream = [] as AsyncIterable<Received> | Received[];
     await context.inBackground(task, async () => {
       try {
         stream = await subscribe(topicOf(context.project.profile, url), since, signal);

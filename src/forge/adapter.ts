@@ -1,5 +1,5 @@
 import type { Params } from "./connection.ts";
-import type { Check, ExpectedChecks, Forge, Needs, NewIssue } from "./forge.ts";
+import type { Check, Forge, Needs, NewIssue } from "./forge.ts";
 
 /** Something that anybody may have written. Only `filter.ts` reads its text. */
 export type Written = { body?: string | null; user: { login: string } | null };
@@ -48,7 +48,7 @@ export type PullAdapter = Pick<Forge, "pull" | "openPull" | "presentPull" | "obs
 export type CheckAdapter = {
   checkRows(sha: string): Promise<CheckRow[]>;
   /** Whether a check is the one that one of the expected names stands for. */
-  isExpected(name: string, check: Check, expected: ExpectedChecks): boolean;
+  isExpected(name: string, check: string, required: boolean): boolean;
 };
 
 export const repoRoute = "/repos/{owner}/{repo}";

@@ -6,22 +6,35 @@ import type { Forge } from "./forge.ts";
 const mostLog = 10_000;
 const mostLogs = 5;
 
+/** A status has no state for a run that was cancelled, so each CI says that in words. */
+export const saysCancelled = (description: string): boolean =>
+  /\b(cancell?ed|aborted)\b/i.test(description) && !/\bfail/i.test(description);
+
 /** The CI of any forge. */
 export const checksOf = (
   adapter: Adapter,
+  /** When each check was last seen on a branch's head. A head that was just pushed has yet to get all of its own. */
+  lastSeen = new Map<string, Map<string, number>>(),
 ): Pick<Forge, "checks" | "expectedChecks" | "missingChecks" | "failureLogs"> => ({
   checks: async (sha) => (await adapter.checkRows(sha)).map(({ name, state }) => ({ name, state })),
 
-  async expectedChecks(name) {
+  async expectedChecks(name, { ci_wait, ci_optional }) {
     const branch = await adapter.branch(name);
     if (!branch) return { names: [], required: false };
     if (branch.requiredChecks.length > 0) return { names: branch.requiredChecks, required: true };
-    const ran = (await adapter.checkRows(branch.head)).filter(({ state }) => state !== "skipped");
-    return { names: [...new Set(ran.map((check) => check.name))], required: false };
+    const rows = await adapter.checkRows(branch.head);
+    const now = Date.now();
+    const seen = new Map([...(lastSeen.get(name) ?? [])].filter(([, at]) => now - at < ci_wait));
+    for (const row of rows) if (row.state !== "skipped") seen.set(row.name, now);
+    lastSeen.set(name, seen);
+    const isOptional = (check: string): boolean => ci_optional.some((one) => adapter.isExpected(one, check, false));
+    return { names: [...seen.keys()].filter((check) => !isOptional(check)), required: false };
   },
 
   missingChecks: (expected, checks) =>
-    expected.names.filter((name) => !checks.some((check) => adapter.isExpected(name, check, expected))).toSorted(),
+    expected.names
+      .filter((name) => !checks.some((check) => adapter.isExpected(name, check.name, expected.required)))
+      .toSorted(),
 
   async failureLogs(sha) {
     const failed = (await adapter.checkRows(sha)).filter(({ state }) => state === "red");

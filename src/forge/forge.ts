@@ -58,7 +58,7 @@ export type MergeOutcome =
 /** The latest result of one check on one commit. A cancelled or skipped one says nothing about the code. */
 export type Check = { name: string; state: "pending" | "green" | "red" | "cancelled" | "skipped" };
 
-/** The checks that a branch's protection requires or, if it requires none, those that ran on its head. */
+/** The checks that a branch's protection requires or, if it requires none, those that ran on its head of late. */
 export type ExpectedChecks = { names: string[]; required: boolean };
 
 /** `requiredChecks` may be patterns, which `missingChecks` understands. */
@@ -140,7 +140,7 @@ export type Forge = {
   landingRules(branch: string): Promise<LandingRules>;
   /** The results on any commit. */
   checks(sha: string): Promise<Check[]>;
-  expectedChecks(branch: string): Promise<ExpectedChecks>;
+  expectedChecks(branch: string, run: { ci_wait: number; ci_optional: string[] }): Promise<ExpectedChecks>;
   /** Those of the expected checks that are not among a commit's. */
   missingChecks(expected: ExpectedChecks, checks: Check[]): string[];
   /** What each red check on a commit has to say: its job's log where the forge gives that, else its summary. */

@@ -50,7 +50,8 @@ async function proveWorkflows(forge: Forge, { project: { mirror, profile }, tip,
   const { all, running: forPull } = await find({ pullRequest: name });
   const running = [...new Set([...forPull, ...(await find({ push: anyItemBranch })).running])];
   if (running.length > 0) {
-    const waitsInQueue = (await forge.landingRules(name)).mergeQueue && (await forge.expectedChecks(name)).required;
+    const waitsInQueue =
+      (await forge.landingRules(name)).mergeQueue && (await forge.expectedChecks(name, profile.run)).required;
     if (waitsInQueue && (await find({ mergeQueue: name })).running.length === 0)
       throw new Refusal(`no workflow runs in the merge queue of ${name}. Add merge_group to the required ones' "on".`);
     return `pull requests get ${running.join(", ")}`;

@@ -116,7 +116,7 @@ ${forge ? tracker : ""}
 [checks]
 # Set-up fetches what the checks need, since they have no network.
 ${found?.setup ? `setup = ${toml(found.setup)}` : '# setup = "make deps"'}
-# Nothing lands unless the tests pass. They run more than once for each issue, so of a slow suite name the quick part.
+# Nothing lands unless the tests pass. Name the whole suite: it runs once for all the changes that are ready.
 ${found?.test ? `test = ${toml(found.test)}` : missingTest}
 ${optional.join("")}${rungs.join("")}
 [jail]

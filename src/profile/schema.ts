@@ -209,7 +209,12 @@ const run = table({
   ci: z.boolean().default(true).describe("Whether the project has CI. If so, a pull request with no checks waits."),
   ci_wait: duration
     .prefault("10m")
-    .describe("Where no check is required, how long a pull request waits for those that ran on the base to start."),
+    .describe(
+      "Where no check is required, how long a pull request or a train waits for those that ran on the base to start.",
+    ),
+  ci_optional: texts.describe(
+    "Checks that ran on the base but are not waited for, such as a deployment. A red one still counts.",
+  ),
   merge_as_admin: z
     .boolean()
     .default(false)

@@ -80,6 +80,8 @@ test.skipIf(lacksGitea || lacksAct)(
     restarted.resolve();
 
     await soon(landed).toEqual(["One (#1)", "Two (#2)"]);
+    const published = events("effect.started").filter(({ effect }) => effect.kind === "publish");
+    expect(published, "no work is pushed before its review").toEqual([]);
     expect(events("ci.lost")).toMatchObject([{ why: "CI / test (push) was cancelled" }]);
     expect(events("item.moved").filter(({ spends }) => spends)).toMatchObject([
       { item: "2", note: { text: expect.stringContaining("| too heavy") } },
@@ -92,7 +94,7 @@ test.skipIf(lacksGitea || lacksAct)(
     await addIssue({ title: "Four" });
     await soon(async () => (await project.item(4))?.reason ?? "").toContain(`mend it, or answer ${entry.id}`);
     await project.pipeline("answer", entry.id, "revert");
-    await soon(() => landed().slice(2)).toEqual(["Three (#3)", 'Revert "Three" (#3)', "Four (#4)"]);
+    await soon(() => landed().slice(2)).toEqual(["Three (#3)", 'Revert "Three (#3)"', "Four (#4)"]);
     await soon(ourBranches).toBe("");
 
     const trains = jobs.flatMap(({ ref, sha }) => (ref.includes("pipeline/ci/") ? sha : []));

@@ -29,6 +29,8 @@ export async function onGitHub() {
       github.git("update-ref", `refs/heads/${name}`, github.git("commit-tree", tree(name), "-p", "main", "-m", name));
       return github.tip(name);
     },
+    addCommit: () =>
+      github.git("update-ref", "refs/heads/main", github.git("commit-tree", tree("more"), "-p", "main", "-m", "More")),
     status: (sha, context, state, description?) => github.addStatus(sha, { context, state, description }),
     protect: ({ checks, approvals }) => void (github.protection.main = { checks, reviews: approvals }),
     approve: (number) => github.addReview(number, { state: "APPROVED", body: "Fine" }),
@@ -52,6 +54,7 @@ export async function onGitea(gitea) {
     comment: (number, body, user) => call("POST", `/issues/${number}/comments`, { body }, user),
     addBranch: async (new_branch) =>
       (await call("POST", "/contents/file", { content: btoa(`${new_branch}\n`), new_branch })).commit.sha,
+    addCommit: () => call("POST", "/contents/more", { content: btoa("more\n") }),
     status: (sha, context, state, description?) => call("POST", `/statuses/${sha}`, { context, state, description }),
     protect: ({ checks, approvals, ...more }) =>
       call("POST", "/branch_protections", {

@@ -15,15 +15,13 @@ export async function revert(host: Host, item: Item): Promise<{ outcome: string 
   if (revertedBy) throw new Refusal(`#${id} has been reverted already, by #${revertedBy}.`);
   if (!landed || item.status !== "closed") throw new Refusal(`Nothing to revert: ${standing(host, item)}.`);
   if (!hasIssue(item) || landed.place) throw new Refusal(`#${id} is no issue's commit on the base. Undo it by hand.`);
-  const open = Object.values(host.state.items).find(
-    ({ reverts, status }) => reverts?.item === id && status !== "closed",
-  );
+  const open = openRevertOf(host, id);
   if (open) throw new Refusal(`#${id} is being reverted already: ${standing(host, open)}.`);
 
   const { sha } = landed;
   const tip = await context.fetch();
-  const title = `Revert "${await line(context.project.mirror.git(["log", "-1", "--format=%s", sha]))}"`;
-  const { tree, conflict } = await revertOn(context.project, tip, sha, title);
+  const subject = await line(context.project.mirror.git(["log", "-1", "--format=%s", sha]));
+  const { tree, conflict } = await revertOn(context.project, tip, sha, subject);
   const base = baseName(host);
   if (conflict) {
     const advice = `Revert that work first, or use \`git revert ${sha.slice(0, 10)}\` by hand.`;
@@ -31,10 +29,22 @@ export async function revert(host: Host, item: Item): Promise<{ outcome: string 
   }
   if (!tree.change) throw new Refusal(`Nothing to revert: ${base} no longer has the change of #${id}.`);
 
-  const name = freeName(host, `revert-${id}`);
-  const { name: step } = host.profile.steps.find(({ kind }) => kind === "land") as Step;
-  host.append([{ type: "revert.filed", item: name, title, step, of: id, sha }]);
+  const name = fileRevert(host, { item: id, sha, subject });
   return { outcome: `#${name} is queued. Once it is checked and lands, the issue of #${id} is open but not queued` };
+}
+
+export const openRevertOf = ({ state }: Host, id: string): Item | undefined =>
+  Object.values(state.items).find(({ reverts, status }) => reverts?.item === id && status !== "closed");
+
+/** Files the item that undoes an item's commit, and gives its id. */
+export function fileRevert(
+  host: Host,
+  { item: of, sha, subject }: { item: string; sha: string; subject: string },
+): string {
+  const item = freeName(host, `revert-${of}`);
+  const { name: step } = host.profile.steps.find(({ kind }) => kind === "land") as Step;
+  host.append([{ type: "revert.filed", item, title: `Revert "${subject}"`, step, of, sha }]);
+  return item;
 }
 
 function freeName(host: Host, first: string): string {

@@ -1,6 +1,6 @@
+import { fileRevert, openRevertOf } from "../../api/handlers/revert.ts";
 import { closeAs, type FeatureCommands, type Host } from "../../api/host.ts";
 import { fenced } from "../../briefs/prompts.ts";
-import type { Event } from "../../core/events.ts";
 import { baseName } from "../../core/lookup.ts";
 import { fileIssue, openIssueTitled } from "../../tracker/filing.ts";
 import type { RedBase } from "./events.ts";
@@ -24,19 +24,8 @@ export const commands: FeatureCommands = {
   },
 };
 
-function fileReverts(host: Host, red: RedBase): string[] {
-  const step = host.profile.steps.find(({ kind }) => kind === "land")?.name as string;
-  return revertible(host.state, red).map(({ item: of, sha }) => {
-    const { items } = host.state;
-    const open = Object.values(items).find(({ reverts, status }) => reverts?.sha === sha && status !== "closed");
-    if (open) return open.id;
-    const item = `revert-${sha.slice(0, 7)}`;
-    const title = items[of] ? `Revert "${items[of].issue.title}" (#${of})` : `Revert #${of}`;
-    const filed: Event = { type: "revert.filed", item, title, step, of, sha };
-    host.append([filed]);
-    return item;
-  });
-}
+const fileReverts = (host: Host, red: RedBase): string[] =>
+  revertible(host.state, red).map((commit) => openRevertOf(host, commit.item)?.id ?? fileRevert(host, commit));
 
 async function fileFix(host: Host, { sha, names, logs, commits }: RedBase): Promise<string> {
   const title = `Mend CI on ${baseName(host)}, which is red at ${sha.slice(0, 7)}`;

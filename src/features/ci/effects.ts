@@ -1,8 +1,9 @@
+import { keepPolling } from "../../effects/poll.ts";
 import { backOff, type EffectTable, type FeatureEffects } from "../../effects/table.ts";
 import { remoteTip, send } from "../../git/push.ts";
 import { proveWorkflow } from "./doctor.ts";
 import { runOnCi } from "./run.ts";
-import { watchBase } from "./watch.ts";
+import { lookerAtBase } from "./watch.ts";
 
 const table: EffectTable<"ci-remove"> = {
   "ci-remove": {
@@ -21,7 +22,7 @@ const table: EffectTable<"ci-remove"> = {
 export const effects: FeatureEffects = {
   table,
   runSuite: runOnCi,
-  watch: watchBase,
+  watch: (context) => keepPolling(context, "reading CI on the base", lookerAtBase(context)),
   proofs: (profile, base, mirror): Record<string, () => Promise<string>> =>
     profile.checks.on === "ci" ? { "CI for the train": () => proveWorkflow(profile, base, mirror) } : {},
 };

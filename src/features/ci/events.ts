@@ -2,7 +2,7 @@ import * as z from "zod";
 import { type EffectsOf, nothing, type ObjectsOf, text, texts } from "../../core/fields.ts";
 
 const sha = text;
-const landedCommit = z.object({ item: text, sha });
+const landedCommit = z.object({ item: text, sha, subject: text });
 
 export type LandedCommit = z.infer<typeof landedCommit>;
 

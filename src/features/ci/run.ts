@@ -2,10 +2,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Outcome, skipped } from "../../checks/one-check.ts";
 import { codeHead } from "../../core/evidence.ts";
 import { baseName } from "../../core/lookup.ts";
+import { lasting } from "../../core/usage.ts";
 import type { EffectContext } from "../../effects/context.ts";
-import { Outage } from "../../errors.ts";
+import { Outage, Refusal } from "../../errors.ts";
+import type { ExpectedChecks } from "../../forge/forge.ts";
 import { openForge } from "../../forge/open.ts";
 import { remoteTip, send } from "../../git/push.ts";
+import type { Profile } from "../../profile/schema.ts";
 import { mayGoToCi } from "./reviewed.ts";
 import { isWanted } from "./state.ts";
 import { judgeFor, namesOf, type Reading, type Verdict } from "./verdict.ts";
@@ -31,11 +34,12 @@ export async function runOnCi(context: EffectContext, run: Run, signal: AbortSig
   const ms = Date.now() - began;
   const said = `CI is ${verdict.state} on ${verdict.names.join(", ")}.`;
   if (verdict.state === "red") return { result: "red", ms, note: null, failure: `${said}\n\n${logs}` };
-  const without = verdict.without.length > 0 ? ` ${verdict.without.join(", ")} ran on the base, but not here.` : "";
-  return {
-    ...(isNew ? { result: "green", ms, note: null } : skipped("CI has run it already")),
-    output: said + without,
-  };
+  // The missing check may be the only one that runs the tests.
+  if (verdict.without.length > 0)
+    throw new Refusal(
+      `${verdict.without.join(", ")} ran on the base, but did not report on ${sha.slice(0, 7)} in ${lasting(profile.run.ci_wait)}. Have it run for ${branchFolder}/**, or list it in run.ci_optional, and retry.`,
+    );
+  return { ...(isNew ? { result: "green", ms, note: null } : skipped("CI has run it already")), output: said };
 }
 
 /** Pushes the commit if CI has to start on it. `outdated` are the checks that an earlier run left cancelled. */
@@ -112,10 +116,7 @@ async function follow(
 async function read({ state, project }: EffectContext, sha: string, awaited: Set<string>): Promise<Reading> {
   const { profile } = project;
   const forge = await openForge(profile);
-  // The base is made by its first landing.
-  const base = baseName({ state, profile });
-  const source = (await forge.branch(base)) ? base : (state.branches?.default ?? base);
-  const [all, expected] = await Promise.all([forge.checks(sha), forge.expectedChecks(source)]);
+  const [all, expected] = await Promise.all([forge.checks(sha), expectedOn(profile, baseName({ state, profile }))]);
   for (const check of all) if (check.state !== "cancelled") awaited.delete(check.name);
   const checks = all.filter(({ name }) => !awaited.has(name));
   const missing = forge.missingChecks(expected, all);
@@ -125,4 +126,11 @@ async function read({ state, project }: EffectContext, sha: string, awaited: Set
     usual: expected.required ? [] : missing,
     isKnown: expected.names.length > 0,
   };
+}
+
+/** The checks that a train waits for. The base is made by its first landing, so until then they are the default branch's. */
+export async function expectedOn(profile: Profile, base: string): Promise<ExpectedChecks> {
+  const forge = await openForge(profile);
+  const source = (await forge.branch(base)) ? base : (await forge.repository()).default_branch;
+  return forge.expectedChecks(source, profile.run);
 }

@@ -10,22 +10,6 @@ import { judgeFor, namesOf } from "./verdict.ts";
 const mostPushes = 5;
 const mostCommits = 500;
 
-/** Reads CI on the base now, and keeps looking. Gives the way to stop. */
-export async function watchBase(context: EffectContext): Promise<() => void> {
-  const look = lookerAtBase(context);
-  let timer: NodeJS.Timeout | undefined;
-  let stopped = false;
-  async function round(): Promise<void> {
-    await context.inBackground("reading CI on the base", look);
-    if (!stopped) timer = setTimeout(() => void round(), context.project.profile.tracker.poll);
-  }
-  await round();
-  return () => {
-    stopped = true;
-    clearTimeout(timer);
-  };
-}
-
 /** Gives the function that journals when the base has turned red after a push of ours, and when it is green again. */
 export function lookerAtBase(context: EffectContext): () => Promise<void> {
   let followed: { head: string; judge: ReturnType<typeof judgeFor> } | undefined;
@@ -92,10 +76,20 @@ async function latestPushes({ state, project }: EffectContext): Promise<LandedCo
     ),
   );
   if (landed.size === 0) return [];
-  const history = await project.mirror.git(["rev-list", "--topo-order", `-${mostCommits}`, state.branches.baseSha]);
-  const ours = history.split("\n").filter((sha) => landed.has(sha));
-  const pushes = [...Map.groupBy(ours, (sha) => landed.get(sha)?.at).values()].slice(0, mostPushes);
-  return pushes.map((push) => push.map((sha) => ({ item: landed.get(sha)?.item as string, sha })));
+  const history = await project.mirror.git([
+    "log",
+    "--topo-order",
+    "--format=%H %s",
+    `-${mostCommits}`,
+    state.branches.baseSha,
+    "--",
+  ]);
+  const ours = history.split("\n").flatMap((row) => {
+    const [sha = "", ...words] = row.split(" ");
+    const item = landed.get(sha)?.item;
+    return item ? { item, sha, subject: words.join(" ") } : [];
+  });
+  return [...Map.groupBy(ours, ({ sha }) => landed.get(sha)?.at).values()].slice(0, mostPushes);
 }
 
 async function readHead(context: EffectContext, forge: Forge): Promise<{ head: string; checks: Check[] }> {

@@ -93,10 +93,10 @@ function elsewhere({ id, claim }: Item): string | undefined {
 
 /**
  * Publishes work for whoever may have to carry on. A push can leak a key or start a workflow, so the guards must have
- * seen the commit first. Red tests do not matter.
+ * seen the commit first. Red tests do not matter. Where CI runs our branches, it is given only reviewed work.
  */
 function unpublished({ world, item, step }: At): Decision | undefined {
-  if (!needsClaim(world.profile, item)) return;
+  if (!needsClaim(world.profile, item) || world.profile.checks.on === "ci") return;
   const change = item.tree?.change;
   const sha = codeHead(item.tree);
   if (!item.claim?.ours || !change || !sha || sha === item.published || item.landed || step.kind === "land") return;

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { baseName, get, itemBranch } from "../../core/lookup.ts";
 import type { EffectContext } from "../../effects/context.ts";
+import { keepPolling } from "../../effects/poll.ts";
 import { type EffectTable, type FeatureEffects, stopItem } from "../../effects/table.ts";
 import { Outage } from "../../errors.ts";
 import type { PullRequest } from "../../forge/forge.ts";
@@ -10,7 +11,7 @@ import { bodyOf, evidence, titleOf } from "./body.ts";
 import type { Pull } from "./events.ts";
 import { ciPasses } from "./merge.ts";
 import { describeProtection } from "./protection.ts";
-import { pullOf, refreshPull, watchPulls } from "./watch.ts";
+import { pullOf, refreshPull, refreshPulls } from "./watch.ts";
 
 /** Each reads the forge before it writes, so each can run again. */
 const table: EffectTable<"seed" | "draft" | "present" | "ci-logs" | "merge"> = {
@@ -78,7 +79,7 @@ const table: EffectTable<"seed" | "draft" | "present" | "ci-logs" | "merge"> = {
 
 export const effects: FeatureEffects = {
   table,
-  watch: watchPulls,
+  watch: (context) => keepPolling(context, "reading pull requests", () => refreshPulls(context)),
   proofs: (profile, base): Record<string, () => Promise<string>> =>
     profile.run.land === "pull-request" ? { "branch protection": () => describeProtection(profile, base) } : {},
 };

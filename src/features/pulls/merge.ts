@@ -5,7 +5,7 @@ import { lostRace } from "../../core/steps/land.ts";
 import { fail, stop } from "../../core/steps/moves.ts";
 import { isApprovedByHand } from "../../core/train/members.ts";
 import { lasting } from "../../core/usage.ts";
-import { type At, type Decision, start } from "../../core/world.ts";
+import { type At, type Decision, start, whyHeldBack } from "../../core/world.ts";
 import type { Profile } from "../../profile/schema.ts";
 import type { Ci, Pull } from "./events.ts";
 
@@ -63,7 +63,8 @@ function withoutCi(at: At, head: string): Decision | undefined {
   const { ci, number } = item.pull as Pull;
   if (ciPasses(world.profile, item, ci, head)) return;
   const seen = ci?.sha === head ? ci : undefined;
-  if (seen?.state === "red") return afterRed(at, head, seen.names);
+  // On a base that is red itself, the coder is not to blame.
+  if (seen?.state === "red") return whyHeldBack(world, item) ?? afterRed(at, head, seen.names);
 
   const waits = `waits for CI on pull request #${number}`;
   if (seen?.state === "pending") return waitForForge(at, `${waits}: ${seen.names.join(", ")}`);
@@ -72,6 +73,9 @@ function withoutCi(at: At, head: string): Decision | undefined {
   if (seen?.missing?.required) return waitForForge(at, `${missing}, which branch protection requires`);
   if (seen?.state !== "green")
     return waitForForge(at, `${waits}: no checks have reported. If the project has no CI, set run.ci = false`);
+  // The missing check may be the only one that runs the tests.
+  if (world.profile.checks.on === "ci")
+    return waitForForge(at, `${missing}. If it never runs for a pull request, list it in run.ci_optional`);
   // A check of the base may be one that pull requests never get, such as a deployment.
   const patience = world.profile.run.ci_wait;
   if (hasLasted(world, item.ciSince ?? item.since, patience))

@@ -20,21 +20,6 @@ type Options = {
 /** Reads of one pull request take turns, so that an older one never overwrites a newer. */
 const perItem = oneAtATime();
 
-/** Learns what became of the pull requests while no supervisor ran, and keeps looking. Gives the way to stop. */
-export async function watchPulls(context: EffectContext): Promise<() => void> {
-  let timer: NodeJS.Timeout | undefined;
-  let stopped = false;
-  async function round(): Promise<void> {
-    await context.inBackground("reading pull requests", () => refreshPulls(context));
-    if (!stopped) timer = setTimeout(() => void round(), context.project.profile.tracker.poll);
-  }
-  await round();
-  return () => {
-    stopped = true;
-    clearTimeout(timer);
-  };
-}
-
 /** A read that fails is made again in the next round, and a merge never relies on an old one. */
 export async function refreshPulls(context: EffectContext): Promise<void> {
   const followed = Object.values(context.state.items).filter(
@@ -68,7 +53,7 @@ async function read(context: EffectContext, id: string, options: Options): Promi
   if (pull.state === "open" && published) {
     if (data.head !== published) pull.foreign = await foreignTip(context, id, published);
     if (profile.steps.some(({ name, kind }) => kind === "land" && name === item.step)) {
-      const checks = expected.get(data.base) ?? forge.expectedChecks(data.base);
+      const checks = expected.get(data.base) ?? forge.expectedChecks(data.base, profile.run);
       expected.set(data.base, checks);
       const [ci, remarks] = await Promise.all([
         checks.then((names) => readCi(forge, published, names)),

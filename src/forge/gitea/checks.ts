@@ -1,5 +1,6 @@
 import picomatch from "picomatch";
 import { type CheckAdapter, repoRoute } from "../adapter.ts";
+import { saysCancelled } from "../checks.ts";
 import type { Client } from "../client.ts";
 import { absent } from "../connection.ts";
 import type { Check } from "../forge.ts";
@@ -23,15 +24,14 @@ export const giteaChecks = (client: Client): CheckAdapter => ({
     const statuses = await client.readAll<Status>(`GET ${repoRoute}/commits/{ref}/status`, { ref }).catch(absent([]));
     return statuses.map(({ context, status, description, target_url }) => ({
       name: context,
-      // Gitea Actions has only its words to tell a cancelled job from a failed one.
-      state: /^(has been )?cancell?ed\b/i.test(description) ? "cancelled" : (states[status] ?? "red"),
+      state: states[status] ?? (saysCancelled(description) ? "cancelled" : "red"),
       summary: [description, target_url].filter(Boolean).join("\n"),
       log: async () => (target_url.includes("/actions/runs/") ? jobLog(client, ref, context) : undefined),
     }));
   },
 
-  isExpected: (name, check, { required }) =>
-    required ? matchesPattern(name, check.name) : withoutEvent(name) === withoutEvent(check.name),
+  isExpected: (name, check, required) =>
+    required ? matchesPattern(name, check) : withoutEvent(name) === withoutEvent(check),
 });
 
 /** A required check is a glob, in which a slash or a round bracket is a character like any other. */

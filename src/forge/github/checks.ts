@@ -1,4 +1,5 @@
 import { type CheckAdapter, type CheckRow, repoRoute } from "../adapter.ts";
+import { saysCancelled } from "../checks.ts";
 import type { Client } from "../client.ts";
 import type { Check } from "../forge.ts";
 
@@ -34,13 +35,13 @@ export const githubChecks = (client: Client): CheckAdapter => ({
       ...runs.filter((run) => !runs.some((other) => replaces(other, run))).map((run) => ofRun(client, run)),
       ...statuses.map(({ context, state, description }) => ({
         name: context,
-        state: states[state] ?? "red",
+        state: states[state] ?? (saysCancelled(description ?? "") ? "cancelled" : "red"),
         summary: description ?? "",
       })),
     ];
   },
 
-  isExpected: (name, check) => check.name === name,
+  isExpected: (name, check) => check === name,
 });
 
 /** Two workflows may each have a job of one name, so a result gives way only within its own suite, unless it was cancelled. */

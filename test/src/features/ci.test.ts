@@ -6,6 +6,7 @@ import { judgeFor } from "../../../src/features/ci/verdict.ts";
 import { lookerAtBase } from "../../../src/features/ci/watch.ts";
 import { commit } from "../../../src/git/commits.ts";
 import { openMirror } from "../../../src/git/mirror.ts";
+import { send } from "../../../src/git/push.ts";
 import { makeRun } from "../../support/core.ts";
 import { profileFor } from "../../support/github/profile.ts";
 import { serveGitHub } from "../../support/github/server.ts";
@@ -92,6 +93,7 @@ async function onGitHub() {
     },
     append: (events) => run.record(...events),
     fetch,
+    inBackground: (_task, work) => work(),
   };
   const on = (parent, name) => commit(mirror, `${parent}^{tree}`, [parent], name);
   async function land(...ids) {
@@ -123,6 +125,21 @@ test("a commit of no reviewed item is not pushed", async () => {
   expect(github.git("for-each-ref", "refs/heads/pipeline")).toBe("");
 });
 
+test("a commit is not green without a check that ran on the base, unless the profile calls that optional", async () => {
+  const { run, context, github, on, land } = await onGitHub();
+  const base = await land("1");
+  const sha = await on(base, "Next");
+  await send(context.project.mirror, [{ ref: "refs/heads/pipeline/ci/earlier", to: sha }]);
+  run.append([{ type: "ci.asked", run: "e0", sha, branch: "pipeline/ci/earlier" }]);
+  for (const name of ["lint", "unit"]) github.addCheckRun(base, { name });
+  github.addCheckRun(sha, { name: "lint" });
+  run.profile.run.ci_wait = run.profile.tracker.poll = 1;
+  const outcome = () => runOnCi(context, { id: "e1", sha }, new AbortController().signal);
+  await expect(outcome()).rejects.toThrow(/^unit ran on the base, but did not report .*run\.ci_optional/);
+  run.profile.run.ci_optional = ["unit"];
+  expect(await outcome()).toMatchObject({ output: "CI is green on lint." });
+});
+
 test("the first red push is the one to revert, and the base is held until the red check itself has passed", async () => {
   const { run, github, land, entries, look } = await onGitHub();
   github.addCheckRun(await land("1"));
@@ -137,7 +154,7 @@ test("the first red push is the one to revert, and the base is held until the re
   expect(entries()).toMatchObject([{ text: expect.stringMatching(/undoes #2, #3\.[^]*no such host/) }]);
   await run.call("answer", { question: entries()[0].id, text: "revert" });
   const reverts = Object.values(run.state.items).filter(({ reverts }) => reverts);
-  expect([reverts.map(({ reverts }) => reverts.item), entries()]).toEqual([["3", "2"], []]);
+  expect([reverts.map(({ id }) => id), entries()]).toEqual([["revert-3", "revert-2"], []]);
   run.record(...reverts.map(({ id }) => ({ type: "item.closed", item: id, reason: "abandoned" })));
   expect(entries(), "it asks again").toHaveLength(1);
 

@@ -3,6 +3,7 @@ import { refreshPulls } from "../../../src/features/pulls/watch.ts";
 import { apply, emptyState } from "../../../src/rules.ts";
 import { profileFor } from "../../support/github/profile.ts";
 import { serveGitHub } from "../../support/github/server.ts";
+import { profileOf } from "../../support/profile.ts";
 
 test("polling 50 unchanged pull requests costs no counted request and no event", async () => {
   const github = await serveGitHub();
@@ -11,7 +12,7 @@ test("polling 50 unchanged pull requests costs no counted request and no event",
   // Every branch stays at one commit, so no repository is needed.
   github.git = () => sha;
   const context = {
-    project: { profile: { ...profileFor(github), steps: [{ name: "land", kind: "land" }] } },
+    project: { profile: { ...profileFor(github), run: profileOf({}).run, steps: [{ name: "land", kind: "land" }] } },
     state: emptyState(),
     append(events) {
       for (const event of events)

@@ -113,8 +113,10 @@ function contract(makeHost) {
     await host.status(sha, "lint", "success");
     await host.status(sha, "unit", "failure", "2 tests fail");
     await host.status(sha, "docs", "pending");
+    await host.status(sha, "build", "error", "Build #4 was canceled");
     const checks = await forge.checks(sha);
     expect(checks.map(({ name, state }) => `${name} ${state}`).toSorted()).toEqual([
+      "build cancelled",
       "docs pending",
       "lint green",
       "unit red",
@@ -122,10 +124,15 @@ function contract(makeHost) {
     expect(await forge.failureLogs(sha)).toBe("unit failed:\n2 tests fail");
 
     for (const name of ["lint", "slow"]) await host.status((await forge.branch("main")).head, name, "success");
-    const usual = await forge.expectedChecks("main");
+    const run = { ci_wait: 600_000, ci_optional: [] };
+    const usual = await forge.expectedChecks("main", run);
     expect([usual.required, forge.missingChecks(usual, checks)]).toEqual([false, ["slow"]]);
+    expect((await forge.expectedChecks("main", { ...run, ci_optional: ["slow"] })).names).toEqual(["lint"]);
+    await host.addCommit();
+    expect(await forge.expectedChecks("main", run), "a new head has no checks yet").toEqual(usual);
+    expect((await forge.expectedChecks("main", { ...run, ci_wait: 0 })).names).toEqual([]);
     await host.protect({ checks: ["unit", "e2e"], approvals: 0 });
-    const required = await forge.expectedChecks("main");
+    const required = await forge.expectedChecks("main", run);
     expect([required.required, forge.missingChecks(required, checks)]).toEqual([true, ["e2e"]]);
     expect(await forge.branch("main")).toMatchObject({ protected: true });
   });

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { hasCode, Refusal } from "./errors.ts";
 
@@ -30,6 +30,14 @@ export function writeWhole(file: string, content: string): void {
   const draft = `${file}.${process.pid}.tmp`;
   writeFileSync(draft, content, { mode: 0o600 });
   renameSync(draft, file);
+}
+
+/** Writes a file of the user's in the same way, through its links and with its mode. */
+export function replaceText(file: string, text: string): void {
+  const real = existsSync(file) ? realpathSync(file) : file;
+  mkdirSync(dirname(real), { recursive: true });
+  writeFileSync(`${real}.tmp`, text, { mode: statSync(real, { throwIfNoEntry: false })?.mode });
+  renameSync(`${real}.tmp`, real);
 }
 
 /** Tells a folder from an earlier one of the same name. It is "none" if there is no such folder. */

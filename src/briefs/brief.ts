@@ -20,6 +20,7 @@ import { describeChecks } from "./checks.ts";
 import { commitAdvice } from "./commit.ts";
 import { describeEdit } from "./edits.ts";
 import { whereToStart } from "./likely.ts";
+import { pathsNamedBy } from "./locate.ts";
 import { fenced, paragraphs, prompt } from "./prompts.ts";
 import { rulesAt } from "./rules.ts";
 
@@ -51,7 +52,8 @@ export async function writeBrief(project: Project, briefing: Briefing): Promise<
     .filter(Boolean)
     .join("\n");
   const likely = assignment.writes && !followUp && hasIssue(item) ? await likelyFiles(project, briefing) : undefined;
-  const paths = [...knownFiles(item), ...(tree.change?.files ?? []), ...(likely?.files ?? [])];
+  const named = pathsNamedBy(item.issue, project.profile.workdir);
+  const paths = [...knownFiles(item), ...(tree.change?.files ?? []), ...named, ...(likely?.files ?? [])];
   const rules = await rulesAt(project, tree.base, paths);
   return paragraphs(
     !followUp && paragraphs(await aboutProject(project, tree.base), rules.general),

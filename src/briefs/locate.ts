@@ -1,9 +1,9 @@
-import { basename } from "node:path";
+import { basename, posix } from "node:path";
 import picomatch from "picomatch";
 import type { Issue } from "../core/issue.ts";
 import { declaredBy } from "../core/issues/issue-lines.ts";
 import { fields, type Git } from "../git/git.ts";
-import { type Code, generated, grep, type Likely, prose, search, wordsLike } from "./search.ts";
+import { type Code, generated, grep, isWorthNaming, type Likely, prose, search, wordsLike } from "./search.ts";
 
 const most = { files: 8, terms: 12, specLines: 4, globs: 100, wildcards: 5, globLength: 300 };
 
@@ -19,7 +19,9 @@ export async function locate(code: Code, issue: Issue, named: string[] = []): Pr
   const cited = [body, ...specs.map(({ line }) => line)].join("\n");
   const isListed = picomatch(simpleGlobs(declaredBy(issue).files), { dot: true, noextglob: true });
   const found = [
-    ...pathsIn(code, text).map((path) => ({ path, why: "the issue names it" })),
+    ...pathsIn(code, text)
+      .filter(isWorthNaming)
+      .map((path) => ({ path, why: "the issue names it" })),
     ...named.flatMap((name) => pathsIn(code, name)).map((path) => ({ path, why: "a scout named it" })),
     ...specs.flatMap(({ path, line }) => [
       { path, why: `it says: ${line}` },
@@ -32,6 +34,16 @@ export async function locate(code: Code, issue: Issue, named: string[] = []): Pr
     .slice(0, most.files)
     .map(([path, reasons]) => ({ path, why: [...new Set(reasons.map(({ why }) => why))].join("; ") }));
 }
+
+/** What an issue writes as a path, from the repository's root or the project's. It may be a folder, or yet to be made. */
+export const pathsNamedBy = ({ title, body }: Issue, workdir: string): string[] =>
+  pathWords(`${title}\n${ownWords(body)}`)
+    .filter((word) => /[./]/.test(word))
+    .slice(0, most.globs)
+    .flatMap((path) => [path, posix.join(workdir, path)]);
+
+const pathWords = (text: string): string[] =>
+  wordsLike(text, /[\p{L}\p{N}_@./-]+/gu).map((word) => word.replace(/^\.?\//, "").replace(/(?<!\.)\.+$/, ""));
 
 /** A glob becomes a regular expression, whose time can grow as a power of the number of its wildcards. */
 const simpleGlobs = (globs: string[]): string[] =>
@@ -47,8 +59,7 @@ const ownWords = (body: string): string =>
 /** The files that a text names. The end of a path is enough, if it matches only one file. */
 function pathsIn({ paths }: Code, text: string): string[] {
   const byName = Map.groupBy(paths, (path) => basename(path));
-  return wordsLike(text, /[\p{L}\p{N}_@./-]+/gu).flatMap((word) => {
-    const cited = word.replace(/^\.?\//, "").replace(/(?<!\.)\.+$/, "");
+  return pathWords(text).flatMap((cited) => {
     const same = byName.get(basename(cited)) ?? [];
     if (same.includes(cited)) return [cited];
     const ends = same.filter((path) => path.endsWith(`/${cited}`));

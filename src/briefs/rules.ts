@@ -62,17 +62,18 @@ function shown(rules: Read[]): string {
   );
 }
 
-/** Each file, followed by those that it imports. A text is read once, however many names it has. */
+/** Each file, followed by those that it imports. A text is read once, however many links and copies its folder has. */
 async function readAll(reading: Reading, paths: string[], depth: number): Promise<Read[]> {
   const all: Read[] = [];
   for (const name of paths) {
     const { path, file } = (await follow(reading, name)) ?? {};
-    if (!path || !file || reading.seen.has(file.id)) continue;
-    reading.seen.add(file.id);
+    const key = `${posix.dirname(path ?? "")} ${file?.id}`;
+    if (!path || !file || reading.seen.has(key)) continue;
+    reading.seen.add(key);
     const text = (await textOf(reading, file)).replace(/^\uFEFF/, "").replaceAll(/\r\n?/g, "\n");
     if (text.includes("\0")) continue;
     const imports = depth < most.imports ? importsIn(text).map((target) => posix.join(path, "..", target)) : [];
-    if (/^\s*[^@\s]/m.test(text)) all.push({ path, text });
+    if (text.replaceAll(/^ *@\S+ *$/gm, "").trim()) all.push({ path, text });
     all.push(...(await readAll(reading, imports, depth + 1)));
   }
   return all;

@@ -12,6 +12,8 @@ const usual = [
   "**/testdata/**",
 ];
 
+export const isUsualTest = matcher(usual);
+
 export const isDoc = matcher([
   "**/*.{md,mdx,rst,adoc,png,jpg,svg,gif}",
   "{doc,docs}/**",

@@ -80,7 +80,13 @@ export const coreEvents = {
   /** A person gave its commit a new message, which `tree` has. */
   "item.reworded": { item, subject: text, body: text, tree: treeSchema },
   /** A person edited its change. `reviewedFor` is the key of the issue's text, if the patch before had passed review. */
-  "item.amended": { item, tree: treeSchema, step: text, reviewedFor: textOrNull },
+  "item.amended": {
+    item,
+    tree: treeSchema,
+    step: text,
+    reviewedFor: textOrNull,
+    edit: z.object({ files: texts, summary: text }).optional(),
+  },
   /** With a `step`, the item begins that anew. */
   "evidence.voided": { item, input: z.enum(["issue", "commands", "protected", "scripts"]), step: optionalText },
   "clean.asked": {},

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { shortened } from "../api/text.ts";
 import { cleanTree, removeTree } from "../checks/clean-tree.ts";
 import { excerpt } from "../checks/excerpt.ts";
 import { excludeMade } from "../checks/left-out.ts";
@@ -10,10 +11,12 @@ import { Refusal } from "../errors.ts";
 import { readJson, writeWhole } from "../files.ts";
 import { treeFolders } from "../jail/shell.ts";
 import type { Project } from "../project.ts";
-import { squash } from "./changes.ts";
+import { diffOf, squash } from "./changes.ts";
+import { fields } from "./git.ts";
+import type { Mirror } from "./mirror.ts";
 import { editedFunction } from "./scripts.ts";
 import { HalfDone, mendTree } from "./tree-health.ts";
-import { inTree, takeWork } from "./trees.ts";
+import { inTree, takeWork, uncommitted } from "./trees.ts";
 
 // The folders in which a person tries an item's change, and edits it.
 
@@ -66,4 +69,20 @@ export async function editsIn(project: Project, item: string): Promise<{ edits: 
     edits: { base: known.from, work, change: await squash(project.mirror, known.from, work, "Edits\n") },
     taken: () => writeWhole(recordFile(project, item), JSON.stringify({ ...known, from: work })),
   };
+}
+
+/** Edits in a line: the subject of the person's own last commit, or else the first line that they changed. */
+export async function summaryOfEdits(mirror: Mirror, { base, work, change }: Tree): Promise<string> {
+  const subjects = await fields(mirror.git(["log", "-z", "--format=%s", `${base}..${work}`]));
+  const own = subjects.find((subject) => subject !== uncommitted);
+  if (own) return shortened(own, 300);
+  const hunks = (await diffOf(mirror, base, work))
+    .split(/^diff --git /m)
+    .map((file) => file.replace(/^[^]*?(\n@@|$)/, ""));
+  const [changed = ""] = /^[-+].*[\p{L}\p{N}].*(\n[-+].*)*/mu.exec(hunks.join("\n")) ?? [];
+  const [added, removed] = [/^\+(.*\S)/m, /^-(.*\S)/m].map((sign) =>
+    shortened(sign.exec(changed)?.[1]?.trim() ?? "", 120),
+  );
+  if (added) return `Write \`${added}\`${removed ? `, not \`${removed}\`` : ""}.`;
+  return removed ? `Leave out \`${removed}\`.` : `Take care with ${change?.files[0]}.`;
 }

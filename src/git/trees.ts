@@ -113,6 +113,9 @@ export async function copyIn(
 /** The size of a pack with no objects: a header and a checksum. */
 const emptyPack = 32;
 
+/** The subject of the commit that `takeWork` makes. */
+export const uncommitted = "Uncommitted work";
+
 /** Commits what a tree has left uncommitted, and copies its new commits into the mirror. Returns its head. */
 export async function takeWork(project: Project, tree: string, known: string[]): Promise<string> {
   const { git, folder } = project.mirror;
@@ -123,7 +126,7 @@ export async function takeWork(project: Project, tree: string, known: string[]):
     add_all
     ${outside ? `[ ! -d ${outside} ] || git add --force ${outside}` : ""}
     ${copies && `git --literal-pathspecs rm --quiet -r --force --cached --ignore-unmatch -- ${copies}`}
-    git commit --quiet --no-verify --no-status --message "Uncommitted work" >/dev/null || git diff --cached --quiet
+    git commit --quiet --no-verify --no-status --message "${uncommitted}" >/dev/null || git diff --cached --quiet
     git pack-objects --quiet --revs --window=0 --stdout
     git rev-parse HEAD`;
   // Git sees a pack only once it has an index.

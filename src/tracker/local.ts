@@ -1,14 +1,4 @@
-import {
-  appendFileSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import type { Issue } from "../core/issue.ts";
@@ -16,7 +6,7 @@ import { plainId } from "../core/issues/references.ts";
 import { hasIssue } from "../core/item.ts";
 import type { State } from "../core/state.ts";
 import { messageOf, Outage, Refusal } from "../errors.ts";
-import { readText } from "../files.ts";
+import { readText, replaceText } from "../files.ts";
 import { withoutMarkers } from "../forge/text.ts";
 import { limits } from "../limits.ts";
 import { closedFilesIn, stampOf } from "./closed-files.ts";
@@ -154,13 +144,6 @@ export function localTracker(folder: string): Tracker {
       };
     },
   };
-}
-
-/** A crash leaves the old text or the new. */
-function replaceText(file: string, text: string): void {
-  const real = realpathSync(file);
-  writeFileSync(`${real}.tmp`, text, { mode: statSync(real).mode });
-  renameSync(`${real}.tmp`, real);
 }
 
 /** A file that an issue names is its attachment. */

@@ -35,7 +35,7 @@ export function trialProfile(profile: Profile, { remote, issues, model, usd }: S
     budget: { ...budget, daily_usd: usd, worker_usd: Math.min(allowanceOf(profile), usd) },
     order: { ...profile.order, require: [] },
     wiki: { ...profile.wiki, enabled: false },
-    notify: { ...profile.notify, command: undefined },
+    notify: { ...profile.notify, command: undefined, ntfy: undefined },
     gate: { ...profile.gate, parts: [] },
     mcp: {},
     schedule: [],

@@ -101,14 +101,13 @@ offline(import.meta.filename, () => {
     expect(facts(project, "typed")).toEqual([]);
   });
 
-  test("Claude Code on a gateway passes doctor --live, has its alias priced, and reads long results back", async () => {
+  test("Claude Code on a gateway passes doctor --live, has its alias priced, reads long results back, and starts each issue afresh", async () => {
     const replies = [
       () => ({ calls: [bash("seq -f %060g 5000")] }),
       ({ results }) => ({ calls: [["read", { path: results[0].match(/Full output: (.*)\]/)[1] }]] }),
-      () => ({ calls: [feature(1), done()] }),
     ];
     const project = await makeMixedProject({
-      script: (ask) => (ask.role === "coder" ? replies.shift()(ask) : ask.role ? honest(ask) : reportsOnce(ask)),
+      script: (ask) => (ask.role ? ((ask.role === "coder" && replies.shift()) || honest)(ask) : reportsOnce(ask)),
       profile: { roles: { coder: ["claude-code/sonnet"] } },
     });
     project.configure({ providers: {} });
@@ -117,10 +116,15 @@ offline(import.meta.filename, () => {
       /claude-code\/sonnet: called a tool in 2 turns; \$0.00[1-9]/,
     );
     project.file(1);
+    project.file(2);
     await project.drain();
 
-    expect(project.landed()).toHaveLength(1);
+    expect(project.landed()).toHaveLength(2);
     const coding = project.asks.filter(({ role }) => role === "coder");
+    const [first, next] = [coding[0], coding.pop()].map(({ request }) => JSON.stringify(request).length);
+    expect(next / first).toBeCloseTo(1, 0.7);
+    expect(project.events("assignment.opened").filter(({ job }) => job.worker === "coder-1")).toHaveLength(2);
+    expect(facts(project, "typed")).toEqual([]);
     expect(coding[0].key).toBe(`Bearer ${key}`);
     for (const { results } of coding.slice(1)) expect(results[0].length).toBeGreaterThan(50_000);
     expect(coding[2].results[0]).toMatch(/^0{59}1\n/);

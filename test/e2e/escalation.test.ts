@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { expectBrief } from "../support/briefs.ts";
 import { makeProject } from "../support/project.ts";
 import { bash, coding, done, feature, honest } from "../support/scripts.ts";
 
@@ -31,6 +32,7 @@ test("escalation lands all, and pays the strong model only for the one in four t
   expect([first.item, second.item, ...more]).toEqual(["3", "3"]);
   expect(first.request.messages).toHaveLength(1);
   expect(first.brief).toMatch(/A check is red[^]*cheap:8b could not finish: .* no progress, after 2 attempts/);
+  await expectBrief("coder-escalated", first.brief);
   expect(second.results).toEqual(["echo wrong\n"]);
   expect(first.request.thinking).toMatchObject({ type: "enabled" });
   expect(project.asks[0].request.thinking).toBeUndefined();

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { expectBrief } from "../support/briefs.ts";
 import { makeGitHubProject } from "../support/github/project.ts";
 import { makeProject } from "../support/project.ts";
 import { done, feature, honest, sampleFiles } from "../support/scripts.ts";
@@ -41,6 +42,7 @@ test("it settles a question only by citing a line or an earlier answer, and the 
   await project.drain();
   expect(project.landed()).toEqual(["Issue 1 (#1)"]);
   expect(managersAsks(project)[0].text).toContain(`RULINGS.md:3: - ${ruling}\n`);
+  await expectBrief("manager", managersAsks(project)[0].text);
   expect(turnsOf(project, "coder-1")[1]).toMatch(/The manager, a model[^]*Use CSV[^]*RULINGS.md:3/);
   expect(project.asks.find(({ role }) => role === "reviewer").brief).toContain("The manager settled it, citing");
   expect(managersAsks(project).at(-1).results).toEqual(Array(4).fill(expect.stringContaining("not a whole")));

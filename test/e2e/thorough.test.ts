@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { expectBrief } from "../support/briefs.ts";
 import { makeGitHubProject } from "../support/github/project.ts";
 import { makeProject } from "../support/project.ts";
 import { bash, done, feature, notReady, ready } from "../support/scripts.ts";
@@ -70,6 +71,16 @@ test("thorough takes an issue through a question, an approved spec, a disputed f
     model: "spare",
     brief: expect.stringMatching(/\+echo right\n\+# guarded/),
   });
+  const roles = {
+    triager: "triage",
+    planner: "spec",
+    fixer: "fix",
+    lens: "scope",
+    acceptance: "acceptance",
+    security: "security",
+  };
+  for (const [role, task] of Object.entries(roles)) await expectBrief(role, asksOf(task)[0].brief);
+  await expectBrief("fixer-again", asksOf("fix").at(-1).brief);
 });
 
 test("on GitHub a split files each child once, each is merged as a pull request, and then the parent closes", {

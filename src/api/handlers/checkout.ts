@@ -5,7 +5,7 @@ import { assignmentsOf, beingPushed, underWay } from "../../core/lookup.ts";
 import { readyVerdict } from "../../core/steps/review.ts";
 import { Refusal } from "../../errors.ts";
 import { rebase, squash } from "../../git/changes.ts";
-import { checkoutPath, editsIn, makeCheckout } from "../../git/checkouts.ts";
+import { checkoutPath, editsIn, makeCheckout, summaryOfEdits } from "../../git/checkouts.ts";
 import { collect } from "../../git/item-tree.ts";
 import { commitMessage } from "../../git/message.ts";
 import type { Step } from "../../profile/steps.ts";
@@ -46,13 +46,15 @@ export async function amend(host: Host, id: string): Promise<{ outcome: string }
     change,
   };
 
+  const edit = { files: edits.change.files, summary: await summaryOfEdits(project.mirror, edits) };
+
   const now = amendable(host, id, kept);
   if (now.tree?.change?.head !== known.change?.head || isBeingRewritten(host, id))
     throw new Refusal(`#${id} has just moved on. Amend it again. ${kept}`);
   const isReviewed = hasPassedReview(host, { ...now, tree: before });
   const { name: step } = host.profile.steps.find(({ kind }) => kind === "checks") as Step;
   const reviewedFor = isReviewed ? issueKey(issueTextOf(now)) : null;
-  host.append([{ type: "item.amended", item: id, tree, step, reviewedFor }]);
+  host.append([{ type: "item.amended", item: id, tree, step, reviewedFor, edit }]);
   taken();
   const review = isReviewed ? "with no new review" : "and then reviewed, since the change under them had not passed";
   return { outcome: `#${id} has your edits, and is checked again ${review}` };

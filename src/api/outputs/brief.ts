@@ -13,7 +13,7 @@ export async function briefOf({ paths, profile, state, tracker }: Host, item: It
   const step = writing.find(({ name }) => name === item.step) ?? writing[0];
   if (!step) throw new Refusal("The profile has no step that writes, so there is no brief to show.");
   const fetched = item.tree?.base ?? state.branches?.baseSha;
-  const git = fetched ? bareGit(paths.mirror) : gitIn(profile.root);
+  const git = fetched ? bareGit(paths.mirror) : gitIn(profile.repository);
   const base = fetched ?? (await line(git(["rev-parse", "HEAD"])));
   const remarks = hasIssue(item) ? ((await tracker.forge?.read(item.id))?.remarks ?? []) : [];
   const hooks = (await loadEffects()).flatMap((feature) => feature.hooks ?? []);

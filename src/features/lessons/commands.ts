@@ -40,9 +40,9 @@ const handlers: Handlers<keyof typeof table> = {
   "accept-lesson"(host, input) {
     const found = lessonNamed(host, input.lesson);
     if (found.state === "accepted") return { outcome: `${found.id} is accepted already` };
-    const written = writeLesson(host.profile, found.id, found);
+    writeLesson(host.profile, found.id, found);
     host.append([{ type: "lesson.accepted", lesson: found.id, text: found.text }]);
-    return { outcome: `accepted as ${written?.id}, in ${lessonsFile(host.profile)}` };
+    return { outcome: `${found.id} is accepted, and is in ${lessonsFile(host.profile)}` };
   },
 
   "edit-lesson"(host, input) {
@@ -50,11 +50,11 @@ const handlers: Handlers<keyof typeof table> = {
     const [said, list] = [asOneLine(input.text ?? ""), asOneLine(input.paths ?? "")];
     if (!said && !list) throw new Mistake("Give the lesson a new text, or new paths.");
     const text = said || found.text;
-    const paths = list ? pathsIn(list).filter((path) => !/^(\.|\*\*)$/.test(path)) : found.paths;
-    const edited = { ...found, text, paths };
-    const written = found.state === "accepted" && writeLesson(host.profile, found.id, edited);
+    const paths = list ? pathsIn(list) : found.paths;
+    const isAccepted = found.state === "accepted";
+    if (isAccepted) writeLesson(host.profile, found.id, { ...found, text, paths });
     host.append([{ type: "lesson.edited", lesson: found.id, text, paths }]);
-    return { outcome: written ? `edited, and is now ${written.id}` : `${found.id} is edited, and still only proposed` };
+    return { outcome: `${found.id} is edited${isAccepted ? "" : ", and still only proposed"}` };
   },
 
   "drop-lesson"(host, input) {

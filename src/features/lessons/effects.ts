@@ -20,11 +20,12 @@ export const effects: FeatureEffects = {
   },
 };
 
-/** A lesson's path is a file, a folder or a glob. */
+/** A lesson's path is a file, a folder or a glob, in any letter case. A glob with no slash matches a file's name. */
 function concerns({ paths: own }: Lesson, paths: string[]): boolean {
   const covers = (one: string): boolean => {
-    const matches = picomatch(one, { dot: true });
-    return paths.some((path) => `${path}/`.startsWith(one.replace(/\/?$/, "/")) || matches(path));
+    const matches = picomatch(one, { dot: true, nocase: true, basename: /^[^/]*\*[^/]*$/.test(one) });
+    const folder = one.toLowerCase().replace(/\/?$/, "/");
+    return paths.some((path) => `${path.toLowerCase()}/`.startsWith(folder) || matches(path));
   };
   return own.length === 0 || own.some(covers);
 }

@@ -22,8 +22,8 @@ declare module "../../core/state.ts" {
     /** The accepted lessons are not here, but in their file. */
     lessons: {
       proposed: Lesson[];
-      /** The words of earlier proposals, so that none is made twice. */
-      offered: string[];
+      /** Earlier proposals, so that none is made twice. */
+      offered: { words: string; paths: string[] }[];
       /** The latest findings of reviews, to notice one that recurs. */
       findings: { item: string; words: string; paths: string[] }[];
     };

@@ -1,41 +1,40 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { readText, writeWhole } from "../../files.ts";
+import { readText, replaceText } from "../../files.ts";
 import { limits } from "../../limits.ts";
-import { realPath, shortHash } from "../../paths.ts";
 import type { Profile } from "../../profile/schema.ts";
+import { idOf } from "./drafts.ts";
 import type { Lesson } from "./events.ts";
 
 /** It is in the maintainer's checkout, which no worker can write to. */
 export const lessonsFile = ({ root }: Profile): string => join(root, ".pipeline/lessons.md");
 
-const heading = [
-  "# Lessons",
-  "",
-  "Each item of this list goes into the briefs of work on its paths, or into all briefs if it has none.",
-  "",
-];
+const heading = `# Lessons
 
-const linesOf = (file: string): string[] =>
-  existsSync(file) ? readText(file, limits.spec).trimEnd().split("\n") : [...heading];
+Each item of this list goes into the briefs of work on its paths, or into all briefs if it has none.
+
+`;
+
+/** A comment or a code block, which holds no lesson, or else a list item with the lines that it wraps onto. */
+const block =
+  /^[ \t]*(?:<!--[^]*?-->|```[^]*?```)|^[ \t]*(?:[-*+•]|\d+[.)])[^\S\n]+(\S.*(?:\n(?![ \t]*(?:(?:[-*+•]|\d+[.)])\s|#|<!--|```|$)).*)*)/gm;
+
+/** A lesson, and where it is in the file's text. */
+type Placed = { lesson: Lesson; start: number; end: number };
+
+const textOf = (file: string): string => (existsSync(file) ? readText(file, limits.spec) : "");
 
 export const acceptedLessons = (profile: Profile): Lesson[] =>
-  linesOf(lessonsFile(profile)).flatMap((line) => lessonIn(line) ?? []);
+  lessonsIn(textOf(lessonsFile(profile))).map(({ lesson }) => lesson);
 
 /** Puts a lesson in the place of the one with an id, or else at the end. With no lesson, it removes that one. */
-export function writeLesson(profile: Profile, id: string, lesson?: Lesson): Lesson | undefined {
-  const file = realPath(lessonsFile(profile));
-  const lines = linesOf(file);
-  const line = lesson && lineOf(lesson);
-  const written = line ? lessonIn(line) : undefined;
-  // A command that was cut short may have written it already.
-  const isReplaced = (other: string): boolean => [id, written?.id].includes(lessonIn(other)?.id ?? "");
-  const place = lines.findIndex(isReplaced);
-  const kept = lines.filter((other) => !isReplaced(other));
-  if (line) kept.splice(place === -1 ? kept.length : place, 0, line);
-  const ending = existsSync(file) && readFileSync(file, "utf8").includes("\r\n") ? "\r\n" : "\n";
-  writeWhole(file, `${kept.join(ending)}${ending}`);
-  return written;
+export function writeLesson(profile: Profile, id: string, lesson?: Lesson): void {
+  const file = lessonsFile(profile);
+  const text = textOf(file).replace(/(?<=[^\n])$/, "\n") || heading;
+  const { start = text.length, end = start } = lessonsIn(text).find((placed) => placed.lesson.id === id) ?? {};
+  const edited = `${text.slice(0, start)}${lesson ? `${lineOf(lesson)}\n` : ""}${text.slice(end + 1)}`;
+  const hasReturns = existsSync(file) && readFileSync(file, "utf8").includes("\r\n");
+  replaceText(file, hasReturns ? edited.replaceAll("\n", "\r\n") : edited);
 }
 
 /** Commas part them, but not those in a glob's braces. */
@@ -43,25 +42,32 @@ export const pathsIn = (list: string): string[] =>
   (list.match(/`[^`]+`|(\{[^{}]*\}|[^,`])+/g) ?? [])
     .map((path) =>
       path
-        .replaceAll("`", "")
-        .trim()
+        .replaceAll("\\", "/")
+        .replaceAll(/^[\s`"'“‘]+|[\s`"'”’]+$/g, "")
         .replace(/^\.?\//, ""),
     )
-    .filter(Boolean);
+    .filter((path) => !/^(\.|\*\*)?$/.test(path));
 
-function lineOf({ text, paths, source }: Lesson): string {
+function lineOf({ id, text, paths, source }: Lesson): string {
   const where = paths.length > 0 && `(paths: ${paths.map((path) => `\`${path}\``).join(", ")})`;
-  return ["-", text, where, `<!-- ${source} -->`].filter(Boolean).join(" ");
+  return ["-", text, where, `<!-- ${id}: ${source} -->`].filter(Boolean).join(" ");
 }
 
-/** Its id comes from what it says, so that an edit elsewhere in the file does not make an id mean another lesson. */
-function lessonIn(line: string): Lesson | undefined {
-  const [, item] = /^(?:[-*+]|\d+\.) +(\S.*)/.exec(line.trim()) ?? [];
-  if (!item) return undefined;
-  const [, rest = item, source = "written by hand"] = /^(.*)<!--(.*)-->$/.exec(item) ?? [];
-  const [, said = rest, list = ""] = /^(.*)\(paths:(.*)\)$/i.exec(rest.trim()) ?? [];
-  const [text, paths] = [said.trim(), pathsIn(list)];
-  return text
-    ? { id: shortHash(`${text} ${paths.join()}`).slice(0, 6), text, paths, source: source.trim() }
-    : undefined;
+function lessonsIn(file: string): Placed[] {
+  const placed = new Map<string, Placed>();
+  for (const { 0: whole, 1: item, index: start } of file.matchAll(block)) {
+    const lesson = lessonIn(item?.replaceAll(/\s+/g, " ").trim() ?? "");
+    if (!lesson.text) continue;
+    // A line that was copied to write another still has the first one's id.
+    while (placed.has(lesson.id)) lesson.id = idOf(lesson);
+    placed.set(lesson.id, { lesson, start, end: start + whole.length });
+  }
+  return [...placed.values()];
+}
+
+function lessonIn(item: string): Lesson {
+  const [, rest = item, id, source = "written by hand"] = /^(.*)<!-- ?(?:([\da-f]{6}): )?(.*?) ?-->$/i.exec(item) ?? [];
+  const [, said = rest, list = ""] = /^(.*)\( ?paths? ?:(.*)\)\.? ?$/i.exec(rest) ?? [];
+  const draft = { text: said.trim(), paths: pathsIn(list), source };
+  return { id: id?.toLowerCase() ?? idOf(draft), ...draft };
 }

@@ -4,7 +4,7 @@ import { get } from "../../core/lookup.ts";
 import type { Reducers } from "../../core/reducers.ts";
 import type { State } from "../../core/state.ts";
 import { shadow } from "../../core/steps/assign.ts";
-import { areAlike, asOneLine, fewPaths, generalised, pathsOf, wordsOf } from "./drafts.ts";
+import { areAlike, asOneLine, fewPaths, generalised, idOf, pathsOf, wordsOf } from "./drafts.ts";
 import type { Lesson } from "./events.ts";
 
 const most = { proposed: 50, offered: 200, findings: 100 };
@@ -17,6 +17,11 @@ export const reducers: Reducers = {
   on: {
     "item.retried": noteSendBack,
     "item.moved": noteSendBack,
+
+    "item.amended"(state, { item, edit }) {
+      if (!edit) return;
+      propose(state, { text: asOneLine(edit.summary), paths: pathsOf("", edit.files), source: `amended on #${item}` });
+    },
 
     "assignment.ended"(state, { assignment, ending }) {
       const { item, task } = get(state.assignments, assignment);
@@ -47,20 +52,21 @@ function noteFinding(state: State, item: string, finding: string): void {
   const text = generalised(finding);
   const seen = { item, words: wordsOf(text), paths: pathsOf(finding, changedBy(state, item)) };
   const earlier = lessons.findings.find((other) => other.item !== item && areAlike(other.words, seen.words));
-  if (earlier) {
+  if (earlier && !lessons.offered.some(({ words }) => areAlike(words, seen.words))) {
     const paths = fewPaths([...earlier.paths, ...seen.paths]);
     propose(state, { text, paths, source: `found in review of #${earlier.item} and #${item}` });
   }
   lessons.findings = [...lessons.findings, seen].slice(-most.findings);
 }
 
-function propose({ lessons, seq }: State, draft: Omit<Lesson, "id">): void {
-  const words = wordsOf(draft.text);
-  if (!words || lessons.offered.some((other) => areAlike(other, words))) return;
-  const siblings = lessons.proposed.filter(({ id }) => id.split(".")[0] === `l${seq}`).length;
-  const id = siblings > 0 ? `l${seq}.${siblings + 1}` : `l${seq}`;
-  lessons.proposed = [...lessons.proposed, { id, ...draft }].slice(-most.proposed);
-  lessons.offered = [...lessons.offered, words].slice(-most.offered);
+/** The same words for the same paths are proposed once, whatever became of them. */
+function propose({ lessons }: State, draft: Omit<Lesson, "id">): void {
+  const [words, { paths }] = [wordsOf(draft.text), draft];
+  const offered = lessons.offered.filter((other) => other.words === words);
+  const isOffered = (path: string): boolean => offered.some((other) => other.paths.includes(path));
+  if (!words || (offered.length > 0 && paths.every(isOffered))) return;
+  lessons.proposed = [...lessons.proposed, { id: idOf(draft), ...draft }].slice(-most.proposed);
+  lessons.offered = [...lessons.offered, { words, paths }].slice(-most.offered);
 }
 
 function settle({ lessons }: State, { lesson }: { lesson: string }): void {

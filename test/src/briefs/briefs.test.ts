@@ -4,16 +4,20 @@ import { sectionLimit, whereToStart } from "../../../src/briefs/likely.ts";
 import { gitIn } from "../../../src/git/git.ts";
 import { scratchFolder, writeFiles } from "../../support/project.ts";
 
-function repository(files) {
+/** A repository with a commit for each set of files. */
+function repository(...commits) {
   const cwd = scratchFolder();
-  writeFiles(cwd, files);
-  for (const args of ["init -q", "add .", "-c user.name=a -c user.email=a@localhost commit -qm Start"])
-    execaSync("git", args.split(" "), { cwd });
+  execaSync("git", ["init", "-q"], { cwd });
+  for (const { subject = "Start", ...files } of commits) {
+    writeFiles(cwd, files);
+    execaSync("git", ["add", "."], { cwd });
+    execaSync("git", ["-c", "user.name=a", "-c", "user.email=a@localhost", "commit", "-qm", subject], { cwd });
+  }
   return (body) =>
     whereToStart({
       git: gitIn(cwd),
       base: "HEAD",
-      issue: { title: "", body, files: [], after: [] },
+      issue: { title: body, body, files: [], after: [] },
       testFiles: ["test/**"],
     });
 }
@@ -38,6 +42,15 @@ test("paths, symbols, spec lines and rare words each find their files, outlined 
   }
   expect((await find("The Warehouse is wrong")).text).toContain("2: impl Stock\n  3: pub fn count(&self) -> u32\n");
   expect(await find("Nothing --matches ../here")).toEqual({ files: [], text: "" });
+});
+
+test("earlier commits with an issue's words lead to their files, and a weak guess is left out", async () => {
+  const find = repository(
+    { "a.js": "// slow\n", "b.js": "// slow\n", "c.js": "// slow\n", "CHANGELOG.md": "" },
+    ...["left", "right"].map((name) => ({ subject: `Bump ${name}`, "needs.txt": name, "CHANGELOG.md": name })),
+  );
+  expect((await find("Bump centre")).files).toEqual(["needs.txt"]);
+  expect(await find("It is slow")).toEqual({ files: [], text: "" });
 });
 
 test("large files stay within the limit, and leave room for the test", async () => {

@@ -3,7 +3,7 @@ import type { Action, ActionType, Block, Row, View } from "../src/views/model.ts
 import { actionsOn, answersTo } from "../src/views/offers.ts";
 import { plain, textOf, toned } from "../src/views/parts.ts";
 import { answer, type Lend, run } from "./actions.ts";
-import { listOf, subjectsInReach } from "./selection.ts";
+import { digits, listOf, subjectsInReach } from "./selection.ts";
 import type { Store } from "./store.ts";
 
 /** What only Ink knows, or can do. */
@@ -37,7 +37,7 @@ export const bindingsOf = (view: View): Binding[] => [
 ];
 
 export const keyNames = ({ keys }: Binding): string =>
-  keys.length > 2 ? `${keys[0]}–${keys.at(-1)}` : keys.join(", ");
+  keys.join(", ").replace(/^1, .*([1-9])/, "1–$1");
 
 const helpOf = (view: View): Block[] => [
   {
@@ -161,9 +161,9 @@ const browsing = ({ sections }: View): Binding[] => [
   turn(["tab", "right"], "Next view", (section) => (section + 1) % sections.length),
   turn(["shift-tab", "left"], "Previous view", (section) => (section + sections.length - 1) % sections.length),
   turn(
-    sections.slice(0, 9).map((_, index) => String(index + 1)),
+    digits.slice(0, sections.length),
     sections.map(({ title }) => title).join(", "),
-    (_, key) => Number(key) - 1,
+    (_, key) => digits.indexOf(key),
   ),
   {
     keys: ["/"],

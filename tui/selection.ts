@@ -47,3 +47,6 @@ export function subjectsInReach(store: Store): Subject[] {
     ...status.queue.map((entry) => ({ entry })),
   ];
 }
+
+/** The key of each section, in order. */
+export const digits = "1234567890".split("");

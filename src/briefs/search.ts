@@ -9,9 +9,9 @@ type Hit = { path: string; term: string; weight: number };
 
 const most = { terms: 12, filesPerTerm: 8, wordLength: 300, guesses: 4, commits: 400, filesPerCommit: 12 };
 /** What a term is worth. The files that hold it share that. */
-export const worth = { symbolInTitle: 2, symbol: 1, word: 0.6, fileName: 1.5, history: 1, test: 0.5 };
+const worth = { symbolInTitle: 2, symbol: 1, word: 0.6, fileName: 1.5, history: 1, test: 0.5 };
 /** A file is named only with this score, and with this share of the best. */
-export const least = { score: 0.75, share: 0.5 };
+const least = { score: 0.75, share: 0.5 };
 
 export const generated = /(^|\/)(node_modules|vendor|dist|\.pipeline)\/|[.-]lock(\.\w+)?$|\.(min\.js|map|svg|sum)$/;
 export const prose = /\.(md|txt|rst|adoc)$/;

@@ -273,7 +273,7 @@ keys(
   Array.from({ length: 20 }, () => "Fruit"),
 );
 
-keys("1 2 3 4 5 6 7 8 9 tab right shift-tab left", "go from view to view", async ({ ask, press, sees }) => {
+keys("1 2 3 4 5 6 7 8 9 0 tab right shift-tab left", "go from view to view", async ({ ask, press, sees }) => {
   ask("1");
   const shows = [
     /▸ #1 +Apples/,
@@ -285,9 +285,10 @@ keys("1 2 3 4 5 6 7 8 9 tab right shift-tab left", "go from view to view", async
     "╭ 7 Milestones",
     /╭ 8 Specs[^]*No specs yet/,
     "╭ 9 Builds",
+    "╭ 0 Lessons",
   ];
-  const path = [9, 8, 7, 6, 5, 4, 3, 2, 1].map((view) => [String(view), view]);
-  for (const [key, view] of [...path, ["left", 9], ["shift-tab", 8], ["right", 9], ["tab", 1]]) {
+  const path = [10, 9, 8, 7, 6, 5, 4, 3, 2, 1].map((view) => [String(view % 10), view]);
+  for (const [key, view] of [...path, ["left", 10], ["shift-tab", 9], ["right", 10], ["tab", 1]]) {
     await press(key);
     await sees(shows[view - 1]);
   }
@@ -316,6 +317,19 @@ keys("7 s x z", "point at a milestone, pause it, and undo both", async ({ append
   await sees(/beta.*goes first/);
   await press("z");
   await soon(() => state().pointed).toBeNull();
+});
+
+keys("0 s e x", "accept, edit and drop a lesson", async ({ offer, call, press, sees }) => {
+  offer("1");
+  await call("send-back", { item: "1", note: "Peel them" });
+  await press("0");
+  await sees(/Peel them.*proposed/);
+  await press("s");
+  await sees(/Peel them.*accepted/);
+  await press("e", " first", "enter", "enter");
+  await sees(/Peel them first.*accepted/);
+  await press("x", "y");
+  await sees("No lessons.");
 });
 
 keys("/", "filters as it is typed, until escape", async ({ press, sees, selects, screen }) => {

@@ -5,7 +5,7 @@ import type { Row, Section, Span } from "../../src/views/model.ts";
 import { actionsOn } from "../../src/views/offers.ts";
 import { bold, dim, plain, present, textOf, toned } from "../../src/views/parts.ts";
 import { blockLines, pagerLines } from "../layout.ts";
-import { listOf } from "../selection.ts";
+import { digits, listOf } from "../selection.ts";
 import type { Pager, Store } from "../store.ts";
 import { wrapped } from "../wrap.ts";
 import { Frame, type Pane } from "./frame.tsx";
@@ -54,14 +54,14 @@ const otherSections = (sections: Section[], shown: number[]): Span[][] =>
   sections.flatMap(({ title }, index) =>
     shown.includes(index) || (index > 0 && index < atHome && !shown.some((number) => number < atHome))
       ? []
-      : [[toned("cyan", ` ${index + 1}`), dim(` ${title} `)]],
+      : [[toned("cyan", ` ${digits[index]}`), dim(` ${title} `)]],
   );
 
 function listPane(store: Store, number: number, width: number): Pane {
   const { section, rows, index } = listOf(store, number);
   const { source, filter } = store.ui;
   const focused = number === store.ui.section;
-  const name: Span = { text: `${number + 1} ${section.title}`, tone: focused ? "cyan" : undefined, bold: focused };
+  const name: Span = { text: `${digits[number]} ${section.title}`, tone: focused ? "cyan" : undefined, bold: focused };
   function draw(height: number): ReactNode {
     if (!source) return null;
     if (rows.length === 0) {

@@ -36,8 +36,7 @@ export const bindingsOf = (view: View): Binding[] => [
   { keys: ["q", "ctrl-c"], name: () => "quit", help: "Quit; the work goes on", press: (_, { quit }) => quit() },
 ];
 
-export const keyNames = ({ keys }: Binding): string =>
-  keys.join(", ").replace(/^1, .*([1-9])/, "1–$1");
+export const keyNames = ({ keys }: Binding): string => keys.join(", ").replace(/^1, .*([1-9])/, "1–$1");
 
 const helpOf = (view: View): Block[] => [
   {
@@ -160,10 +159,8 @@ const browsing = ({ sections }: View): Binding[] => [
   move(["G", "end"], "Last row", () => Infinity),
   turn(["tab", "right"], "Next view", (section) => (section + 1) % sections.length),
   turn(["shift-tab", "left"], "Previous view", (section) => (section + sections.length - 1) % sections.length),
-  turn(
-    digits.slice(0, sections.length),
-    sections.map(({ title }) => title).join(", "),
-    (_, key) => digits.indexOf(key),
+  turn(digits.slice(0, sections.length), sections.map(({ title }) => title).join(", "), (_, key) =>
+    digits.indexOf(key),
   ),
   {
     keys: ["/"],

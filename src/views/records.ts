@@ -9,7 +9,7 @@ const mostRows = 100;
 /** A supervisor of an earlier version sends only what landed and what stopped. */
 export function reportBlocks(report: Report): Block[] {
   const { since, landed, stopped, usdPerLanded } = report;
-  const { spent, waiting = [], rework = [], flaky = [], outages = [] }: Partial<Report> = report;
+  const { spent, waiting = [], rework = [], flaky = [], outages = [] } = report as Partial<Report>;
   const counts = `${landed.length} landed, ${stopped.length} stopped, ${waiting.length} waiting.`;
   const costs = present(
     spent && `Spent ${costText(spent)} in all, stopped and unfinished work included.`,

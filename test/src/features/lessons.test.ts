@@ -23,7 +23,7 @@ function corrections() {
     find: (assignment, ...findings) =>
       reducers.on["assignment.ended"](state, { assignment, ending: { kind: "verdict", findings } }),
     drop: () => reducers.on["lesson.dropped"](state, { lesson: state.lessons.proposed[0].id }),
-    proposed: () => state.lessons.proposed.map(({ text, paths, source }) => `${text} | ${paths} | ${source}`),
+    proposed: () => state.lessons.proposed.map(({ text, paths, source }) => `${text} | ${paths.join()} | ${source}`),
   };
 }
 

@@ -54,6 +54,7 @@ function ask(store: Store, action: Action, dialog: Dialog, index: number, earlie
     title: fields.length > 1 ? `${title}, ${index + 1} of ${fields.length}` : title,
     about: present(about, field.label, hintFor(field)).join("\n"),
     optional: field.optional,
+    initial: field.initial,
     draft: draftKey(action, field),
   };
   prompt(store, box, action.doing ?? action.label, async (typed) => {
@@ -104,11 +105,11 @@ export const optionNamed = (options: Action[], text: string): Action | undefined
 /** Opens a text box, with its draft. If what it submits is refused it opens again, so that nothing typed is lost. */
 function prompt(
   store: Store,
-  box: Pick<Prompt, "title" | "about" | "options" | "optional" | "words"> & { draft: string },
+  box: Pick<Prompt, "title" | "about" | "options" | "optional" | "words"> & { draft: string; initial?: string },
   doing: string,
   act: (text: string) => Promise<string | void>,
 ): void {
-  const text = store.drafts.get(box.draft) ?? "";
+  const text = store.drafts.get(box.draft) ?? box.initial ?? "";
   const left = (typed: string): void => void store.drafts.set(box.draft, typed);
   function submit(typed: string): void {
     store.drafts.delete(box.draft);

@@ -122,6 +122,8 @@ export type Field = {
   mostBytes?: number;
   /** The input that takes every line but the first. */
   rest?: string;
+  /** What the box holds at first. */
+  initial?: string;
   /** What the command takes if it is left empty, and what else is likely. */
   proposed?: string;
   suggestions?: string[];

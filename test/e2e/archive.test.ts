@@ -58,7 +58,10 @@ test("an archived item is still found and can be opened again, and its records g
   expect((await p.item(2)).reason).not.toContain("#1");
   p.file(1, text);
   await expect.poll(() => p.item(1)).toMatchObject({ status: "queued", costUsd: before.items[0].costUsd });
-  expect(await p.call("spend")).toEqual(before.spend);
+  // Its cost stays, but it no longer counts as landed.
+  const unlanded = (rows) => rows.map((row) => ({ ...row, landed: 0, usdPerLanded: null, firstAttemptShare: null }));
+  const { byModel, byStep } = before.spend;
+  expect(await p.call("spend")).toEqual({ ...before.spend, byModel: unlanded(byModel), byStep: unlanded(byStep) });
   expect((await p.status()).milestones).toEqual([{ ...before.milestones[0], closed: 0 }]);
   expect(await p.call("log", { item: "1" })).toEqual(expect.arrayContaining(before.items[1]));
 });

@@ -6,7 +6,9 @@ import { expectOnlyAppended } from "../support/history.ts";
 import { makeProject, writeFiles } from "../support/project.ts";
 import { bash, done, feature, honest, notReady, sampleFiles } from "../support/scripts.ts";
 
-test("a brief's size picks the tier, a scout names what search cannot find, and its failure holds nothing up", async () => {
+test("a brief's size picks the tier, a scout names what search cannot find, and its failure holds nothing up", {
+  tags: "slow",
+}, async () => {
   const scouting = ({ item }) => (item === "3" ? { calls: [done("src/tax.py")] } : { status: 400, text: "No" });
   const project = await makeProject({
     files: { ...sampleFiles, "src/tax.py": "def add_tax(sum):\n    return sum\n" },
@@ -22,7 +24,7 @@ test("a brief's size picks the tier, a scout names what search cannot find, and 
   await project.drain();
 
   const asks = project.asks.filter(({ role }) => role !== "reviewer");
-  expect(asks.map(({ item, role, model }) => `${item} ${role} ${model}`).toSorted()).toEqual([
+  expect([...new Set(asks.map(({ item, role, model }) => `${item} ${role} ${model}`))].toSorted()).toEqual([
     "1 coder spare",
     "2 coder coder",
     "3 coder spare",

@@ -45,6 +45,7 @@ test("rungs run in order on the paths that they cover, stop at the first red, an
     "tests: green",
     "red on base: green",
     ...further,
+    "whole suite: green",
   ]);
   expect((await project.item(2)).reason).toContain("this project requires one");
   expect(await rungsOf(project, 3)).toEqual([

@@ -83,6 +83,7 @@ test("the landing that unblocks most goes first, and a stacked item is held when
   project.file(3, "# Issue 3\n\nDepends on: #2\n");
   await project.drain();
   await project.pipeline("up");
+  await project.call("approve", { item: "3" });
   const waits = async () => JSON.stringify(await project.item(3));
   await soon(waits).toContain("lands after #2");
   await project.call("stop", { item: "2" });

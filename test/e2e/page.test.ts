@@ -289,6 +289,10 @@ browserTest(
     await shows("+small", dialog);
     await page.keyboard.press("Escape");
 
+    await press("Reword");
+    await soon(() => dialog.locator("textarea:focus").inputValue()).toContain("Apples");
+    await page.keyboard.press("Escape");
+
     await page.getByRole("searchbox").fill("WORM");
     const issue = page.locator(".markdown");
     await issue.getByRole("heading", { name: "Seen" }).waitFor();

@@ -46,7 +46,7 @@ test("a person goes from a question to a landing by keys alone, and a second TUI
     env: { EDITOR: 'until [ -e ~/typed ]; do sleep 0.05; done; read -r more; echo "$more" >>' },
   });
   const { press, sees, tmux, isRestored } = openTui(project, "first");
-  await sees("Press n to file an issue");
+  await sees("Press n to file");
   const second = openTui(project, "second");
   press("n", "Add a feature", "Enter");
   await sees(/needs you 1[^]*Which\?/);
@@ -105,6 +105,41 @@ test("a person goes from a question to a landing by keys alone, and a second TUI
   press("q");
   await isRestored(0);
   expect((await project.status()).supervisor).not.toBeNull();
+});
+
+test("a person tries, amends, rewords, lands, promotes and reverts a change by keys", { tags: "slow" }, async () => {
+  const project = await makeProject({
+    profile: { run: { auto_land: false } },
+    env: { EDITOR: "echo 'Say right' >" },
+  });
+  project.file(1);
+  const { press, sees, screen, tmux } = openTui(project, "first");
+  tmux("resize-window", "-x", "200", "-y", "40");
+  await sees("needs you 1");
+  press("C");
+  await sees(/\/\S+checkouts\S+/);
+  writeFiles(screen().match(/\/\S+checkouts\S+/)[0], { "NOTES.md": "Mine.\n" });
+  press("A");
+  await sees("#1 has your edits");
+  await expect.poll(() => project.item(1)).toMatchObject({ status: "asking" });
+  await sees("needs you 1");
+  press("m");
+  await expect.poll(() => project.events("item.reworded")).toHaveLength(1);
+  await expect.poll(() => project.item(1)).toMatchObject({ status: "asking" });
+  await sees("needs you 1");
+  press("l");
+  await sees(/\+Mine\.[^]*\(y\/N\)/);
+  press("y");
+  await sees("landed 1");
+  press("P");
+  await sees(/Say right[^]*Merge integration into main\? \(y\/N\)/);
+  press("y");
+  await expect.poll(() => project.git("-C", project.remote, "log", "-1", "--format=%s", "main")).toMatch(/^Say right/);
+  press("R");
+  await sees("Revert #1? (y/N)");
+  press("y");
+  await expect.poll(() => project.landed().at(-1)).toMatch(/^Revert "Say right/);
+  expect(project.asks).toHaveLength(2);
 });
 
 test("200 odd titles fit through resizes, and every exit gives the terminal back with its scrollback", async () => {

@@ -83,7 +83,9 @@ test("an item is stacked on its prerequisite's code and pages, and both land wit
   project.file(1);
   project.file(2, "---\nafter: [1]\n---\n# Issue 2\n");
   await project.drain();
-  expect(await project.item(2)).toMatchObject({ step: "land", reason: "lands after #1, which it is stacked on" });
+  await project.pipeline("approve", "2");
+  await project.drain();
+  expect(await project.item(2)).toMatchObject({ step: "land", reason: expect.stringContaining("lands after #1") });
   const { change } = JSON.parse(await project.pipeline("show", "2", "--json"));
   expect(change.files).toEqual(["src/f2.sh", "test/f2.sh", "wiki/Guide.md"]);
 

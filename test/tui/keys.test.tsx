@@ -332,6 +332,21 @@ keys("0 s e x", "accept, edit and drop a lesson", async ({ offer, call, press, s
   await sees("No lessons.");
 });
 
+// They need a running loop, so test/e2e/tui.test.ts has them do their work.
+keys("m C A R P", "say what they need", async ({ press, sees }) => {
+  const needs = {
+    m: "waits for you.",
+    C: "or that has landed",
+    A: "waits for you.",
+    R: "an issue that",
+    P: "nothing over",
+  };
+  for (const [key, why] of Object.entries(needs)) {
+    await press(key);
+    await sees(why);
+  }
+});
+
 keys("/", "filters as it is typed, until escape", async ({ press, sees, selects, screen }) => {
   await press("/", "PLU");
   await selects("Plums");

@@ -48,8 +48,8 @@ export const view: View = {
         dialog: {
           title: "Edit the lesson",
           fields: [
-            { name: "text", label: "Lesson", kind: "line", optional: true, proposed: lesson.text },
-            { name: "paths", label: "Paths", kind: "line", optional: true, proposed: lesson.paths.join(", ") || "**" },
+            { name: "text", label: "Lesson", kind: "line", initial: lesson.text },
+            { name: "paths", label: "Paths", kind: "line", initial: lesson.paths.join(", ") || "**" },
           ],
           confirm: "Save",
         },

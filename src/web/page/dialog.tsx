@@ -18,10 +18,10 @@ export function ActionDialog({ action, dialog, report, closed }: Props): VNode {
   const ready = contents && !busy;
 
   const fail = ({ message }: Error): void => (element.current?.open ? setProblem(message) : report(message, true));
-  useLayoutEffect(() => {
-    element.current?.showModal();
-    element.current?.querySelector<HTMLElement>("input, textarea")?.focus();
-  }, []);
+  // A field may start with a text that has yet to come.
+  const shownFields = contents || !shows ? fields : [];
+  useLayoutEffect(() => element.current?.showModal(), []);
+  useLayoutEffect(() => element.current?.querySelector<HTMLElement>("input, textarea")?.focus(), [shownFields.length]);
   useEffect(() => void contentsOf(dialog, call).then(setContents, fail), []);
 
   async function submit(form: FormData): Promise<void> {
@@ -49,8 +49,12 @@ export function ActionDialog({ action, dialog, report, closed }: Props): VNode {
         <div class="content">
           <div class="stack">
             {contents ? <Blocks blocks={contents.blocks} /> : shows && !problem && <p class="dim">Loading…</p>}
-            {fields.map((field) => (
-              <Control key={field.name} field={field} draft={draftKey(action, field)} />
+            {shownFields.map((field) => (
+              <Control
+                key={field.name}
+                field={{ initial: contents?.draft, ...field }}
+                draft={draftKey(action, field)}
+              />
             ))}
           </div>
         </div>
@@ -74,7 +78,7 @@ export function ActionDialog({ action, dialog, report, closed }: Props): VNode {
 
 function Control({ field, draft }: { field: Field; draft: string }): VNode {
   const { name, label, kind, optional, proposed, suggestions = [] } = field;
-  const [defaultValue] = useState(() => sessionStorage.getItem(draft) ?? "");
+  const [defaultValue] = useState(() => sessionStorage.getItem(draft) ?? field.initial ?? "");
   const onInput = ({ target }: Event): void => sessionStorage.setItem(draft, (target as HTMLInputElement).value);
   const shared = { name, required: !optional, ...(kind !== "image" && { defaultValue, onInput }) };
   const controls = {

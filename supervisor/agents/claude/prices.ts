@@ -20,5 +20,11 @@ export function pricesFor(provider: Provider | undefined, id: string): Prices {
   };
 }
 
-export const priceOfReply = ({ own, listed }: Prices, model: string | undefined): Price | undefined =>
-  own.cost ?? findModel(listed, model && plainId(model))?.cost ?? findModel(listed, own.id)?.cost;
+export function priceOfReply({ own, listed }: Prices, model = ""): Price | undefined {
+  const known = own.cost ?? findModel(listed, plainId(model))?.cost ?? findModel(listed, own.id)?.cost;
+  if (known || !aliases.includes(plainId(own.id))) return known;
+  // An alias may stand for a model that is newer than the list. The dearest of its family keeps the caps safe.
+  const [family] = /^claude-[a-z]+-/.exec(plainId(model)) ?? [];
+  const prices = listed.flatMap(({ id, cost }) => (family && id.startsWith(family) && cost) || []);
+  return prices.toSorted((a, b) => b.output - a.output)[0];
+}

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { isDeepStrictEqual } from "node:util";
 import { Outage } from "../../../src/errors.ts";
 import { commitOf, fetch, fresh, pushFromOutside, tipOf } from "../git.ts";
-import { beforeLanding, confirmEvidence } from "../promises.ts";
+import { beforeLanding, confirmEvidence, markGreen } from "../promises.ts";
 import { confirmClaim, noteLanding } from "./machines.ts";
 
 // GitHub's pull requests, with CI and the people who review, close and merge them.
@@ -98,6 +98,7 @@ function merge(sim, { sha, onto }, item) {
   if (!confirmEvidence(sim, [item.id]) || fetch(sim) !== onto) return null;
   if (sim.strikes("refusedMerge")) return "branch protection refuses the merge";
   assert(commitOf(sim, sha).parent === onto, `#${item.id} is merged with a change under it that has not landed`);
+  if (sim.profile.checks.on === "ci") markGreen(sim, sha);
   beforeLanding(sim, { sha }, item);
   squash(sim, sim.github.pulls[pull.number - 1]);
   refresh(sim, item.id);

@@ -22,7 +22,7 @@ function repository(...commits) {
     });
 }
 
-test("paths, symbols, spec lines and rare words each find their files, outlined in four languages", async () => {
+test("paths, symbols, spec lines and file names each find their files, outlined in four languages", async () => {
   const find = repository({
     "src/cart.ts": "export class Cart {\n  total(): number {\n    return 1;\n  }\n}\n",
     "src/tax.py": "class Tax:\n    @cached\n    def add_tax(self, sum):\n        return sum\n",
@@ -40,14 +40,18 @@ test("paths, symbols, spec lines and rare words each find their files, outlined 
     expect(found.files).toEqual(["docs/spec.md", "src/ship.go"]);
     expect(found.text).toContain("3: func ShipOrder(id int) error\n");
   }
-  expect((await find("The Warehouse is wrong")).text).toContain("2: impl Stock\n  3: pub fn count(&self) -> u32\n");
+  expect((await find("The Warehouse has no stock")).text).toContain("2: impl Stock\n  3: pub fn count(&self) -> u32\n");
   expect(await find("Nothing --matches ../here")).toEqual({ files: [], text: "" });
 });
 
 test("earlier commits with an issue's words lead to their files, and a weak guess is left out", async () => {
   const find = repository(
     { "a.js": "// slow\n", "b.js": "// slow\n", "c.js": "// slow\n", "CHANGELOG.md": "" },
-    ...["left", "right"].map((name) => ({ subject: `Bump ${name}`, "needs.txt": name, "CHANGELOG.md": name })),
+    ...["left", "right", "top", "bottom"].map((name) => ({
+      subject: `Bump ${name}`,
+      "needs.txt": name,
+      "CHANGELOG.md": name,
+    })),
   );
   expect((await find("Bump centre")).files).toEqual(["needs.txt"]);
   expect(await find("It is slow")).toEqual({ files: [], text: "" });

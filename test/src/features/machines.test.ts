@@ -42,14 +42,15 @@ test("a claim that is lost at the instant of the push lands nothing, and a landi
   await slow.take("1", yes);
   const { push } = slow.mirror;
   slow.mirror.push = (...args) => next.take("1", yes).then(() => push(...args));
-  const late = await slow.land([{ item: "1", sha: await slow.work("Slow"), residue: null }], slow.tip);
+  const land = (machine, landed) => machine.land([{ item: "1", ...landed }], machine.tip, landed.sha);
+  const late = await land(slow, { sha: await slow.work("Slow"), residue: null });
   expect(late).toMatchObject({ pushed: false, records: [{ holder: next.holder }] });
   expect(project.landed()).toEqual([]);
 
   const landed = { sha: await next.work("Next"), residue: null };
-  expect(await next.land([{ item: "1", ...landed }], next.tip)).toMatchObject({ pushed: true });
+  expect(await land(next, landed)).toMatchObject({ pushed: true });
   expect(await last.take("1", yes)).toMatchObject({ holder: last.holder, landed });
-  expect(await next.land([{ item: "1", ...landed }], next.tip)).toMatchObject({ pushed: true });
+  expect(await land(next, landed)).toMatchObject({ pushed: true });
   expect(project.landed()).toEqual(["Next"]);
 });
 

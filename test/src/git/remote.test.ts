@@ -96,7 +96,7 @@ test("doctor refuses pull requests from a fork", async () => {
   const { push } = await proofs({
     project: { remote: "up" },
     run: { land: "pull-request" },
-    tracker: { repo: "acme/shop" },
+    tracker: { kind: "local", repo: "acme/shop" },
   });
   await expect(push()).rejects.toThrow("pull requests from there to acme/shop are not supported");
 });

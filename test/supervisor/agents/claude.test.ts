@@ -56,6 +56,11 @@ test("a request that passes a tier, cached tokens included, pays that tier's pri
   expect(write("first", long("b", 100_000, 1), long("b", 100_000, 1000)).usd).toBeCloseTo(0.00159 + 0.008, 7);
 });
 
+test("an alias for a model that is newer than the list pays the highest price of its family", () => {
+  expect(worker("sonnet")("first", reply("a", 100, "claude-sonnet-99")).usd).toBeCloseTo(0.0045, 6);
+  expect(worker("sonnet")("first", reply("a", 100, "claude-other-1"))).toMatchObject({ usd: 0, unpriced: 1 });
+});
+
 test("a model with no price has its turns counted as unpriced", () => {
   const total = worker("new")("first", reply("a", 5, "new"), reply("a", 200, "new"));
   expect(total).toMatchObject({ usd: 0, turns: 1, unpriced: 1 });

@@ -58,6 +58,10 @@ export async function merge(project: Project, ours: string, theirs: string): Pro
   return { tree, conflict: conflicts.replaceAll(ours, "the base").replaceAll(theirs, "the change") || null };
 }
 
+/** Merges as if `base`, a parent of `theirs`, were the merge base, whatever the history. */
+export const mergeFrom = async (project: Project, base: string, ours: string, theirs: string): Promise<Merged> =>
+  merge(project, await scratchCommit(project.mirror, `${ours}^{tree}`, [base], "base"), theirs);
+
 export type Rebased = { tree: Tree; conflict: string | null };
 
 /** The same change on another base. With a conflict, the commit holds the markers for a coder to resolve. */
@@ -65,10 +69,8 @@ export async function rebase(project: Project, tree: Tree, onto: string): Promis
   const { mirror } = project;
   if (tree.base === onto || !tree.change) return { tree: { ...tree, base: onto }, conflict: null };
   const { head } = tree.change;
-  // Commit the new base's files on top of the old base, so that the old base is the merge base whatever the history.
-  const standIn = await scratchCommit(mirror, `${onto}^{tree}`, [tree.base], "base");
   const [merged, message] = await Promise.all([
-    merge(project, standIn, head),
+    mergeFrom(project, tree.base, onto, head),
     mirror.git(["log", "-1", "--format=%B", head]),
   ]);
   const change = await describe(mirror, onto, await commit(mirror, merged.tree, [onto], `${message.trim()}\n`));

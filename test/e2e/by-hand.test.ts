@@ -112,7 +112,7 @@ test("on a forge, an unreviewed change is reviewed after an amend, and an archiv
   const project = await makeGitHubProject({
     script: (ask) =>
       ask.role === "reviewer" && ++reviews === 1 ? { calls: [notReady(ask, "No notes.")] } : honest(ask),
-    profile: { run: { retries: 0 }, archive: { after: "1ms" } },
+    profile: { run: { retries: 0 }, archive: { after: "1ms" }, watchdog: { park: "1s" } },
   });
   const { github, call } = project;
   github.addIssue({ title: "Export" });

@@ -37,7 +37,7 @@ test("work that the remote loses is listed once and lands again with no model, a
   await project.drain();
   expect(project.landed()).toEqual(["Issue 1 (#1)", "Issue 2 (#2)"]);
   expect(project.asks).toHaveLength(paid);
-  const checked = project.events("effect.done").filter(({ kind }) => kind === "check");
+  const checked = project.events("effect.done").filter(({ kind }) => kind === "gate");
   expect(checked.at(-1).result).toMatchObject({ sha: onRemote(project, "rev-parse", "integration"), failure: null });
 
   project.git("fetch", "--quiet");

@@ -21,6 +21,7 @@ test("the morning shows what happened, what was said, and every project", { tags
   project.file(3, "---\nafter: [2]\n---\n# Issue 3\n");
   await pipeline("up");
   await expect.poll(async () => (await project.status()).queue).toHaveLength(1);
+  await expect.poll(() => project.events("item.closed")).toHaveLength(1);
 
   const report = JSON.parse(await pipeline("report", "--json"));
   expect(report).toMatchObject({

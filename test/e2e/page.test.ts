@@ -189,7 +189,7 @@ browserTest(
     for (const link of await page.getByRole("navigation").getByRole("link").all()) {
       await link.click();
       await shows(await link.textContent(), page.getByRole("heading", { level: 1 }));
-      expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(360);
+      expect(await page.evaluate("document.documentElement.scrollWidth"), await link.textContent()).toBe(360);
     }
     child.kill();
     await shows("`pipeline web` does not answer", page.getByRole("alert"));

@@ -34,10 +34,10 @@ test("the replay benchmark reports each commit, and goes on after one is refused
   git("merge", "--no-ff", "--message", "Merge the topic", "topic");
   commit("Change the check", { "check.sh": "true\n" });
 
-  const { stdout, exitCode } = await execa(process.execPath, [packageFile("test/bench/replay/run.ts"), cwd], {
+  const { stdout, stderr, exitCode } = await execa(process.execPath, [packageFile("test/bench/replay/run.ts"), cwd], {
     reject: false,
   });
-  expect(stdout).toMatch(
+  expect(stdout, stderr).toMatch(
     /refused .*Break it\n.*"tests" is red[^]*landed .*Mend it\n.*landed .*Merge the topic\n.*held .*\n.*check\.sh/,
   );
   expect(stdout).toMatch(

@@ -117,8 +117,8 @@ test("a person tries, amends, rewords, lands, promotes and reverts a change by k
   tmux("resize-window", "-x", "200", "-y", "40");
   await sees("needs you 1");
   press("C");
-  await sees(/\/\S+checkouts\S+/);
-  writeFiles(screen().match(/\/\S+checkouts\S+/)[0], { "NOTES.md": "Mine.\n" });
+  await sees("#1 is set up");
+  writeFiles(screen().match(/\/\S+checkout-1\S+/)[0], { "NOTES.md": "Mine.\n" });
   press("A");
   await sees("#1 has your edits");
   await expect.poll(() => project.item(1)).toMatchObject({ status: "asking" });

@@ -142,6 +142,7 @@ export const pointed = [
   ...[1, 2, 3].map((seed) => ({ seed, faults: ["ask"], features: ["manager"], flow: "long" })),
   { faults: ["issueEdit", "newCheck", "reusedNumber"], autoLand: false },
   { faults: ["baseSetBack", "absentIssue"] },
+  { faults: ["rival"], features: ["github"] },
   ...[
     { faults: ["firstTry", "redCi"], fleet: { workers: 9, strict_files: true } },
     { faults: ["redCi", "redGate", "crash", "outage"] },

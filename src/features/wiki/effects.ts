@@ -16,7 +16,7 @@ const table: EffectTable<"wiki"> = {
       if (!landed) await context.confirmOwnership(id);
       if (!landed && !(await context.confirmEvidence([id])))
         throw new Outage("its issue or the checks have just changed");
-      return { sha: await publishWiki(context.project, id, tree.wiki, tree.change.head) };
+      return { sha: await publishWiki(context.project, id, tree.wiki, { base: tree.base, head: tree.change.head }) };
     },
   },
 };

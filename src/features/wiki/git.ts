@@ -1,6 +1,6 @@
 import { codeBase, type Tree } from "../../core/evidence.ts";
 import { Refusal } from "../../errors.ts";
-import { merge } from "../../git/changes.ts";
+import { mergeFrom } from "../../git/changes.ts";
 import { commit, repeatableCommit } from "../../git/commits.ts";
 import { rewrite } from "../../git/config.ts";
 import { fields, line } from "../../git/git.ts";
@@ -66,12 +66,20 @@ async function commitWithoutPages(mirror: Mirror, { dir }: Wiki, sha: string, pa
 }
 
 /** Pushes the pages of a change to the wiki, never by force, and gives their commit. Repeating it changes nothing. */
-export async function publishWiki(project: Project, item: string, wiki: Wiki, head: string): Promise<string> {
+export async function publishWiki(
+  project: Project,
+  item: string,
+  wiki: Wiki,
+  { base, head }: { base: string; head: string },
+): Promise<string> {
   const { mirror } = project;
   const folder = (await entries(mirror, head)).find((row) => nameOf(row) === wiki.dir);
   if (!folder?.startsWith("040000"))
     throw new Refusal(`the change removes all of ${wiki.dir}/, so it is not published`);
-  const pages = await commitLike(mirror, head, `${head}:${wiki.dir}`, wiki.tip);
+  // A stacked item's base holds its prerequisite's pages, which are no part of its own change.
+  const isStacked = base !== (await wikiBaseOf(mirror, base));
+  const parent = isStacked ? await commitLike(mirror, base, `${base}:${wiki.dir}`, wiki.tip) : wiki.tip;
+  const pages = await commitLike(mirror, head, `${head}:${wiki.dir}`, parent);
   const kept = `refs/wiki/kept/${item}`;
   await mirror.git(["update-ref", kept, pages]);
 
@@ -81,8 +89,8 @@ export async function publishWiki(project: Project, item: string, wiki: Wiki, he
     if (await mirror.contains(tip, pages)) return pages;
     if (tries === mostRaces) throw failure;
     let sha = pages;
-    if (tip !== wiki.tip) {
-      const { tree, conflict } = await merge(project, tip, pages);
+    if (tip !== parent) {
+      const { tree, conflict } = await mergeFrom(project, parent, tip, pages);
       if (conflict) {
         const advice = `In a clone of the wiki, run \`git pull --no-rebase ${mirror.folder} ${kept}\`, resolve, push, and retry.`;
         throw new Refusal(`the change conflicts with the wiki. Its commit is kept. ${advice}\n\n${conflict}`);

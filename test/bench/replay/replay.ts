@@ -93,7 +93,7 @@ async function bareTestTime({ root, env }, { setup, test }): Promise<number> {
   return timed(() => run(test));
 }
 
-/** Approves what is held, so that it goes on to land. Withdraws what stops. */
+/** Approves what is held, so that it goes on to land. Abandons what stops. */
 async function work(project, { issue }: PastCommit) {
   const filed = Date.now();
   const { id } = await project.call("add", issue);
@@ -111,7 +111,7 @@ async function work(project, { issue }: PastCommit) {
       await project.call("approve", { item: id });
     } else if (entry || /^(the base is red|set-up fails on the base)/.test(item.reason)) {
       const why = entry?.text ?? item.reason;
-      await withdraw(project, id);
+      await abandon(project, id);
       return { outcome: /the base is red|set-up fails on the base/.test(why) ? "base red" : "refused", why };
     }
   }
@@ -134,9 +134,11 @@ async function work(project, { issue }: PastCommit) {
   };
 }
 
-async function withdraw({ root, call }, id: string): Promise<void> {
+async function abandon({ root, call }, id: string): Promise<void> {
   for (const file of globSync(join(root, `.pipeline/issues/${id}{,-*}.md`))) rmSync(file);
-  await until(async () => (await call("show", { item: id })).status === "closed", 100);
+  const isStop = ({ item, options }) => item === id && options.includes("abandon");
+  const entry = await until(async () => (await call("status")).queue.find(isStop), 100);
+  await call("answer", { question: entry.id, text: "abandon" });
 }
 
 /** Makes the base hold the files of the real commit, for the next to start from. Returns those that differed. */

@@ -37,8 +37,9 @@ for (const [format, makeKey] of Object.entries(keys)) {
     const work = await overlay(mirror, sha, sha, [], { new: "new\n" });
     const change = await squash(mirror, sha, work, "Change\n");
     const moved = await commit(mirror, `${sha}^{tree}`, [sha], "Moved\n");
-    const rebased = await rebase({ mirror }, { base: sha, work, change }, moved);
-    const merged = await mergeInto({ mirror }, change.head, moved, "Merge");
+    const project = { mirror, paths: { tree: checkout.at } };
+    const rebased = await rebase(project, { base: sha, work, change }, moved);
+    const merged = await mergeInto(project, change.head, moved, "Merge");
     const env = { ...mirror.identity, GIT_AUTHOR_DATE: "@1 +0000", GIT_COMMITTER_DATE: "@1 +0000" };
     const remake = (opened) => repeatableCommit(opened, `${sha}^{tree}`, [sha], "Again\n", env);
     const remade = [...(await Promise.all([remake(mirror), remake(mirror)])), await remake(await checkout.open())];

@@ -67,4 +67,4 @@ test("workers share one prefix with MCP tools in it, wait for the first reply, a
   expectOnlyAppended(long);
   expect(long[6].results[0].length).toBeLessThan(52_000);
   expect(long[7].results[0]).toMatch(/^1\n2\n3\n/);
-}, 90_000);
+});

@@ -8,7 +8,9 @@ import { hasSshd, makeHost } from "../support/sshd.ts";
 
 const slow = { name: "slow", run: 'if [ -e src/f3.sh ]; then echo "f3 breaks the slow suite"; exit 1; fi' };
 
-test("of five items with one bad, four land as the gated commit, through kills of the supervisor", async () => {
+test("of five items with one bad, four land as the gated commit, through kills of the supervisor", {
+  tags: "slow",
+}, async () => {
   let coded = 0;
   const script = coding((ask) =>
     ask.item === "3" && coded++ > 0 ? { calls: [["ask", { question: "What now?" }]] } : honest(ask),

@@ -57,7 +57,7 @@ test("edits to an issue and to the checks void what was judged on them, and noth
   expect((await run(["start", "1"])).stderr).toContain("The issue of #1 is closed. Open it again first.");
 });
 
-test("a different issue under an old number starts clean, and the old work is kept", async () => {
+test("a different issue under an old number starts clean, and the old work is kept", { tags: "slow" }, async () => {
   const script = coding((ask) => ({ calls: [feature(ask.brief.includes("Second") ? "new" : "old"), done()] }));
   const project = await makeProject({ script, profile: { run: { auto_land: false } } });
   const { file, status, pipeline } = project;

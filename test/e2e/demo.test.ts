@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { packageFile } from "../../src/paths.ts";
 import { scratchFolder } from "../support/project.ts";
 
-test("the headless demo lands its four issues with no key, and leaves nothing behind", async () => {
+test("the headless demo lands its four issues with no key, and leaves nothing behind", { tags: "slow" }, async () => {
   const [scratch, home] = [scratchFolder(), scratchFolder()];
   const cache = packageFile("node_modules/.cache");
   const { stdout } = await execa(process.execPath, [packageFile("bin/pipeline.js"), "demo", "--headless"], {

@@ -102,9 +102,11 @@ test("the landing that unblocks most goes first, and a stacked item is held when
   await project.call("resume");
   await soon(project.landed).toHaveLength(3);
   expect(project.landed()[0]).toContain("Issue 2");
-}, 240_000);
+});
 
-test("an item is not stacked on a commit that lacks a prerequisite which has landed since", async () => {
+test("an item is not stacked on a commit that lacks a prerequisite which has landed since", {
+  tags: "slow",
+}, async () => {
   const reviewable = { 1: Promise.withResolvers(), 2: Promise.withResolvers() };
   const project = await makeProject({
     profile: { run: { coders: 2 } },

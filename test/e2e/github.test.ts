@@ -66,7 +66,9 @@ test("a stranger's issue is rewritten, asked about, landed and closed, and no st
   expect(seen).not.toContain(github.token);
 });
 
-test("a stop outlasts an outage, its label resumes the item, and a stale list starts nothing twice", async () => {
+test("a stop outlasts an outage, its label resumes the item, and a stale list starts nothing twice", {
+  tags: "slow",
+}, async () => {
   let willing = false;
   const project = await makeGitHubProject({
     profile: { ...profile, run: { retries: 1 } },

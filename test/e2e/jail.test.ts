@@ -12,7 +12,9 @@ async function serve(): Promise<string> {
   return `localhost:${(server.address() as AddressInfo).port}`;
 }
 
-test("a coder is told of a refused host and of a runaway test, and `show` names the host after the landing", async () => {
+test("a coder is told of a refused host and of a runaway test, and `show` names the host after the landing", {
+  tags: "slow",
+}, async () => {
   const [listed, unlisted] = [await serve(), await serve()];
   const runaway = ["write", { path: "test/runaway.sh", content: "for i in $(seq 60); do sleep 20 & done; wait\n" }];
   const turns = [

@@ -32,4 +32,4 @@ test("doctor names the nearest model, and with --live calls a tool through each 
   expect(stdout).toMatch(/✗ anthropic\/claude-sonnet-5-5: 401.*no such token/);
   expect(project.asks.find(({ model }) => model.startsWith("claude")).key).toBe("Bearer made-up-gateway-token");
   expect(stderr).toBe("2 things to mend. Spent $0.0740, and 3 turns with no price.");
-}, 90_000);
+});

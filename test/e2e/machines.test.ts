@@ -45,7 +45,9 @@ test("three supervisors share 12 issues, one is killed midway, and each issue la
   }
 });
 
-test("an asking item keeps its claim, and one that has lost it lands nothing and keeps its work", async () => {
+test("an asking item keeps its claim, and one that has lost it lands nothing and keeps its work", {
+  tags: "slow",
+}, async () => {
   const tracker = { lease: "6s", poll: "1s" };
   const first = await makeGitHubProject({ profile: { tracker, run: { auto_land: false } } });
   const second = await beside(first, tracker);

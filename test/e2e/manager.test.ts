@@ -31,7 +31,9 @@ const managersAsks = ({ asks }) => asks.filter(({ model }) => model === "spare")
 const queueOf = async (project) => (await project.status()).queue;
 const passes = (project) => project.events("manager.passed").map(({ reason }) => reason);
 
-test("it settles a question only by citing a line or an earlier answer, and the person gets the rest", async () => {
+test("it settles a question only by citing a line or an earlier answer, and the person gets the rest", {
+  tags: "slow",
+}, async () => {
   const quotes = { 1: [ruling], 2: ["never JSON", "Rulings", "Use CSV.", "Dates are ISO."], 3: ["Dates are ISO."] };
   const project = await makeProject({
     ...ruled,

@@ -29,7 +29,9 @@ async function withPulls({ run = {}, ...rest } = {}) {
   };
 }
 
-test("a draft merges only on green CI for its exact head, and a failure that flips reaches the coder once", async () => {
+test("a draft merges only on green CI for its exact head, and a failure that flips reaches the coder once", {
+  tags: "slow",
+}, async () => {
   const mend = Promise.withResolvers();
   const project = await withPulls({
     script: coding(async ({ round }) => {
@@ -147,7 +149,9 @@ test("allowed reviews reach the coder, protection's refusal is shown, and land -
   expect(github.pulls[1].merged_at).toBeTruthy();
 });
 
-test("our push seen after a crash stops nothing, but a push, a close and a merge by hand are noticed", async () => {
+test("our push seen after a crash stops nothing, but a push, a close and a merge by hand are noticed", {
+  tags: "slow",
+}, async () => {
   const project = await withPulls({
     script: coding(({ round }) => ({ calls: [...(round === 1 ? [feature(1)] : []), done()] })),
   });

@@ -31,7 +31,9 @@ test("a failed target files one bug, however often it fails, and blocks no other
   expect(await project.pipeline("status")).toMatch(/app +push +\w{7} +red +exited with status 3/);
 });
 
-test("a release stops at a secret, waits for its yes, and publishes what it scanned once", async () => {
+test("a release stops at a secret, waits for its yes, and publishes what it scanned once", {
+  tags: "slow",
+}, async () => {
   const publish = "cat dist/app >> ~/published; until [ -e ~/go ]; do sleep 0.1; done";
   const targets = [
     { name: "publish", on: "release", public: true, run: publish },

@@ -10,7 +10,9 @@ const edits = [
   "s/takes its discount off/may change/",
 ];
 
-test("a flipped tag lands, a rewritten acceptance waits for a person, and a behaviour needs its manual page", async () => {
+test("a flipped tag lands, a rewritten acceptance waits for a person, and a behaviour needs its manual page", {
+  tags: "slow",
+}, async () => {
   const spec = readFileSync(packageFile("projects/spec.md"), "utf8");
   const project = await makeProject({
     files: { ...sampleFiles, "design/cart.md": spec, "docs/cart.md": "# Cart\n" },

@@ -91,7 +91,9 @@ test("on GitHub, issues follow their spec: a new step is filed, a changed one to
   await expect.poll(() => project.asks.find(({ item }) => item === "2")?.brief).toContain("f2 prints in red");
 });
 
-test("a model's build order is held to the rules, and filed only once a person approves it", async () => {
+test("a model's build order is held to the rules, and filed only once a person approves it", {
+  tags: "slow",
+}, async () => {
   const propose = (ns) => ({ calls: [["propose", { path, order: order(ns) }]] });
   const project = await makeProject({
     script: (ask) =>

@@ -17,7 +17,9 @@ const spec = (item) => ({
   files: [`src/f${item}.sh`],
 });
 
-test("thorough takes an issue through a question, an approved spec, a disputed finding and a security finding", async () => {
+test("thorough takes an issue through a question, an approved spec, a disputed finding and a security finding", {
+  tags: "slow",
+}, async () => {
   const dispute = (quote) =>
     done("Adds f1.", { result: { disputes: [{ finding: "F1", quote, reason: "The spec says so." }] } });
   const replies = {

@@ -22,7 +22,9 @@ set-hook -g after-new-window "split-window -d sleep 600"
 `;
 const script = (ask) => (ask.text === ask.brief ? asking : {});
 
-test("under a hostile tmux.conf and odd paths, a closed window or an exit touches only its own worker", async () => {
+test("under a hostile tmux.conf and odd paths, a closed window or an exit touches only its own worker", {
+  tags: "slow",
+}, async () => {
   const project = await makeProject({ script, folder: "my shop.v2", profile: { project: { name: "next.js" } } });
   const { scratch, tmux, worker, events } = project;
   writeFiles(project.home, { ".tmux.conf": hostile });

@@ -6,7 +6,9 @@ import { bash, coding, done, feature, honest } from "../support/scripts.ts";
 const nudgesOf = (project) => project.events("assignment.nudged").map(({ nudge }) => nudge);
 const never = new Promise(() => {});
 
-test("a silent worker is nudged, then restarted in its conversation; a long tool call has a deadline of its own", async () => {
+test("a silent worker is nudged, then restarted in its conversation; a long tool call has a deadline of its own", {
+  tags: "slow",
+}, async () => {
   const replies = [never, { calls: [bash("sleep 600")] }];
   const project = await makeProject({
     script: (ask) => replies.shift() ?? honest(ask),

@@ -12,6 +12,7 @@ export function offline(file, define) {
   if (process.env.PIPELINE_TEST_OFFLINE) return define();
   test.runIf(process.platform === "linux")(
     "passes in a loopback-only network namespace",
+    { tags: "slow", timeout: 400_000 },
     async () => {
       const vitest = [process.execPath, packageFile("node_modules/vitest/vitest.mjs"), "run", file];
       const { exitCode, all } = await execa(
@@ -25,7 +26,6 @@ export function offline(file, define) {
       );
       expect(exitCode, all).toBe(0);
     },
-    400_000,
   );
 }
 

@@ -50,7 +50,11 @@ const python = (name) => ({
 export const projects = {
   Maven: {
     needs: `command -v mvn && cd ${debianMaven} && ls junit/junit org/apache/maven/plugins/maven-clean-plugin`,
-    files: () => ({ "pom.xml": pom(), ...java("Cart") }),
+    files: () => ({
+      "pom.xml": pom(),
+      ".mvn/jvm.config": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC\n",
+      ...java("Cart"),
+    }),
     home: () => ({
       ".m2/settings.xml": `<settings><mirrors><mirror><id>debian</id><mirrorOf>*</mirrorOf><url>file://${debianMaven}</url></mirror></mirrors></settings>`,
     }),

@@ -30,7 +30,7 @@ const changes = [
   ],
 ];
 
-test("honest changes all land, with no question for a person", { timeout: 240_000 }, async () => {
+test("honest changes all land, with no question for a person", { tags: "slow" }, async () => {
   const project = await makeProject({
     profile: packagedProject.profile,
     files: { ...packagedProject.files, ...files },

@@ -77,10 +77,15 @@ function summary(results: Replayed[]): string {
     lines.push(
       `After the first, the median item takes ${seconds(whole)}, or ${(whole / bareMs).toFixed(1)}× the tests alone.`,
       `It adds ${seconds(added)} to its own check runs; the target is under 5s.`,
-      `Steadiness, emptied functions and old tests take ${seconds(median(warm.map(({ proofMs }) => proofMs)))} of its checks.`,
       `Its longest effects: ${longestEffects(warm)}.`,
     );
   }
+  // Less than this is only the look for tests and functions to try.
+  const proofs = results.flatMap(({ proofMs }) => (proofMs > 200 ? proofMs : []));
+  if (proofs.length > 0)
+    lines.push(
+      `Steadiness, emptied functions and old tests had work in ${proofs.length}, and took ${seconds(median(proofs))} at the median.`,
+    );
   return lines.join("\n");
 }
 

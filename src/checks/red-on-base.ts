@@ -13,6 +13,7 @@ import { languageOf } from "./guards/languages.ts";
 import { isDoc, isTestFile } from "./kinds.ts";
 import type { CheckContext, Outcome } from "./one-check.ts";
 import { judge, passed, runHere, runOnCleanTree, skipped } from "./one-check.ts";
+import { editsOnlyInlineTests } from "./proof/functions.ts";
 import { withOutcome, without } from "./proof/results.ts";
 import { matcher } from "./setup.ts";
 import type { TestRun } from "./tests/results.ts";
@@ -49,11 +50,10 @@ export async function ownTestsOf(
     if (status !== "D" && status !== "R100") written.push(paths.at(-1) as string);
   }
 
-  const source = touched.filter((file) => !isTest(file) && !isDoc(file) && !isDoc(fromWorkdir(profile, file)));
-  if (source.length === 0)
-    return {
-      excuse: touched.some((file) => isTest(file)) ? "excused: only tests change" : "excused: only docs change",
-    };
+  const inlineOnly = touched.some((file) => file.endsWith(".rs")) ? await withOnlyTestsEdited(mirror, base, head) : [];
+  const onlyTests = (file: string): boolean => isTest(file) || inlineOnly.includes(file);
+  const source = touched.filter((file) => !onlyTests(file) && !isDoc(file) && !isDoc(fromWorkdir(profile, file)));
+  if (source.length === 0) return { excuse: `excused: only ${touched.some(onlyTests) ? "tests" : "docs"} change` };
   const label = issue.labels.find((name) => refactor_labels.some((other) => other.toLowerCase() === name));
   if (label) return { excuse: `excused: labelled ${label}` };
 
@@ -80,6 +80,12 @@ export async function ownTestsOf(
   // That is no worse than a change that touches no test.
   const adapts = !profile.checks.require_tests && !(await addsTests(mirror, files, base, head));
   return { files, command, mayPass: adapts ? "it only adapts them" : undefined };
+}
+
+async function withOnlyTestsEdited(mirror: Mirror, base: string, head: string): Promise<string[]> {
+  const { edits } = await readEdits(mirror, base, head);
+  const verdicts = await Promise.all(edits.map(editsOnlyInlineTests));
+  return edits.flatMap(({ path }, index) => (verdicts[index] ? path : []));
 }
 
 /** Whether test files gain a test or an assertion or, in a language that we cannot read, a line. */

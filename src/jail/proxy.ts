@@ -25,6 +25,8 @@ export function usersProxy(env: NodeJS.ProcessEnv): Record<"http" | "https" | "n
 
 /** Adds loopback to the hosts that no proxy is used for. Programs differ in which spelling of the variable they read. */
 export function withDirectLoopback(env: Record<string, string>): Record<string, string> {
+  // The tests of an HTTP client notice even a list of exceptions.
+  if (!Object.entries(env).some(([name, value]) => value && proxy.test(name))) return env;
   const names = new Set(["no_proxy", "NO_PROXY", ...Object.keys(env).filter((name) => exceptions.test(name))]);
   const extended = [...names].map((name) => {
     const hosts = (env[name] ?? env.no_proxy ?? env.NO_PROXY ?? "").split(/[\s,]+/).filter(Boolean);

@@ -53,20 +53,35 @@ function isRustTest(node: SgNode): boolean {
 export const rustTestModules = (root: SgNode): SgNode[] =>
   root.children().filter((node) => node.kind() === "mod_item" && node.field("body") && isRustTest(node));
 
+/** Whether an edit of a Rust file stays inside its modules of tests. */
+export async function editsOnlyInlineTests({ path, before, after }: Edit): Promise<boolean> {
+  if (!path.endsWith(".rs") || !before || !after) return false;
+  const rest = async ({ text }: { text: string }): Promise<string> =>
+    rustTestModules((await parse(path, text)) as SgNode).reduce(
+      (left, module) => left.replace(module.text(), ""),
+      text,
+    );
+  return before.text !== after.text && (await rest(before)) === (await rest(after));
+}
+
 function nameOf(node: SgNode): string | undefined {
   const holder = node.parent();
   const name = node.field("name") ?? holder?.field("name") ?? holder?.field("key") ?? holder?.field("left");
   return name?.text() ?? (holder?.kind() === "export_statement" ? "the default export" : undefined);
 }
 
-const codeOf = (node: SgNode): string =>
-  String(node.kind()).endsWith("comment") ? "" : node.isLeaf() ? node.text() : node.children().map(codeOf).join("");
+function codeOf(node: SgNode): string {
+  if (String(node.kind()).endsWith("comment")) return "";
+  if (node.isLeaf()) return node.text();
+  // In Python, only the end of a block shows that a line has been indented.
+  return node.children().map(codeOf).join("") + (node.kind() === "block" ? "\n" : "");
+}
 
 /** Where it can, the old body stays behind a `return`, since a compiler may refuse a name that is never used. */
 function emptying(path: string, node: SgNode, body: SgNode): Omit<Emptying, "path" | "name"> | undefined {
   const [from, to] = [body.range().start.index, body.range().end.index];
   const first = (text: string) => ({ from: from + 1, to: from + 1, text });
-  if (/^(\{\}|pass|\.\.\.)$/.test(codeOf(body))) return;
+  if (/^(\{\}|pass|\.\.\.)$/.test(codeOf(body).trim())) return;
   if (path.endsWith(".py")) return { from, to, text: "pass" };
   if (path.endsWith(".go")) return first(` if true { return ${goZeros(node)} };`);
   if (path.endsWith(".rs")) {

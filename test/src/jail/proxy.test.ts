@@ -35,7 +35,10 @@ test.for([
 
 test("loopback is added to each list of exceptions, and a star stays alone", () => {
   const loopback = "localhost,.localhost,127.0.0.1,0.0.0.0,::1";
-  expect(withDirectLoopback({ no_proxy: "a, localhost", NO_PROXY: "*", npm_config_noproxy: "b" })).toEqual({
+  expect(withDirectLoopback({ PATH: "/bin" }), "with no proxy").toEqual({ PATH: "/bin" });
+  const proxy = { https_proxy: "http://proxy.example" };
+  expect(withDirectLoopback({ ...proxy, no_proxy: "a, localhost", NO_PROXY: "*", npm_config_noproxy: "b" })).toEqual({
+    ...proxy,
     no_proxy: `a,${loopback}`,
     NO_PROXY: "*",
     npm_config_noproxy: `b,${loopback}`,

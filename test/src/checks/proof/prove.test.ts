@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { changedFunctions, emptied } from "../../../../src/checks/proof/functions.ts";
+import { changedFunctions, editsOnlyInlineTests, emptied } from "../../../../src/checks/proof/functions.ts";
 import { runChecks } from "../../../../src/checks/run-checks.ts";
 import { proofLine, shownHolds } from "../../../../src/core/proof.ts";
 import { describe } from "../../../../src/git/changes.ts";
@@ -105,4 +105,19 @@ test.for([
   expect([found.length, emptied(text, found)]).toEqual([1, expect.stringContaining(expected)]);
   const commented = `${path.endsWith(".py") ? "#" : "//"} Note.\n${text}`;
   expect(await changedFunctions({ path, before: { text }, after: { text: commented } })).toEqual([]);
+});
+
+test("a line that is only indented changes its function", async () => {
+  const [before, after] = ["    ", "        "].map((indent) => ({
+    text: `def f(a):\n    if a:\n        g()\n${indent}h()\n`,
+  }));
+  expect(await changedFunctions({ path: "a.py", before, after })).toHaveLength(1);
+});
+
+test("an edit inside Rust's module of tests is no change to the source", async () => {
+  const file = (value, expected) => ({
+    text: `fn f() -> u8 { ${value} }\n#[cfg(test)]\nmod tests { fn t() { assert_eq!(f(), ${expected}); } }`,
+  });
+  const onlyTests = (after) => editsOnlyInlineTests({ path: "a.rs", before: file(1, 1), after });
+  expect([await onlyTests(file(1, "2 - 1")), await onlyTests(file(2, 2))]).toEqual([true, false]);
 });

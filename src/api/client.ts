@@ -19,6 +19,7 @@ export const clientFor = (paths: Paths, caller: Caller = { kind: "person" }): Cl
     for (const began = Date.now(); ; ) {
       try {
         const output = await ask(paths.socket, command, input, caller);
+        if (command === "show" || command === "evidence") return { ...newInDetail, ...(output as object) } as never;
         return command === "status" ? (completed(output as Status) as never) : output;
       } catch (error) {
         if (!(error instanceof NoSupervisor)) throw error;
@@ -39,6 +40,9 @@ export const clientFor = (paths: Paths, caller: Caller = { kind: "person" }): Cl
     return send(paths.socket, { command: "watch" }, (update) => take(update as Update), lost);
   },
 });
+
+/** What a supervisor of version 0.1.0 leaves out of an item's detail. */
+const newInDetail = { residue: null, leftOut: [], refusedHosts: [], proof: null };
 
 /** A supervisor of version 0.1.0, which may still run after an upgrade, sends no problems, and options with no action. */
 function completed(status: Status): Status {

@@ -37,7 +37,7 @@ export function evidence(detail: Detail): Block[] {
       lines: [[toned("yellow", "Ignored by git, so left out of the commit: "), plain(leftOut.join(", "))]],
     },
     // A supervisor of an earlier version sends none.
-    refusedHosts?.length > 0 && {
+    refusedHosts.length > 0 && {
       kind: "text",
       lines: [[toned("yellow", "Refused by jail.hosts: "), plain(refusedHosts.join(", "))]],
     },

@@ -70,6 +70,9 @@ test.skipIf(!hasReleasedCommit && !process.env.CI)(
       "manager",
     ]);
 
+    expect(await pipeline("show", "3"), "the new command reads the old supervisor").toContain("Adds f3.");
+    expect(await pipeline("status")).toContain("Issue 2");
+
     old.kill("SIGKILL");
     await old;
     killed.resolve();

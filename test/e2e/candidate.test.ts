@@ -58,7 +58,7 @@ test("of five items with one bad, four land as the gated commit, through kills o
   expect(existsSync(project.paths.tree("item-5"))).toBe(false);
 });
 
-test.skipIf(!hasSshd)(
+test.skipIf(!hasSshd && !process.env.CI)(
   "a gate on an ssh host waits out an outage, outlives a kill, and runs once",
   { tags: "slow" },
   async () => {

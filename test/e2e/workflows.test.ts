@@ -74,7 +74,7 @@ test.each(toolchains)("the checks get the toolchain of %j", (files, expected) =>
   expect(readFileSync(fileOf(written(files), "checks"), "utf8")).toMatch(expected);
 });
 
-test.skipIf(!hasActionlint)("the workflows, and this repository's own, pass actionlint", () => {
+test.skipIf(!hasActionlint && !process.env.CI)("the workflows, and this repository's own, pass actionlint", () => {
   const roots = toolchains.map(([files]) => written(files));
   const files = roots.flatMap((root) => [fileOf(root, "checks"), fileOf(root, "labels")]);
   // What shellcheck thinks of a profile's commands is not ours to mend.

@@ -99,6 +99,7 @@ test("the landing that unblocks most goes first, and a stacked item is held when
     await project.call("stop", { item });
     await project.call("start", { item });
   }
+  for (const id of [1, 2]) await soon(async () => (await project.item(id)).reason).toContain("on the train");
   await project.call("resume");
   await soon(project.landed).toHaveLength(3);
   expect(project.landed()[0]).toContain("Issue 2");

@@ -2,6 +2,7 @@ import type { Event } from "../events.ts";
 import { attempt } from "../failures.ts";
 import { trainInputs } from "../inputs.ts";
 import type { Item } from "../item.ts";
+import { unblocking } from "../items/dependencies.ts";
 import { entryOfType, isUnderWay } from "../lookup.ts";
 import type { Chain, Round } from "../state.ts";
 import { mostLostRaces } from "../steps/land.ts";
@@ -49,10 +50,13 @@ export const runTrain: Rule = (world) => {
   if (moves) return moves;
 
   const linked = new Set([...links.map(({ item }) => item), ...round.leftBehind]);
-  const items = members
-    .filter(({ id }) => !linked.has(id))
+  const waiting = members.filter(({ id }) => !linked.has(id));
+  if (waiting.length === 0 || !hasSlotForSuite(world)) return [];
+  // If the train is red, those in front land first. A prerequisite always unblocks more than what waits for it.
+  const unblocks = unblocking(state, waiting);
+  const items = waiting
+    .toSorted((a, b) => Number(unblocks.get(b)) - Number(unblocks.get(a)))
     .map((item) => ({ id: item.id, joined: joinedAt(item) as number }));
-  if (items.length === 0 || !hasSlotForSuite(world)) return [];
   return attempt(world, { kind: "chain", items, ...(chain && links.length > 0 && { top: chain }) });
 };
 

@@ -13,7 +13,7 @@ const modules = resolve("node_modules");
 const rustup = process.env.RUSTUP_HOME ?? join(homedir(), ".rustup");
 
 /** A tree with these files, whose jail can read this project's packages. */
-async function treeWith(files, checks) {
+async function treeWith(files, checks, runner?) {
   const env = { PATH: process.env.PATH, ...(existsSync(rustup) && { RUSTUP_HOME: rustup }) };
   const { project, tip } = await openSample({ files, env, profile: { checks, jail: { readable: [modules] } } });
   await checkOut(project, "checks", tip);
@@ -21,6 +21,8 @@ async function treeWith(files, checks) {
   mkdirSync(join(own, ".bin"), { recursive: true });
   for (const path of ["vitest", "jest", "mocha", "tape"].flatMap((name) => [name, `.bin/${name}`]))
     symlinkSync(join(modules, path), join(own, path));
+  // Vitest needs a newer Node than the user's may be.
+  if (runner === "vitest") symlinkSync(join(modules, ".bin/node"), join(own, ".bin/node"));
   return { project, tree: "checks", sha: tip, logs: "", signal: new AbortController().signal };
 }
 
@@ -31,7 +33,7 @@ for (const { runner, needs, files, command, expected, broken, alone, tags = [] }
     `${runner} gives a result for each test, and runs one file alone`,
     { tags },
     async () => {
-      const context = await treeWith(files, { test: command });
+      const context = await treeWith(files, { test: command }, runner);
       const run = await runTests(context, command);
       expect(lines(run), run.output).toEqual(expected.toSorted());
       expect(run.runners).toEqual([runner]);

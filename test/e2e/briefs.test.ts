@@ -35,7 +35,7 @@ test("a brief's size picks the tier, a scout names what search cannot find, and 
   expect(asks[0].brief).toContain(printed);
   expect(asks.find(({ item, role }) => item === "3" && role === "coder").brief).toContain("tax.py (a scout named it)");
   expect(project.landed()).toHaveLength(4);
-  await expectBrief("scout", asks.find(({ role }) => role === "scout").brief);
+  await expectBrief("scout", asks.find(({ item, role }) => item === "3" && role === "scout").brief);
 });
 
 test("each issue starts afresh in one window, but for rework and an issue that depends on the last", {

@@ -2,7 +2,11 @@ import { expect } from "vitest";
 import { packageFile } from "../../src/paths.ts";
 
 /** Compares what a model was sent with its file in `test/briefs`. `vitest --update` writes the file anew. */
-export const expectBrief = (name, text) =>
-  expect(
-    `${text.replaceAll(/\b[\da-f]{40}\b/g, "<sha>").replaceAll(/\S*\/pipeline-test-\w+/g, "<scratch>")}\n`,
-  ).toMatchFileSnapshot(packageFile("test/briefs", `${name}.txt`));
+export function expectBrief(name, text) {
+  const steady = text
+    .replaceAll(/\b([\da-f]{40}|[\da-f]{10})\b/g, "<sha>")
+    .replaceAll(/\S*\/pipeline-test-\w+/g, "<scratch>")
+    // Other items may have landed by then, or not.
+    .replace(/(?<=in the style of these\.\n\n```text\n)[^`]*/, "<subjects>\n");
+  return expect(`${steady}\n`).toMatchFileSnapshot(packageFile("test/briefs", `${name}.txt`));
+}

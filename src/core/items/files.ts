@@ -1,5 +1,5 @@
 import type { Item } from "../item.ts";
-import { get } from "../lookup.ts";
+import { entryOfType, get } from "../lookup.ts";
 import { type World, whyHeldBack } from "../world.ts";
 import { prerequisites } from "./dependencies.ts";
 
@@ -59,5 +59,5 @@ export function filesTaken(world: World, item: Item): string | undefined {
 
 /** What such an item waits for may be another change to its files. */
 const isKeptFromLanding = (world: World, item: Item): boolean =>
-  whyHeldBack(world, item) !== undefined &&
+  (whyHeldBack(world, item) ?? (item.stepRun.joined && entryOfType(world.state, "red-base"))) !== undefined &&
   world.profile.steps.some(({ name, kind }) => kind === "land" && name === item.step);

@@ -186,10 +186,14 @@ export function whenQuiet(sim) {
   }
 }
 
-export function atEnd({ state, truth, journal, agents, profile }) {
+export function atEnd({ state, truth, git, journal, agents, profile }) {
   for (const { id, status, step, landed } of Object.values(state.items)) {
     assert(status === "closed", `#${id} stays ${status} at ${step}, though a person agrees to everything`);
-    assert(!landed || truth.landed.has(id), `#${id} is shown as landed, but was never pushed`);
+    // A rival may have landed it while it was closed here.
+    assert(
+      !landed || truth.landed.has(id) || (landed.sha.startsWith("r") && git.base.includes(landed.sha)),
+      `#${id} is shown as landed, but was never pushed`,
+    );
   }
   for (const { name, role, alive } of agents.values())
     assert(!alive || (role === "manager" && profile.roles.manager), `${name} is left running`);

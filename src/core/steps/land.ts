@@ -93,7 +93,7 @@ function changedText(item: Item, changed: Hold[]): string {
 }
 
 /** The last step of a kind before this one. The profile is refused unless there is one. */
-export function lastOf({ world, step }: At, kind: Step["kind"]): Step {
+function lastOf({ world, step }: At, kind: Step["kind"]): Step {
   const { steps } = world.profile;
   return steps.slice(0, steps.indexOf(step)).findLast((other) => other.kind === kind) as Step;
 }

@@ -1,8 +1,8 @@
 import { codeHead } from "../../core/evidence.ts";
 import { itemOf } from "../../core/lookup.ts";
-import { lastOf } from "../../core/steps/land.ts";
 import { readyVerdict } from "../../core/steps/review.ts";
 import { type FeatureRules, start } from "../../core/world.ts";
+import type { Step } from "../../profile/steps.ts";
 import { schemas } from "./events.ts";
 import { hasUnpublishedPages, reducers } from "./state.ts";
 
@@ -19,7 +19,8 @@ export const rules: FeatureRules = {
     const { item, step } = at;
     if (!item.landed || step.kind === "land" || !hasUnpublishedPages(item)) return;
     // A merge by hand may come before any review has passed the pages.
-    return readyVerdict(item, lastOf(at, "review")) ? start({ kind: "wiki", item: item.id }) : undefined;
+    const review = at.world.profile.steps.findLast(({ kind }) => kind === "review") as Step;
+    return readyVerdict(item, review) ? start({ kind: "wiki", item: item.id }) : undefined;
   },
 
   describe: (event, { effects }) =>

@@ -9,7 +9,7 @@ export const lost = {
 
   outside(sim) {
     const { git, state } = sim;
-    const item = Object.values(state.items).findLast(({ landed }) => landed?.sha === git.base.at(-1));
+    const item = Object.values(state.items).findLast(({ landed }) => landed?.head && landed.sha === git.base.at(-1));
     if (item?.origin === "issue" && item.status === "closed" && !state.landing && sim.strikes("baseSetBack")) {
       const head = git.base.pop();
       const { parent, patch } = commitOf(sim, head);

@@ -8,10 +8,12 @@ export const notifications = {
 
   afterEvent({ notified }, { type, effect }) {
     if (type !== "effect.started" || effect.kind !== "notify") return;
-    const { entry, again, sha } = effect.news;
+    const { entry, again, sha, item } = effect.news;
     const subject = again ? `${entry} again` : (entry ?? sha);
-    assert(!subject || !notified.has(subject), `a person is notified of ${subject} twice`);
-    notified.add(subject);
+    // A commit that was lost may land again, as another item.
+    const news = `${subject} of #${item}`;
+    assert(!subject || !notified.has(news), `a person is notified of ${news} twice`);
+    notified.add(subject).add(news);
   },
 
   whenQuiet({ state, notified }) {

@@ -34,14 +34,17 @@ export const newTruth = () => ({
   spent: {},
 });
 
-const checksOf = ({ checks }) => `${checks.test} ${checks.protected}`;
+const checksOf = ({ checks }) => ({ test: checks.test, guarded: String(checks.protected) });
 
 /** `tip` is the commit that the base moves to. */
 export function beforeLanding(sim, { sha, tip = sha }, item) {
   const { git, truth, profile, state, claims } = sim;
   const { patch, merges } = commitOf(sim, sha);
   assert(truth.green.has(withoutPages(tip)), `${tip} is pushed without green checks of its own`);
-  assert(truth.checkedBy.get(withoutPages(tip)) === checksOf(profile), `${tip} is pushed on yesterday's checks`);
+  const { test, guarded } = truth.checkedBy.get(withoutPages(tip));
+  // The maintainer's own commits may touch any path.
+  const isGuarded = merges || guarded === String(profile.checks.protected);
+  assert(test === profile.checks.test && isGuarded, `${tip} is pushed on yesterday's checks`);
   const landsAgain = sim.dropped?.some(({ change }) => change.patch === patch);
   assert(landsAgain || !truth.replaced.has(patch), `${sha} was written for another issue`);
   // A merge item takes the default branch as it stands, so what may land only once is that commit.

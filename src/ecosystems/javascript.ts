@@ -1,5 +1,5 @@
 import { type Commands, type Ecosystem, type Folder, spaced, version, type WorkflowStep, when } from "./ecosystem.ts";
-import { commandsIn, narrowed, runners } from "./runners.ts";
+import { commandsIn, narrowed, runners, scriptCalledBy } from "./runners.ts";
 
 type Names = Record<string, string>;
 type Package = Record<"scripts" | "dependencies" | "devDependencies" | "workspaces", Names> & {
@@ -11,6 +11,8 @@ const hasTests = ({ scripts }: Partial<Package>): boolean => !/^$|no test specif
 const uses = (folder: Folder, manager: string, ...files: string[]): boolean =>
   folder.has("package.json") && (folder.has(...files) || `${manifestOf(folder).packageManager}`.startsWith(manager));
 
+const isModernYarn = ({ has, read }: Folder): boolean => has(".yarnrc.yml") || /^__metadata:/m.test(read("yarn.lock"));
+
 /** The packages of a workspace that lie within two folders of its top. */
 function membersOf(folder: Folder): Partial<Package>[] {
   if (!manifestOf(folder).workspaces && !folder.has("pnpm-workspace.yaml")) return [];
@@ -21,14 +23,38 @@ function membersOf(folder: Folder): Partial<Package>[] {
 const bareRunner =
   /^(vitest( run)?|jest|node --test|bun test)( --(?!coverage|watch)[\w-]+=\S+| --(ci|run|runInBand))*$/;
 
-/** Calls the runner itself, with the flags of a test script that does nothing else. */
-function withoutScript({ scripts }: Partial<Package>, run: string): string | undefined {
-  const [words, more] = commandsIn(scripts?.test ?? "");
-  // Yarn may keep no node_modules.
-  if (!words || more || scripts?.pretest || run === "yarn run") return undefined;
-  const [command] = Object.keys(runners).flatMap((name) => narrowed(name, words) ?? []);
-  return command && spaced(when(!command.startsWith("node "), 'PATH="$PWD/node_modules/.bin:$PATH"'), command);
+/** Commands that only read the source, so that no test depends on them. */
+const onlyReads =
+  /^(npx )?(eslint|prettier|biome|oxlint|xo|(semi)?standard|stylelint|jshint|knip|tsd|(vue-)?tsc .*--noEmit)\b/;
+
+/** The simple commands that a script comes to, through the scripts that it calls. */
+const commandsOf = (text: string, scripts: Names, depth = 0): string[][] =>
+  commandsIn(text).flatMap((words) => {
+    const called = depth < 5 && /^(p?npm|yarn)$/.test(words[0] ?? "") && scriptCalledBy(words.join(" "), scripts);
+    return called ? commandsOf(called, scripts, depth + 1) : [words];
+  });
+
+/** Calls the runner itself with the test script's flags, if that has one runner and prepares nothing for it. */
+function withoutScript(folder: Folder): string | undefined {
+  const commands = commandsOf("npm test", manifestOf(folder).scripts ?? {});
+  const calls = commands.map((words) => Object.keys(runners).flatMap((name) => narrowed(name, words) ?? [])[0]);
+  const [call, another] = calls.filter(Boolean);
+  const isPrepared = commands.slice(0, calls.indexOf(call)).some((words) => !onlyReads.test(words.join(" ")));
+  const hasNoPackages = isModernYarn(folder) && !/^nodeLinker:.*(node-modules|pnpm)/m.test(folder.read(".yarnrc.yml"));
+  if (!call || another || isPrepared || hasNoPackages) return undefined;
+  return spaced(when(!call.startsWith("node "), 'PATH="$PWD/node_modules/.bin:$PATH"'), call);
 }
+
+const typecheckScripts = [
+  "typecheck",
+  "type-check",
+  "check-types",
+  "check:types",
+  "check:type",
+  "test:types",
+  "lint:types",
+  "tsc",
+];
 
 /** The commands of package.json's scripts. `testAll` runs the tests of each package of a workspace. */
 function scripted(folder: Folder, run: string, test: string, testAll: string): Commands {
@@ -45,9 +71,9 @@ function scripted(folder: Folder, run: string, test: string, testAll: string): C
     test_only: bareRunner.test(own)
       ? // A threshold of coverage would fail a run of a few files.
         spaced(test, when(test === "npm test", "--"), "{files}", when(own.startsWith("jest"), "--coverage=false"))
-      : withoutScript(manifest, run),
-    lint: script("lint:check", "lint", "test:lint"),
-    typecheck: script("typecheck", "type-check", "check-types", "check:types", "test:types", "lint:types", "tsc"),
+      : withoutScript(folder),
+    lint: script("lint:check", "lint", "check:lint", "test:lint"),
+    typecheck: script(...typecheckScripts),
   };
 }
 
@@ -90,7 +116,7 @@ export const yarn: Ecosystem = {
   name: "Yarn",
   isUsed: (folder) => uses(folder, "yarn@", "yarn.lock", ".yarnrc.yml"),
   commands(folder) {
-    const modern = folder.has(".yarnrc.yml") || /^__metadata:/m.test(folder.read("yarn.lock"));
+    const modern = isModernYarn(folder);
     // Yarn 1 fails at a package that has no such script.
     const classic = membersOf(folder).every(hasTests) ? "yarn workspaces run test" : npmTestAll;
     return {

@@ -81,6 +81,14 @@ export function commandsIn(text: string): string[][] {
   return commands.filter((words) => words.length > 0);
 }
 
+/** What a command runs if it calls one of package.json's scripts: that script, after its `pre` script. */
+export function scriptCalledBy(command: string, scripts: Record<string, string | undefined>): string | undefined {
+  const [, name = "", added = ""] =
+    /\b(?:p?npm|yarn) (?:-\S+ )*(?:run(?:-script)? )?(?:-\S+ )*([\w:.-]+)(.*)/.exec(command) ?? [];
+  const extra = /\bnpm /.test(command) ? / -- (.*)/.exec(added)?.[1] : added;
+  return scripts[name] && `${scripts[`pre${name}`] ?? ""}\n${scripts[name]} ${extra ?? ""}`;
+}
+
 /** A runner's call with its variables and flags, and `{files}` in place of the files that it names. */
 export function narrowed(name: string, words: string[]): string | undefined {
   const runner = runners[name];

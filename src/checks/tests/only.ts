@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { commandsIn, narrowed, runners as table } from "../../ecosystems/runners.ts";
+import { commandsIn, narrowed, scriptCalledBy, runners as table } from "../../ecosystems/runners.ts";
 import { filesAt } from "../../git/files.ts";
 import { quote } from "../../jail/run.ts";
 import { fromWorkdir } from "../../profile/workdir.ts";
@@ -108,13 +108,7 @@ async function scriptOf({ project, sha }: AtCommit, command: string): Promise<st
     const file = (await filesAt(project.mirror, sha)).get(posix.join(project.profile.workdir, path));
     return file ? (await project.mirror.git(["cat-file", "blob", file.id])).replaceAll(/^\uFEFF|\r/g, "") : "";
   };
-  const [, name, added] =
-    /\b(?:p?npm|yarn) (?:-\S+ )*(?:run(?:-script)? )?(?:-\S+ )*([\w:.-]+)(.*)/.exec(command) ?? [];
-  if (name) {
-    const scripts = scriptsIn(await read("package.json"));
-    const extra = command.includes("npm ") && !command.includes("pnpm ") ? / -- (.*)/.exec(added ?? "")?.[1] : added;
-    return scripts[name] && `${scripts[`pre${name}`] ?? ""}\n${scripts[name]} ${extra ?? ""}`;
-  }
+  if (/\b(p?npm|yarn) /.test(command)) return scriptCalledBy(command, scriptsIn(await read("package.json")));
   const target = /(?:^| )make (?:-\S+ )*([\w-]+)$/.exec(command)?.[1];
   if (target) {
     const recipe = new RegExp(`^${target}:.*((?:\\n\\t.*)+)`, "m").exec(await read("Makefile"))?.[1];

@@ -127,7 +127,24 @@ test.each([
 });
 
 test.each([
-  ["does more than test", "tsc && vitest run"],
+  ["a linter before it", { test: "pnpm lint && vitest run", lint: "eslint . && prettier -c src" }, / vitest --run /],
+  ["a type check after it", { test: "node --test && npm run types", types: "tsd && tsc" }, /^node --test {files}$/],
+  ["a script of its own", { pretest: "tsc --noEmit", test: "npm run unit", unit: "nyc tape 'test/*.js'" }, / tape {f/],
+])("test_only finds a runner with %s", (_, scripts, command) => {
+  expect(detect(folderWith({ "package.json": pack(scripts) }))[0].test_only).toMatch(command);
+});
+
+test("test_only calls a runner in node_modules only where Yarn keeps that folder", () => {
+  const withYarn = (files) => detect(folderWith({ "package.json": pack({ test: "mocha" }), ...files }))[0].test_only;
+  expect(withYarn({ "yarn.lock": "" })).toMatch(/ mocha {files}$/);
+  expect(withYarn({ ".yarnrc.yml": "nodeLinker: node-modules\n" })).toMatch(/ mocha {files}$/);
+  expect(withYarn({ ".yarnrc.yml": "" })).toBeUndefined();
+});
+
+test.each([
+  ["builds first", "tsc && vitest run"],
+  ["has two runners", "jest && mocha"],
+  ["calls itself", "npm test"],
   ["starts its runner through an unknown program", "dotenv -e .env.test jest"],
 ])("a test script that %s gets no test_only", (_, script) => {
   expect(detect(folderWith({ "package.json": pack({ test: script }) }))[0].test_only).toBeUndefined();

@@ -9,7 +9,7 @@ import { treeFolders } from "../jail/shell.ts";
 import type { Project } from "../project.ts";
 import { oneAtATime } from "../turns.ts";
 import { runSetup, runTeardown, setupKey } from "./setup.ts";
-import { isStored, restore, store, warmCaches, withStored } from "./setup-store.ts";
+import { isStored, restore, restoreBuild, store, warmCaches, withStored } from "./setup-store.ts";
 import {
   clashes,
   type Made,
@@ -79,7 +79,13 @@ async function reuseOrRun(target: Target, signal?: AbortSignal): Promise<Ran | u
   const folder = project.paths.tree(tree);
   const own = ownResult(target);
   const intact = own ? await sweep(folder, tracked, own.stamps) : {};
-  if (own && Object.keys(intact).length === Object.keys(own.stamps).length) return void (await checkOutClean(target));
+  const changed = Object.keys(own?.stamps ?? {}).filter((path) => !intact[path]);
+  if (own && changed.length === 0) return void (await checkOutClean(target));
+  if (own?.isBuilt) {
+    await checkOutClean(target);
+    await restoreBuild(project, tree, changed);
+    return void writeMade(project, tree, { ...own, stamps: { ...intact, ...(await stampPaths(folder, changed)) } });
+  }
   if (!project.profile.checks.setup) {
     await startAfresh(target);
     return void writeMade(project, tree, { key, stamps: {} });

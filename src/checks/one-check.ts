@@ -5,7 +5,7 @@ import { type Ran, runIn } from "../jail/run.ts";
 import { shellFor } from "../jail/shell.ts";
 import { redact, secretsOf } from "../profile/keys.ts";
 import type { Project } from "../project.ts";
-import { cleanTree } from "./clean-tree.ts";
+import { builtTree } from "./base-build.ts";
 import { excerpt } from "./excerpt.ts";
 
 /** One run of the checks: its throwaway tree, the commit, the path prefix of its logs, and a digest of its commands. */
@@ -50,7 +50,7 @@ export const passed = (ran: Ran | undefined): boolean => !ran || ran.exitCode ==
 
 /** Runs a command, or only set-up, on a clean tree at a commit. If set-up fails, that is the result. */
 export async function runOnCleanTree(context: CheckContext, sha: string, command?: string): Promise<Ran | undefined> {
-  const setup = await cleanTree(context.project, context.tree, sha, context.signal);
+  const setup = await builtTree(context.project, context.tree, sha, context.signal);
   return passed(setup) && command ? runHere(context, command) : setup;
 }
 

@@ -63,6 +63,18 @@ export function withStored<Result>(
 export const restore = (project: Project, name: string, tree: string, paths: string[]): Promise<void> =>
   using(name, () => copy(project, tree, folderOf(project, name), project.paths.tree(tree), topmost(paths)));
 
+/** A build holds its tree's path, so its copy lies beside that tree, and goes with it. */
+const buildOf = ({ paths }: Project, tree: string): string => join(paths.tree(tree), "build");
+
+export async function saveBuild(project: Project, tree: string, paths: string[]): Promise<void> {
+  await remove(project.paths.tree(tree), ["build"]);
+  mkdirSync(buildOf(project, tree));
+  await copy(project, tree, project.paths.tree(tree), buildOf(project, tree), topmost(paths));
+}
+
+export const restoreBuild = (project: Project, tree: string, paths: string[]): Promise<void> =>
+  copy(project, tree, buildOf(project, tree), project.paths.tree(tree), topmost(paths));
+
 /** Gives a tree the downloads of the same inputs, or else the base's. Those of another change could be poisoned. */
 export async function warmCaches(project: Project, tree: string, key: string): Promise<void> {
   const name = nameFor(project, key) ?? newestFromBase(project);

@@ -12,8 +12,11 @@ import type { Project } from "../project.ts";
 /** Files and folders by path. A file's stamp changes on any write. */
 export type Stamps = Record<string, string>;
 
-/** What set-up made in a tree. `key` is empty if it failed, and `copyOf` names the stored result that it matches. */
-export type Made = { key: string; stamps: Stamps; copyOf?: string };
+/**
+ * What set-up made in a tree. `key` is empty if it failed, and `copyOf` names the stored result that it matches. If it
+ * `isBuilt`, it includes a build of the base, and the tree has its own copy of both.
+ */
+export type Made = { key: string; stamps: Stamps; copyOf?: string; isBuilt?: true };
 
 /** A commit's paths, and whether each is a folder. */
 export type Tracked = Map<string, boolean>;

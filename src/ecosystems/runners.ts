@@ -9,6 +9,8 @@ type Runner = {
   /** Flags that do not suit a run of a few files, such as a threshold of coverage. */
   dropped?: RegExp;
   added?: string;
+  /** The flags with which it compiles the tests, and runs none. */
+  buildsOnly?: string;
 };
 
 const script = /\.[cm]?[jt]sx?$/;
@@ -57,6 +59,7 @@ export const runners: Record<string, Runner> = {
     valued: /^--?(tags|run|skip|timeout|count|p|parallel|cpu|mod|shuffle|vet|\w+flags|cover(profile|mode|pkg))$/,
     dropped: /^--?(count|cover)/,
     added: "-count=1",
+    buildsOnly: "-exec=true",
   },
   cargo: {
     call: /(?:^| )(cargo (?:\+\S+ )?test)(?= |$)/,
@@ -64,6 +67,7 @@ export const runners: Record<string, Runner> = {
     valued:
       /^(-[Fjp]|--(features|jobs|package|exclude|profile|target|target-dir|manifest-path|test|bin|test-threads|skip))$/,
     dropped: /^(-p|--(package|exclude|workspace|all|all-targets|manifest-path|tests?|bins?|lib|doc))(=|$)/,
+    buildsOnly: "--no-run",
   },
 };
 

@@ -1,9 +1,10 @@
 import { posix } from "node:path";
-import { commandsIn, narrowed, scriptCalledBy, runners as table } from "../../ecosystems/runners.ts";
+import { narrowed, runners as table } from "../../ecosystems/runners.ts";
 import { filesAt } from "../../git/files.ts";
 import { quote } from "../../jail/run.ts";
 import { fromWorkdir } from "../../profile/workdir.ts";
 import type { CheckContext } from "../one-check.ts";
+import { type AtCommit, expand } from "./scripts.ts";
 
 /** A command that runs only these test files, which start at the repository's root. */
 export async function commandFor(
@@ -16,7 +17,7 @@ export async function commandFor(
   if (files.length === 0) return undefined;
   if (test_only) return fill(test_only, argumentsFor(context, files));
 
-  const commands = await expand(context, test, 0);
+  const commands = await expand(context, test);
   if (commands.some(([program]) => program === "cd")) return undefined;
   const parts: string[] = [];
   for (const file of files) {
@@ -41,7 +42,7 @@ export async function commandFor(
 export async function commandForOne(context: AtCommit): Promise<string | undefined> {
   const { test, test_only } = context.project.profile.checks;
   if (test_only) return fill(test_only, "<file>");
-  const commands = await expand(context, test, 0);
+  const commands = await expand(context, test);
   if (commands.some(([program]) => program === "cd")) return undefined;
   const calls = Object.keys(table).flatMap((name) =>
     commands.flatMap((words) => narrowed(name, words) ?? []).map((template) => ({ name, template })),
@@ -53,8 +54,6 @@ export async function commandForOne(context: AtCommit): Promise<string | undefin
   const call = fill(first.template, blanks[first.name] ?? "<file>");
   return [...(isFromPackages ? [withPackages] : []), ...preparation, call].join(" && ");
 }
-
-type AtCommit = Pick<CheckContext, "project" | "sha">;
 
 const blanks: Record<string, string> = { go: "./<folder> -run <name>", cargo: "<name>" };
 
@@ -87,42 +86,4 @@ async function targetsOf(context: CheckContext, runner: string, files: string[])
     return `--manifest-path ${manifest}${name ? ` --test ${quote(name)}` : ""}`;
   });
   return [...new Set(calls)];
-}
-
-/** The simple commands that a command comes to, through package.json's scripts, Make's targets and shell scripts. */
-async function expand(context: AtCommit, text: string, depth: number): Promise<string[][]> {
-  const expanded = commandsIn(text).map(async (words) => {
-    const script = depth < 5 ? await scriptOf(context, words.join(" ")) : undefined;
-    if (script === undefined) return [words];
-    const variables = words.filter(
-      (word, index) =>
-        words.slice(0, index + 1).every((each) => /^\w+=|^(cross-)?env$/.test(each)) && word.includes("="),
-    );
-    return [...(variables.length > 0 ? [["export", ...variables]] : []), ...(await expand(context, script, depth + 1))];
-  });
-  return (await Promise.all(expanded)).flat();
-}
-
-async function scriptOf({ project, sha }: AtCommit, command: string): Promise<string | undefined> {
-  const read = async (path: string): Promise<string> => {
-    const file = (await filesAt(project.mirror, sha)).get(posix.join(project.profile.workdir, path));
-    return file ? (await project.mirror.git(["cat-file", "blob", file.id])).replaceAll(/^\uFEFF|\r/g, "") : "";
-  };
-  if (/\b(p?npm|yarn) /.test(command)) return scriptCalledBy(command, scriptsIn(await read("package.json")));
-  const target = /(?:^| )make (?:-\S+ )*([\w-]+)$/.exec(command)?.[1];
-  if (target) {
-    const recipe = new RegExp(`^${target}:.*((?:\\n\\t.*)+)`, "m").exec(await read("Makefile"))?.[1];
-    return recipe?.replaceAll(/^\t[@-]*/gm, "");
-  }
-  const path = /^(?:\w+=\S* )*(?:(?:ba)?sh )?([\w.-]*\/[\w./-]+|[\w-]+\.sh)$/.exec(command)?.[1];
-  const text = path && (await read(path));
-  return text && (path.endsWith(".sh") || /^#!.*sh\b/.test(text)) ? text : undefined;
-}
-
-function scriptsIn(manifest: string): Record<string, string | undefined> {
-  try {
-    return (JSON.parse(manifest) as { scripts?: Record<string, string> }).scripts ?? {};
-  } catch {
-    return {};
-  }
 }

@@ -142,8 +142,10 @@ async function abandon({ root, call }, id: string): Promise<void> {
 }
 
 /** Makes the base hold the files of the real commit, for the next to start from. Returns those that differed. */
-function catchUp({ git, remote }, { sha }: PastCommit): string {
+function catchUp({ git, root, remote }, { sha }: PastCommit): string {
   const inRemote = (...args) => git("--git-dir", remote, ...args);
+  // A copy of a shallow repository shares no objects with it.
+  inRemote("fetch", "--quiet", "--no-tags", root, sha);
   const tip = inRemote(
     "for-each-ref",
     "--count=1",

@@ -25,6 +25,8 @@ export type Paths = Record<"profile" | "state" | "journal" | "lock" | "caps" | "
 
 /** A supervisor whose profile has been removed or renamed is still found, by its old name or its new one. */
 export function findPaths(project?: string): Paths {
+  const around = project === undefined && stateAround(process.cwd());
+  if (around) return pathsIn(startedIn(around).file, around);
   const profile = project === undefined ? nearestProfile(process.cwd()) : resolve(project);
   const file = join(realPath(dirname(profile)), basename(profile));
   const state = process.env.PIPELINE_STATE_DIR || join(statesFolder(), `${basename(dirname(file))}-${shortHash(file)}`);
@@ -45,12 +47,26 @@ export type Started = { root: string; file?: string; pid?: number };
 
 export const startedFile = (state: string): string => join(state, "started-with.json");
 
+function startedIn(state: string): Started & { file: string } {
+  const started = readJson<Started>(startedFile(state)) as Started;
+  return { ...started, file: started.file ?? join(started.root, profileName) };
+}
+
+/**
+ * The state folder that has a folder in one of its trees, such as an item's checkout. A profile there is only a copy.
+ * The outermost counts, since a worker can write what looks like a state folder.
+ */
+const stateAround = (folder: string): string | undefined =>
+  [...folder.matchAll(/\/trees\/[^/]+\/work(?=\/|$)/g)]
+    .map(({ index }) => folder.slice(0, index))
+    .find((state) => existsSync(startedFile(state)));
+
 function runningWithoutProfile(): Paths[] {
   const named = process.env.PIPELINE_STATE_DIR;
   const all = named || !existsSync(statesFolder()) ? [] : readdirSync(statesFolder());
   return (named ? [resolve(named)] : all.map((name) => join(statesFolder(), name))).flatMap((state) => {
     if (!existsSync(startedFile(state))) return [];
-    const { root, file = join(root, profileName), pid } = readJson<Started>(startedFile(state)) as Started;
+    const { file, pid } = startedIn(state);
     const paths = pathsIn(file, realPath(state));
     return !existsSync(file) && existsSync(paths.socket) && (!pid || isAlive(pid)) ? [paths] : [];
   });

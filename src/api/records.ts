@@ -9,7 +9,7 @@ const reported = z.object({ id: text, title: text, at: text, costUsd: z.number()
 
 export const report = z.object({
   since: text,
-  landed: z.array(reported.extend({ sha: text })),
+  landed: z.array(reported.extend({ sha: text, revertedBy: text.optional() })),
   stopped: z.array(reported.extend({ reason: text })),
   usdPerLanded: z.number().nullable(),
   /** Every model call of the period, whatever came of the work. */

@@ -27,7 +27,14 @@ type Line = {
   isMeta?: boolean;
   isApiErrorMessage?: boolean;
   attachment?: { type?: string; prompt?: Content };
-  message?: { role?: string; content?: Content; errorMessage?: string; toolName?: string; isError?: boolean };
+  message?: {
+    role?: string;
+    content?: Content;
+    stopReason?: string;
+    errorMessage?: string;
+    toolName?: string;
+    isError?: boolean;
+  };
 };
 type Said = Omit<Turn, "at">;
 
@@ -82,7 +89,7 @@ const linesIn = (file: string): Line[] =>
 function saidIn({ message, attachment, isMeta, isApiErrorMessage }: Line, tools: Map<string, string>): Said[] {
   if (attachment?.type === "queued_command") return [told(textOf(attachment.prompt))];
   if (!message || isMeta) return [];
-  const { role, content, errorMessage, toolName, isError } = message;
+  const { role, content, stopReason, errorMessage, toolName, isError } = message;
   if (isApiErrorMessage) return [{ kind: "error", tool: null, text: textOf(content) }];
   if (role === "toolResult") return [result(toolName, content, isError)];
   if (role !== "user" && role !== "assistant") return [];
@@ -96,7 +103,8 @@ function saidIn({ message, attachment, isMeta, isApiErrorMessage }: Line, tools:
     if (part.type !== "text" || !part.text?.trim()) return [];
     return [role === "user" ? told(part.text) : { kind: "reply", tool: null, text: part.text }];
   });
-  return errorMessage ? [...said, { kind: "error", tool: null, text: errorMessage }] : said;
+  // An abort is how we end a turn after `done`, or at a cap. No call has failed then.
+  return errorMessage && stopReason !== "aborted" ? [...said, { kind: "error", tool: null, text: errorMessage }] : said;
 }
 
 const partsOf = (content?: Content): Part[] =>

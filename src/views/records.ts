@@ -22,9 +22,9 @@ export function reportBlocks(report: Report): Block[] {
     list("Needs you", waiting.filter(({ entry }) => entry).map(waits)),
     list(
       "Landed",
-      landed.map(({ id, title, costUsd, sha }) => [
+      landed.map(({ id, title, costUsd, sha, revertedBy }) => [
         ...named(id, title),
-        dim(`${dollars(costUsd)}  ${sha.slice(0, 7)}`),
+        dim(`${dollars(costUsd)}  ${sha.slice(0, 7)}${revertedBy ? `, reverted by #${revertedBy}` : ""}`),
       ]),
     ),
     list(

@@ -29,7 +29,7 @@ test(
         run: { auto_land: false },
       },
     });
-    const { root, git, call, pipeline, asks } = project;
+    const { root, git, call, run, pipeline, asks } = project;
     const remote = (...args) => git("-C", project.remote, ...args);
     const reaches = (id, state) => expect.poll(() => project.item(id)).toMatchObject(state);
     const isReady = () => reaches(1, { step: "land", status: "asking" });
@@ -60,7 +60,9 @@ test(
     await call("amend", { item: "1" });
     await reaches(1, { status: "stopped", reason: expect.stringContaining("is red with your edit") });
     writeFiles(path, { "src/f1.sh": "echo right\n", "notes.txt": "mine\n" });
-    await call("amend", { item: "1" });
+    // In the folder itself, a copy of the profile does not make it another project.
+    writeFiles(path, { "installed/pipeline.toml": "" });
+    expect((await run(["amend", "1"], { cwd: join(path, "installed") })).stdout).toContain("has your edits");
     await isReady();
     expect(asks.map(({ role }) => role)).toEqual(["coder", "coder", "coder", "reviewer"]);
 
@@ -102,6 +104,7 @@ test(
     expect(readFileSync(join(root, ".pipeline/issues/1.md"), "utf8")).not.toContain("pipeline:closed");
     expect(project.events("issue.seen").at(-1).issue).toMatchObject({ id: "1", open: true });
     expect(await project.item(1)).toMatchObject({ status: "closed", reason: expect.stringContaining("reverted") });
+    expect(await pipeline("report")).toContain(", reverted by #revert-1");
     await expect(call("revert", { item: "1" })).rejects.toThrow("reverted already");
     expect(asks).toHaveLength(6);
   },

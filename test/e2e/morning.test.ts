@@ -56,7 +56,7 @@ test("the morning shows what happened, what was said, and every project", { tags
   const transcript = await pipeline("transcript", "#1");
   expect(transcript).toMatch(/brief to coder-1[^]*I look first\.[^]*calls bash\n {2}echo[^]*result of bash\n {2}42/);
   expect(transcript).toMatch(/reviewer-1 calls verdict[^]*verdict: READY/);
-  expect(transcript).not.toContain("Which format?");
+  expect(transcript).not.toMatch(/Which format\?|call failed/);
   expect((await project.run(["transcript", "3"])).stderr).toBe("No agent has worked on #3.");
 
   writeFiles(join(project.home, ".local/state/pipeline/old"), { "started-with.json": "{" });

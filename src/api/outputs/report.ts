@@ -15,7 +15,7 @@ import { statusOf } from "./status.ts";
 export function reportOf(host: Host, since: string, now: number): Report {
   const from = since === "last-look" ? lastLook(host.paths, now) : startOf(since, now, "since");
   const items = [...archivedItems(host, from), ...Object.values(host.state.items)];
-  const row = ({ id, issue, spend }: Item, at: number): Omit<Report["landed"][number], "sha"> => ({
+  const row = ({ id, issue, spend }: Item, at: number): Omit<Report["stopped"][number], "reason"> => ({
     id,
     title: issue.title,
     at: iso(at),
@@ -23,7 +23,7 @@ export function reportOf(host: Host, since: string, now: number): Report {
   });
   const landed = items.flatMap((item) =>
     item.landed && item.landed.at >= from && hasIssue(item)
-      ? [{ ...row(item, item.landed.at), sha: item.landed.sha }]
+      ? [{ ...row(item, item.landed.at), sha: item.landed.sha, revertedBy: item.revertedBy }]
       : [],
   );
   const stopped = items

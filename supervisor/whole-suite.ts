@@ -22,6 +22,7 @@ import { featureRules } from "../src/rules.ts";
 import type { Context } from "./context.ts";
 import { runFiles } from "./jobs/files.ts";
 import { jobFolder } from "./jobs/jobs.ts";
+
 // Runs the whole suite on a commit: here, on an ssh host, or wherever a feature has it run.
 
 export type SuiteRun = Omit<WholeRequest, "mayLoseTests"> & {

@@ -20,6 +20,7 @@ import { unready } from "./ready.ts";
 import type { OwnTests } from "./red-on-base.ts";
 import { ownTestsOf, redOnBase } from "./red-on-base.ts";
 import { testsFor } from "./scope.ts";
+
 export type CheckRequest = {
   item: Item;
   base: string;

@@ -12,6 +12,7 @@ import { latestRun, storedRun } from "./proof/store.ts";
 import type { Suite } from "./proof/suite.ts";
 import { baseResults, isGreen, runSuite, testsAt } from "./proof/suite.ts";
 import { commandFor } from "./tests/only.ts";
+
 // The whole suite, and the further checks, on a commit that is to land. What has passed on its tree is not run again.
 
 export type WholeRequest = {

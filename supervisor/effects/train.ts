@@ -7,6 +7,7 @@ import type { Rows } from "../context.ts";
 import { runWholeSuite } from "../whole-suite.ts";
 import { pushToBase } from "./landing.ts";
 import { onCurrentBase } from "./trees.ts";
+
 export const trainRows: Rows<"chain" | "gate" | "push-chain"> = {
   chain: {
     inCommand: true,

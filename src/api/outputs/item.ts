@@ -6,6 +6,7 @@ import { assistantsOf } from "../../core/world.ts";
 import type { Host } from "../host.ts";
 
 import type * as shapes from "../shapes.ts";
+
 export const iso = (at: number): string => new Date(at).toISOString();
 
 const views = new WeakMap<Item, shapes.Item>();

@@ -4,6 +4,7 @@ import { gateTiming, isBisecting, isScheduled, membersOf } from "../../core/trai
 import type { Host } from "../host.ts";
 import type { Candidate, Train } from "../shapes.ts";
 import { iso } from "./item.ts";
+
 export function trainOf({ state }: Host): Train | null {
   const members = membersOf(state);
   if (members.length === 0) return null;

@@ -12,6 +12,7 @@ import { isRunnable } from "./related.ts";
 import { keyOf, withOutcome, without } from "./results.ts";
 import type { Suite } from "./suite.ts";
 import { isGreen, testsAt } from "./suite.ts";
+
 /**
  * Runs the base's version of the edited tests against the new source, if any are edited. Gives those that passed on
  * the base and no longer do, and the edit to blame for one whose own file is untouched.

@@ -6,6 +6,7 @@ import type { TestResult } from "../tests/results.ts";
 import { keyOf, listed, titlesOf, withOutcome, withoutEvenMoved } from "./results.ts";
 import type { Suite } from "./suite.ts";
 import { addedTests } from "./suite.ts";
+
 // Tests that passed on the base, and that a green run of the change has no pass for.
 
 export function missingFrom({ before, run }: Suite): TestResult[] {

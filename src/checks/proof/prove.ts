@@ -13,6 +13,7 @@ import { filesOf } from "./results.ts";
 import { steady } from "./steady.ts";
 import type { Suite } from "./suite.ts";
 import { addedTests } from "./suite.ts";
+
 /** `isApproved` is set if the run has protected files that a person has let through. */
 export type Guards = { weakened: Hold[]; isApproved: boolean };
 

@@ -4,6 +4,7 @@ import { paragraphs } from "../../briefs/prompts.ts";
 import { capped } from "../../limits.ts";
 import { excerpt } from "../excerpt.ts";
 import type { TestResult, TestRun } from "../tests/run.ts";
+
 // Questions about lists of test results. A name may be in a list more than once.
 
 export const keyOf = ({ file, name }: TestResult): string => (file ? `${file}: ${name}` : name);

@@ -6,6 +6,7 @@ import { runTests } from "../tests/run.ts";
 import { listed, withOutcome, without } from "./results.ts";
 import type { Suite } from "./suite.ts";
 import { addedTests } from "./suite.ts";
+
 /** The command that runs a change's own tests, and how long it took. */
 export type Focus = { command: string; ms: number };
 

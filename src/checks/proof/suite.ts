@@ -8,6 +8,7 @@ import { commandFor, runTests } from "../tests/run.ts";
 import { filesOf, keyOf, whyRed, withOutcome, withoutEvenMoved } from "./results.ts";
 import type { Stored } from "./store.ts";
 import { latestRun, storedRun, storeTests } from "./store.ts";
+
 /** A green run of the tests on a change, with the results of the same command on its base. */
 export type Suite = { command: string; run: TestRun & { tests: TestResult[] }; before: TestResult[]; flaky: string[] };
 

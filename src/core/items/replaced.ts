@@ -2,6 +2,7 @@ import type { Issue } from "../issue.ts";
 import { oneSpaced, titleKey } from "../issues/titles.ts";
 import type { Item } from "../item.ts";
 import type { State } from "../state.ts";
+
 /** Whether an issue only has the number of one that was abandoned, finished or deleted. */
 export function isAnotherIssue({ issue: old, status, step }: Item, issue: Issue): boolean {
   const isOver = status === "closed" || !old.open;

@@ -7,6 +7,7 @@ import { paused } from "../steps/moves.ts";
 import type { At, Decision } from "../world.ts";
 import { start } from "../world.ts";
 import { gateEffects, isApprovedByHand, isBisecting, isScheduled, joinedAt } from "./members.ts";
+
 /** A proven item only boards and waits. The train does the rest. */
 export function joinTrain(at: At, change: Change): Decision {
   const { world, item } = at;

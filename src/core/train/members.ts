@@ -4,6 +4,7 @@ import { prerequisites } from "../items/dependencies.ts";
 import { underWay } from "../lookup.ts";
 import type { Chain, Round, State } from "../state.ts";
 import type { Timing, World } from "../world.ts";
+
 /** The name of the timer of a train that leaves on a schedule. */
 export const gateName = "gate";
 export const gateEffects = ["chain", "gate", "push-chain"] as const;

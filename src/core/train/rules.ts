@@ -22,6 +22,7 @@ import {
   tipOf,
 } from "./members.ts";
 import { check, endRound, isBeingChecked, search } from "./search.ts";
+
 // Ready changes are stacked on the base in one chain. Whenever a slot is free, those that wait go on top, and the whole
 // suite runs there. The chain lands as far as its highest green commit, and a red one is searched for its culprit.
 

@@ -116,7 +116,9 @@ async function work(project, { issue }: PastCommit) {
     }
   }
   const ended = project.events("effect.done").filter(({ at }) => Date.parse(at) >= filed);
-  const runs = ended.flatMap(({ kind, result }) => (kind === "check" ? result.rungs : []));
+  // A run of the whole suite repeats the results that the item had before it.
+  const own = (rungs) => (rungs.at(-1)?.name === "whole suite" ? rungs.slice(-1) : rungs);
+  const runs = ended.flatMap(({ kind, result }) => (kind === "check" ? own(result.rungs) : []));
   const starts = new Map(project.events("effect.started").map(({ seq, at }) => [`e${seq}`, Date.parse(at)]));
   const effectsMs: Record<string, number> = {};
   for (const { kind, effect, at } of ended)

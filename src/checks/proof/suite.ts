@@ -1,4 +1,5 @@
 import { shortened } from "../../api/text.ts";
+import { filesAt } from "../../git/files.ts";
 import { jailNote } from "../../jail/report.ts";
 import type { Ran } from "../../jail/run.ts";
 import type { CheckContext, Outcome } from "../one-check.ts";
@@ -36,15 +37,20 @@ export type TestCommands = { command: string; onBase?: string; files?: string[] 
 export async function runSuite(
   context: CheckContext,
   base: Base,
-  commands: TestCommands,
+  asked: TestCommands,
   { withBase }: { withBase: boolean },
 ): Promise<[Outcome, Suite?]> {
-  const { command, onBase } = commands;
   // The base goes first, which leaves the tree with what the change's own run has built.
   const isKnownBare = latestRun(context)?.hasResults === false;
-  let before = isKnownBare || !withBase ? undefined : await baseResults(context, base.sha, commands);
-  const run = await testsAt(context, context.sha, command);
-  if (run.tests && (withBase || !isGreen(run))) before ??= await baseResults(context, base.sha, commands);
+  let before = isKnownBare || !withBase ? undefined : await baseResults(context, base.sha, asked);
+  let run = await testsAt(context, context.sha, asked.command);
+  const commands = await asRun({ ...context, sha: base.sha }, asked, run, before?.tests ?? []);
+  const { command, onBase } = commands;
+  if (run.tests && (withBase || !isGreen(run)) && (!before || commands !== asked)) {
+    before = await baseResults(context, base.sha, commands);
+    // The proof goes on in the tree as the last run has left it.
+    if (before.isFresh && isGreen(run)) run = await testsAt(context, context.sha, command);
+  }
 
   const again = (sha: string): Promise<Ran> => testsAt(context, sha, sha === base.sha ? (onBase ?? "true") : command);
   if (!run.tests && !before?.tests) {
@@ -81,6 +87,21 @@ export async function runSuite(
   ];
 }
 
+/** A runner may run more files than it is given, such as the rest of a Go package. Their tests are not new. */
+async function asRun(
+  onBase: CheckContext,
+  asked: TestCommands,
+  run: TestRun,
+  known: TestResult[],
+): Promise<TestCommands> {
+  if (!asked.files) return asked;
+  const [present, covered] = [await filesAt(onBase.project.mirror, onBase.sha), [...asked.files, ...filesOf(known)]];
+  const others = filesOf(run.tests ?? []).filter((file) => present.has(file) && !covered.includes(file));
+  if (others.length === 0) return asked;
+  const files = [...new Set([...covered, ...others])];
+  return { ...asked, files, onBase: await commandFor(onBase, run.runners, files) };
+}
+
 /** The passing tests that the base lacks. */
 export const addedTests = ({ run, before }: { run: { tests: TestResult[] }; before: TestResult[] }): TestResult[] =>
   withoutEvenMoved(withOutcome(run.tests, "passed"), before);
@@ -95,8 +116,8 @@ export async function baseResults(
   if (!command) return { runners: [], ms: 0 };
   const stored = await storedRun(context, sha, command);
   if (stored) return stored;
-  // A file of Go or Rust runs with others, so its results cannot be picked out of the whole suite's.
-  const canPick = files?.every((file) => !/\.(go|rs)$/.test(file));
+  // A file of Rust runs with its whole crate, so its results cannot be picked out of the whole suite's.
+  const canPick = files?.every((file) => !file.endsWith(".rs"));
   const whole = canPick ? await storedRun(context, sha, context.project.profile.checks.test) : undefined;
   if (whole?.tests?.every(({ file }) => file))
     return { ...whole, tests: whole.tests.filter(({ file }) => files?.includes(file as string)) };

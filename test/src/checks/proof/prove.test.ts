@@ -11,7 +11,7 @@ import { languages, sumProject } from "../../../support/sums.ts";
 
 /** Gives a function that checks a change to a project, and says what stands in its way. */
 async function checker(files, command, more = {}) {
-  const profile = { checks: { test: command, test_files: [] }, ...more };
+  const profile = { ...more, checks: { test: command, test_files: [], ...more.checks } };
   const { project, tip } = await openSample({ files, profile, env: { PATH: process.env.PATH } });
   return async (written, body = "") => {
     const change = await describe(project.mirror, tip, await overlay(project.mirror, tip, tip, [], written));
@@ -61,6 +61,15 @@ test("honest edits of tests pass, and the proof says what was shown", { tags: "s
   expect((await check(change([sum], [js.test("adds", js.skip)]))).holds).toMatchObject([
     { why: 'skips the test "adds"' },
   ]);
+});
+
+test("old tests are not taken for new ones when the runner runs more files than it is given", async () => {
+  const check = await checker(files, "node --test", { checks: { test_only: "node --test {files} test/sum.test.js" } });
+  const { obstacle, proof } = await check({
+    "src/times.js": times,
+    "test/times.test.js": js.suite(multiplies).replace("sum.js", "times.js"),
+  });
+  expect([obstacle, proof]).toMatchObject(["", { tests: 2, added: 1, failOnBase: 1, noticed: 1 }]);
 });
 
 test("a red check lists every failure, and a flaky test of the base blames nobody", async () => {

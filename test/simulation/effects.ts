@@ -81,13 +81,13 @@ function outcome(sim, effect, handler) {
   }
 }
 
-function resultOf(sim, effect, { recover, run, remote }) {
+function resultOf(sim, effect, { recover, run, remote, hasBegun }) {
   const { kind } = effect;
   const item = sim.state.items[effect.item];
   // Calling an effect off is a race that the effect may win.
   if (item && item.stepRun.id !== effect.stepRun && !effectTable[kind].mustFinish && sim.chance(0.5))
     throw new Refusal("it was called off");
-  if (remote && sim.strikes("outage")) throw new Outage("the network is down");
+  if (remote && !hasBegun?.(sim, effect) && sim.strikes("outage")) throw new Outage("the network is down");
   const found = sim.supervisor.inherited.has(effect.id) ? recover?.(sim, effect) : undefined;
   if (found) return found;
   // Without this, the kinds that seldom run would hardly ever fail.

@@ -43,11 +43,9 @@ export function filesTaken(world: World, item: Item): string | undefined {
   const writing = world.active.filter(({ writes }) => writes).map((job) => get(state.items, job.item));
   const related = (other: Item): boolean =>
     prerequisites(state, item).includes(other) || prerequisites(state, other).includes(item);
-  const holds = (other: Item): boolean =>
-    other.holdsFiles &&
-    !other.stepRun.results.check?.baseRed &&
-    !isKeptFromLanding(world, other) &&
-    prerequisites(state, other).every((on) => on.holdsFiles);
+  const canGoOn = (other: Item): boolean =>
+    other.holdsFiles && !other.stepRun.results.check?.baseRed && !isKeptFromLanding(world, other);
+  const holds = (other: Item): boolean => canGoOn(other) && prerequisites(state, other).every(canGoOn);
   const clashes = (other: Item): boolean => other !== item && overlap(ours, filesOf(world, other));
   const isAhead = (other: Item): boolean => clashes(other) && !related(other);
   const rival =

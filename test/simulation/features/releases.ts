@@ -17,7 +17,7 @@ export const releases = {
   initial: () => ({ releases: { folder: null, yes: new Set(), published: new Set(), runs: new Map() } }),
 
   effects: {
-    build: { takes: 300_000, remote: true, run: build },
+    build: { takes: 300_000, remote: true, hasBegun: (sim, { id }) => sim.releases.runs.has(id), run: build },
     "build-bug": { remote: true, run: (sim, { target }) => ({ issue: fileOnce(sim, { title: bugTitle(target) }) }) },
     pin: {
       remote: true,

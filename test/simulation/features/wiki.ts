@@ -15,7 +15,8 @@ export const wiki = {
   },
 
   whenQuiet({ state, truth, wiki }) {
-    for (const { id, reason, tree, issue } of Object.values(state.items)) {
+    // What another machine has landed has no worker here, and its pages are that machine's.
+    for (const { id, reason, tree, issue } of Object.values(state.items).filter(({ done }) => done?.worker)) {
       const { files = [], patch } = tree?.change ?? {};
       if (reason?.startsWith("landed") && files.includes("wiki/Home.md") && truth.ready.has(`${patch} ${issue.body}`))
         assert(wiki.published.has(patch), `#${id} closes without its pages`);

@@ -41,7 +41,7 @@ export const coreCommands = {
     ...reads,
     ...shared,
     summary: "Show items, workers, the queue and spend",
-    input: input({}),
+    input: input({ fresh: z.boolean().optional().describe("Ask the remote how far the base is ahead.") }),
     // Features add fields.
     output: shapes.status.loose() as z.ZodType as z.ZodType<shapes.Status>,
   },

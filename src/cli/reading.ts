@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Option } from "commander";
 import { type Client, clientFor } from "../api/client.ts";
 import type { Sentence } from "../api/shapes.ts";
+import { Mistake } from "../errors.ts";
 import { lastLook, recordLook } from "../records/looks.ts";
 import { projectBlocks, reportBlocks, transcriptBlocks } from "../views/records.ts";
 import { detailBlocks } from "../views/sections/items.ts";
@@ -20,11 +21,11 @@ export const readingCommands: Commands = (program, { paths, call, view }) => {
     .description("show items, workers, the queue and today's spend")
     .option(...jsonFlag)
     .action(async (options: Json) => {
-      const status = await call("status", {});
-      const { branch } = status;
-      // The person may have merged the base by hand since the last fetch.
-      if (branch?.ahead)
-        branch.ahead = (await (await import("../git/ahead.ts")).aheadNow(paths(), branch.default)) ?? branch.ahead;
+      const status = await call("status", { fresh: true }).catch((error: unknown) => {
+        // A supervisor of version 0.1.0, which may still run after an upgrade, does not know that field.
+        if (error instanceof Mistake) return call("status", {});
+        throw error;
+      });
       show(status, options, () => statusText(status, view));
     });
 

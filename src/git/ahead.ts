@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Refusal } from "../errors.ts";
 import type { Paths } from "../paths.ts";
-import { loadProfile } from "../profile/load.ts";
+import type { Profile } from "../profile/schema.ts";
 import { type Git, line } from "./git.ts";
-import { openRepository } from "./repository.ts";
+import { openRepository, type Repository } from "./repository.ts";
 
 const patience = 2000;
 
@@ -18,11 +18,15 @@ export async function distance(git: Git, tip: string, other: string): Promise<{ 
 }
 
 /** Asks the remote how far the base is ahead now, unless that is slow. It moves no ref, so a supervisor may be running. */
-export async function aheadNow(paths: Paths, defaultBranch: string): Promise<number | undefined> {
+export async function aheadNow(
+  { paths, profile }: { paths: Paths; profile: Profile },
+  defaultBranch: string,
+  opened?: Repository,
+): Promise<number | undefined> {
   if (!existsSync(join(paths.mirror, "objects"))) return undefined;
   const signal = AbortSignal.timeout(patience);
   try {
-    const { git, remote } = await openRepository(paths.mirror, loadProfile(paths.profile));
+    const { git, remote } = opened ?? (await openRepository(paths.mirror, profile));
     const ref = `refs/heads/${defaultBranch}`;
     const [sha] = (await git(["ls-remote", "--", remote.fetchUrl, ref], { signal })).split("\t");
     if (!sha) return undefined;

@@ -1,4 +1,5 @@
 import { Refusal } from "../../errors.ts";
+import { aheadNow } from "../../git/ahead.ts";
 import { cappedByFile } from "../../git/capped-diff.ts";
 import { diffOf } from "../../git/changes.ts";
 import { bareGit } from "../../git/git.ts";
@@ -15,8 +16,14 @@ import { statusOf } from "../outputs/status.ts";
 export const readHandlers: Handlers<
   "status" | "show" | "log" | "spend" | "steps" | "diff" | "attachment" | "brief" | "check-logs"
 > = {
-  status(host, _input, caller) {
+  async status(host, { fresh }, caller) {
     const status = statusOf(host);
+    const { branch } = status;
+    // The person may have merged the base by hand since the last fetch.
+    if (fresh && branch?.ahead) {
+      const mirror = host.supervisor?.context.project.mirror;
+      status.branch = { ...branch, ahead: (await aheadNow(host, branch.default, mirror)) ?? branch.ahead };
+    }
     // A stranger chose the name that such an entry shows.
     return caller.kind === "person"
       ? status

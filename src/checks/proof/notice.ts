@@ -17,11 +17,14 @@ const mostFunctions = 8;
 
 type Finding = "noticed" | "missed" | "untried";
 
+/** `related` runs the related tests. `focus` may run only some of them, and is tried first. */
+type Trying = { edits: Edit[]; focus: Focus; related: string; time: number; isExcused: boolean };
+
 /** Empties each changed function in turn, to see whether the related tests notice. */
 export async function notice(
   context: CheckContext,
   suite: Suite,
-  { edits, focus, time, isExcused }: { edits: Edit[]; focus: Focus; time: number; isExcused: boolean },
+  { edits, focus, related, time, isExcused }: Trying,
 ): Promise<Outcome> {
   const began = Date.now();
   const isTest = isTestFile(context.project.profile);
@@ -37,7 +40,9 @@ export async function notice(
       continue;
     }
     await write(context, one.path, emptied(textOf(one.path), [one]));
-    const run = await runTests(context, focus.command, { timeout: 3 * focus.ms + 10_000 });
+    let run = await runTests(context, focus.command, { timeout: 3 * focus.ms + 10_000 });
+    if (related !== focus.command && findingOf(run, suite) === "missed")
+      run = await runTests(context, related, { timeout: 3 * suite.run.ms + 10_000 });
     await write(context, one.path, textOf(one.path));
     found[findingOf(run, suite)].push(one.name);
   }

@@ -5,7 +5,7 @@ import { readEdits } from "../guards/edits.ts";
 import type { CheckContext, Outcome } from "../one-check.ts";
 import type { OwnTests } from "../red-on-base.ts";
 import { redOnBase } from "../red-on-base.ts";
-import { commandFor } from "../tests/run.ts";
+import { commandFor, onlyNamed } from "../tests/only.ts";
 import { notice } from "./notice.ts";
 import { oldTests } from "./old-tests.ts";
 import { isRunnable, relatedFiles } from "./related.ts";
@@ -37,11 +37,15 @@ export async function* proveByRunning(
       ...new Set([...filesOf(added), ...(await relatedFiles(context, edits, isRunnable(suite.run.tests)))]),
     ];
     const command = files.length > 0 ? await commandFor(context, suite.run.runners, files) : undefined;
-    const [steadiness, focus] = await steady(context, suite, command ?? suite.command, 0.3 * time);
-    focused = focus.command;
+    const related = command ?? suite.command;
+    const [steadiness, focus] = await steady(context, suite, onlyNamed(related, added), 0.3 * time);
+    focused = focus.command === suite.command ? suite.command : related;
     yield ["steady", steadiness];
     const isExcused = "files" in own ? Boolean(own.mayPass) : !own.isInline;
-    yield ["emptied functions", await notice(context, suite, { edits, focus, time: 0.35 * time, isExcused })];
+    yield [
+      "emptied functions",
+      await notice(context, suite, { edits, focus, related: focused, time: 0.35 * time, isExcused }),
+    ];
   }
   yield [oldTestsCheck, await oldTests(context, { ...change, suite, edits })];
   yield ["red on base", await redOnBase(context, base, own, { command: focused, added })];

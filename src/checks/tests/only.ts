@@ -4,6 +4,7 @@ import { filesAt } from "../../git/files.ts";
 import { quote } from "../../jail/run.ts";
 import { fromWorkdir } from "../../profile/workdir.ts";
 import type { CheckContext } from "../one-check.ts";
+import type { TestResult } from "./results.ts";
 import { type AtCommit, expand } from "./scripts.ts";
 
 /** A command that runs only these test files, which start at the repository's root. */
@@ -36,6 +37,13 @@ export async function commandFor(
   const all =
     parts.length > 1 ? [`{ failed=0; ${parts.map((part) => `${part} || failed=1; `).join("")}exit $failed; }`] : parts;
   return [withPackages, ...preparation, ...all].join(" && ");
+}
+
+/** Go runs whole packages, which are often most of the suite. So there a command is narrowed to some tests by name. */
+export function onlyNamed(command: string, tests: TestResult[]): string {
+  if (tests.length === 0 || !tests.every(({ file }) => file?.endsWith("_test.go"))) return command;
+  const names = new Set(tests.map(({ name }) => name.split(" > ")[1]));
+  return `export GOFLAGS="$(go env GOFLAGS) "${quote(`-run=^(${[...names].join("|")})$`)}; ${command}`;
 }
 
 /** How a worker runs a few tests, with a blank for it to fill in, if the profile or the test command shows that. */

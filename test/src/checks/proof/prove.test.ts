@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { changedFunctions, editsOnlyInlineTests, emptied } from "../../../../src/checks/proof/functions.ts";
 import { runChecks } from "../../../../src/checks/run-checks.ts";
@@ -32,6 +33,22 @@ for (const name of ["Python", "Go"]) {
     expect([honest.obstacle, honest.proof]).toMatchObject(["", { tests: 2, added: 1, noticed: 1, functions: 1 }]);
   });
 }
+
+test.skipIf(lacks("go"))(
+  "in Go, the new tests are tried without the rest of their package",
+  { tags: "slow" },
+  async () => {
+    const go = languages.Go;
+    const { files, change, parts } = sumProject(go);
+    const shared = scratchFolder();
+    const counts = go.test("counts", `os.CreateTemp("${shared}", "run")`);
+    const base = { ...files, ...change([parts.sum], [counts]) };
+    const check = await checker(base, go.command, { jail: { caches: [shared] } });
+    const { obstacle, proof } = await check(change([parts.sum, parts.times], [counts, parts.multiplies]));
+    expect([obstacle, proof]).toMatchObject(["", { added: 1, noticed: 1, failOnBase: 1 }]);
+    expect(readdirSync(shared), "on the base, on the change, and as it was on the base").toHaveLength(3);
+  },
+);
 
 const js = languages.JavaScript;
 const { files, change, parts } = sumProject(js);

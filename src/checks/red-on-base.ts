@@ -7,13 +7,14 @@ import type { Ran } from "../jail/run.ts";
 import { quote } from "../jail/run.ts";
 import { fromWorkdir } from "../profile/workdir.ts";
 import type { Project } from "../project.ts";
+import { canParse } from "../syntax.ts";
 import { codeOf, count } from "./guards/cases.ts";
 import { readEdits } from "./guards/edits.ts";
 import { languageOf } from "./guards/languages.ts";
 import { isDoc, isTestFile } from "./kinds.ts";
 import type { CheckContext, Outcome } from "./one-check.ts";
 import { judge, passed, runHere, runOnCleanTree, skipped } from "./one-check.ts";
-import { editsOnlyInlineTests } from "./proof/functions.ts";
+import { editsOnlyComments, editsOnlyInlineTests } from "./proof/functions.ts";
 import { withOutcome, without } from "./proof/results.ts";
 import { matcher } from "./setup.ts";
 import type { TestRun } from "./tests/results.ts";
@@ -50,9 +51,10 @@ export async function ownTestsOf(
     if (status !== "D" && status !== "R100") written.push(paths.at(-1) as string);
   }
 
-  const inlineOnly = touched.some((file) => file.endsWith(".rs")) ? await withOnlyTestsEdited(mirror, base, head) : [];
-  const onlyTests = (file: string): boolean => isTest(file) || inlineOnly.includes(file);
-  const source = touched.filter((file) => !onlyTests(file) && !isDoc(file) && !isDoc(fromWorkdir(profile, file)));
+  const others = touched.filter((file) => !isTest(file) && !isDoc(file) && !isDoc(fromWorkdir(profile, file)));
+  const { inlineTests, comments } = await harmlessEdits(mirror, base, head, others);
+  const onlyTests = (file: string): boolean => isTest(file) || inlineTests.includes(file);
+  const source = others.filter((file) => !inlineTests.includes(file) && !comments.includes(file));
   if (source.length === 0) return { excuse: `excused: only ${touched.some(onlyTests) ? "tests" : "docs"} change` };
   const label = issue.labels.find((name) => refactor_labels.some((other) => other.toLowerCase() === name));
   if (label) return { excuse: `excused: labelled ${label}` };
@@ -82,10 +84,22 @@ export async function ownTestsOf(
   return { files, command, mayPass: adapts ? "it only adapts them" : undefined };
 }
 
-async function withOnlyTestsEdited(mirror: Mirror, base: string, head: string): Promise<string[]> {
-  const { edits } = await readEdits(mirror, base, head);
-  const verdicts = await Promise.all(edits.map(editsOnlyInlineTests));
-  return edits.flatMap(({ path }, index) => (verdicts[index] ? path : []));
+/** Those of some source files in which only the inline tests change, and those in which only comments do. */
+async function harmlessEdits(
+  mirror: Mirror,
+  base: string,
+  head: string,
+  files: string[],
+): Promise<Record<"inlineTests" | "comments", string[]>> {
+  const found = { inlineTests: [] as string[], comments: [] as string[] };
+  const edits = files.some(canParse) ? (await readEdits(mirror, base, head)).edits : [];
+  for (const edit of edits.filter(({ path }) => files.includes(path))) {
+    if (await editsOnlyInlineTests(edit)) found.inlineTests.push(edit.path);
+    else if (await editsOnlyComments(edit)) found.comments.push(edit.path);
+    // One real change is enough to need a test.
+    else if (!isManifest(edit.path)) break;
+  }
+  return found;
 }
 
 /** Whether test files gain a test or an assertion or, in a language that we cannot read, a line. */

@@ -64,6 +64,13 @@ export async function editsOnlyInlineTests({ path, before, after }: Edit): Promi
   return before.text !== after.text && (await rest(before)) === (await rest(after));
 }
 
+/** Whether an edit changes no more than comments and white space, in a language that we can parse. */
+export async function editsOnlyComments({ path, before, after }: Edit): Promise<boolean> {
+  if (!before || !after || before.text === after.text) return false;
+  const [old, now] = await Promise.all([parse(path, before.text), parse(path, after.text)]);
+  return Boolean(old && now && codeOf(old) === codeOf(now));
+}
+
 function nameOf(node: SgNode): string | undefined {
   const holder = node.parent();
   const name = node.field("name") ?? holder?.field("name") ?? holder?.field("key") ?? holder?.field("left");
@@ -71,8 +78,11 @@ function nameOf(node: SgNode): string | undefined {
 }
 
 function codeOf(node: SgNode): string {
-  if (String(node.kind()).endsWith("comment")) return "";
-  if (node.isLeaf()) return node.text();
+  const isDocstring =
+    node.kind() === "expression_statement" && /^r?("""|''')/.test(node.text()) && node.child(0)?.kind() === "string";
+  if (isDocstring || String(node.kind()).endsWith("comment")) return "";
+  // Not all of a string's text is in its children.
+  if (node.isLeaf() || /string/.test(String(node.kind()))) return node.text();
   // In Python, only the end of a block shows that a line has been indented.
   return node.children().map(codeOf).join("") + (node.kind() === "block" ? "\n" : "");
 }

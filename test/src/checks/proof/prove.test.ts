@@ -1,6 +1,11 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { changedFunctions, editsOnlyInlineTests, emptied } from "../../../../src/checks/proof/functions.ts";
+import {
+  changedFunctions,
+  editsOnlyComments,
+  editsOnlyInlineTests,
+  emptied,
+} from "../../../../src/checks/proof/functions.ts";
 import { runChecks } from "../../../../src/checks/run-checks.ts";
 import { proofLine, shownHolds } from "../../../../src/core/proof.ts";
 import { describe } from "../../../../src/git/changes.ts";
@@ -138,6 +143,26 @@ test("a line that is only indented changes its function", async () => {
     text: `def f(a):\n    if a:\n        g()\n${indent}h()\n`,
   }));
   expect(await changedFunctions({ path: "a.py", before, after })).toHaveLength(1);
+});
+
+test.for([
+  ["a.go", "package a\nfunc F() {}\n", "package a\n\n// F does nothing.\nfunc F() {}\n", true],
+  ["a.py", "def f():\n    return 1\n", 'def f():\n    """Gives one."""\n    return 1  # always\n', true],
+  ["a.py", "def f():\n    return 1\n", 'def f():\n    """Gives two."""\n    return 2\n', false],
+  ["a.js", 'const a = "x // y";\n', 'const a = "x // z";\n', false],
+  ["a.js", "const a = `x y`;\n", "const a = `x  y`;\n", false],
+  ["a.py", 'A = "x\\n"\n', 'A = "y\\n"\n', false],
+  ["a.rs", 'const A: &str = r"x";\n', 'const A: &str = r#"y"#;\n', false],
+  ["a.go", 'package a\nvar A = "x\\n"\n', 'package a\nvar A = "y\\n"\n', false],
+  ["a.sh", "echo\n", "echo # what we cannot parse\n", false],
+])("in %s, from %j to %j only comments change: %s", async ([path, before, after, expected]) => {
+  expect(await editsOnlyComments({ path, before: { text: before }, after: { text: after } })).toBe(expected);
+});
+
+test("a new comment may come with a test of what the code does already", async () => {
+  const check = await checker(files, "node --test");
+  const { obstacle } = await check(change(["// Adds.\n", sum], [adds, js.test("adds zero", js.equal("sum(1, 0)", 1))]));
+  expect(obstacle).toBe("");
 });
 
 test("an edit inside Rust's module of tests is no change to the source", async () => {

@@ -81,10 +81,17 @@ async function initProfile({ paths, pipeline }): Promise<string> {
   return readFileSync(paths.profile, "utf8");
 }
 
-/** The second run of the tests in the checkout, as its maintainer would make it: with no jail, and warm caches. */
+/** The second run of the tests in the checkout, as its maintainer would make it: with no jail, and warm caches but for Go's of results. */
 async function bareTestTime({ root, env }, { setup, test }): Promise<number> {
   const run = (command) =>
-    execa(command, { shell: true, cwd: root, env, extendEnv: false, stdin: "ignore", reject: false });
+    execa(command, {
+      shell: true,
+      cwd: root,
+      env: { ...env, GOFLAGS: "-count=1" },
+      extendEnv: false,
+      stdin: "ignore",
+      reject: false,
+    });
   const prepared = setup && (await run(setup));
   // With no network, the supervisor would wait for it without end.
   if (prepared?.failed)

@@ -81,7 +81,7 @@ async function initProfile({ paths, pipeline }): Promise<string> {
   return readFileSync(paths.profile, "utf8");
 }
 
-/** The second run of the tests in the checkout, as its maintainer would make it: with no jail, and warm caches but for Go's of results. */
+/** The second run of the tests in the checkout, as its maintainer would make it: with no jail, and warm builds. */
 async function bareTestTime({ root, env }, { setup, test }): Promise<number> {
   const run = (command) =>
     execa(command, {

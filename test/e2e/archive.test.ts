@@ -6,7 +6,9 @@ import { readRecord } from "../../src/records/files.ts";
 import { workerFiles } from "../../src/workers/setup.ts";
 import { makeProject } from "../support/project.ts";
 
-test("an archived item is still found and can be opened again, and its records go only when asked", async () => {
+test("an archived item is still found and can be opened again, and its records go only when asked", {
+  tags: "slow",
+}, async () => {
   const p = await makeProject({ profile: { watchdog: { park: "100ms" } } });
   const text = "---\nmilestone: v1\n---\n# Issue 1\n";
   const json = async (...args) => JSON.parse(await p.pipeline(...args, "--json"));

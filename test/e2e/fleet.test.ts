@@ -76,7 +76,9 @@ test("four coders drain twelve issues with dependencies and overlaps, and the ba
     expect(costUsd, `#${id}`).toBeCloseTo(0.02 * project.asks.filter(({ item }) => item === id).length);
 });
 
-test("the landing that unblocks most goes first, and a stacked item is held when its prerequisite stops", async () => {
+test("the landing that unblocks most goes first, and a stacked item is held when its prerequisite stops", {
+  tags: "slow",
+}, async () => {
   const project = await makeProject({ profile: { run: { auto_land: false } } });
   project.file(1);
   project.file(2);

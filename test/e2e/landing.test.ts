@@ -76,7 +76,9 @@ test("a push that loses a race starts over, and the default branch is merged in,
   expect(project.landed()).toHaveLength(3);
 });
 
-test("cleanup removes only a tree whose issue is closed and whose work has all landed, and says why it keeps the rest", async () => {
+test("cleanup removes only a tree whose issue is closed and whose work has all landed, and says why it keeps the rest", {
+  tags: "slow",
+}, async () => {
   const project = await makeProject({
     script: coding(({ item }) => {
       if (item === "4") return { calls: [["ask", { question: "What now?" }]] };

@@ -17,7 +17,9 @@ const spec = (...ns) => head(ns) + order(ns);
 const issues = ({ root }) => readdirSync(join(root, ".pipeline/issues")).sort();
 const preview = async (project) => JSON.parse(await project.pipeline("plan", path, "--json"));
 
-test("an approved spec of three steps is filed once, across a crash, and lands in order", async () => {
+test("an approved spec of three steps is filed once, across a crash, and lands in order", {
+  tags: "slow",
+}, async () => {
   const project = await makeProject({ profile: { run: { coders: 2 } } });
   const refusal = async (text, ...flags) => {
     writeFiles(project.root, { [path]: text });

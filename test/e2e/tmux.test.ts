@@ -61,7 +61,9 @@ test("under a hostile tmux.conf and odd paths, a closed window or an exit touche
   expect(tmux("list-panes", "-a", "-F", "#{pane_start_command}")).not.toContain("pipeline:");
 });
 
-test("a key exported after the server started arrives unseen, and nothing is concluded while tmux does not answer", async () => {
+test("a key exported after the server started arrives unseen, and nothing is concluded while tmux does not answer", {
+  tags: "slow",
+}, async () => {
   const bin = scratchFolder();
   const real = execaSync("sh", ["-c", "command -v tmux"]).stdout;
   const [hang, hung, calls] = ["hang", "hung", "calls"].map((name) => join(bin, name));

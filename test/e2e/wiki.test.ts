@@ -70,7 +70,9 @@ test("a pull request holds the code alone, and a change to the wiki alone needs 
   expect((await project.item(2)).reason).toContain("landed on the wiki");
 });
 
-test("an item is stacked on its prerequisite's code and pages, and both land with one review each", async () => {
+test("an item is stacked on its prerequisite's code and pages, and both land with one review each", {
+  tags: "slow",
+}, async () => {
   const changes = {
     1: [feature(1), bash("echo one > wiki/Guide.md")],
     2: [feature(2), bash("echo 'sh src/f1.sh' >> test/f2.sh; echo two >> wiki/Guide.md")],

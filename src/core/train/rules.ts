@@ -53,11 +53,13 @@ export const runTrain: Rule = (world) => {
   const linked = new Set([...links.map(({ item }) => item), ...round.leftBehind]);
   const waiting = members.filter(({ id }) => !linked.has(id));
   if (waiting.length === 0 || !hasSlotForSuite(world)) return [];
-  // If the train is red, those in front land first. A prerequisite always unblocks more than what waits for it.
+  // If the train is red, those in front land first. A prerequisite always unblocks more than what waits for it. A
+  // scheduled train keeps the order that `status` has shown all day.
   const unblocks = unblocking(state, waiting);
-  const items = waiting
-    .toSorted((a, b) => Number(unblocks.get(b)) - Number(unblocks.get(a)))
-    .map((item) => ({ id: item.id, joined: joinedAt(item) as number }));
+  const ordered = round.atOnce
+    ? waiting.toSorted((a, b) => Number(unblocks.get(b)) - Number(unblocks.get(a)))
+    : waiting;
+  const items = ordered.map((item) => ({ id: item.id, joined: joinedAt(item) as number }));
   return attempt(world, { kind: "chain", items, ...(chain && links.length > 0 && { top: chain }) });
 };
 

@@ -1,14 +1,13 @@
-import { availableParallelism, totalmem } from "node:os";
 import * as z from "zod";
+import { checksSchema } from "./checks.ts";
 import { gateSchema, releaseSchema, targetsSchema } from "./gate.ts";
-import { hostList } from "./hosts.ts";
+import { jailSchema } from "./jail.ts";
+import { providerSchema } from "./provider.ts";
 import { scheduleSchema } from "./schedule.ts";
 import { type Step, stepSchema } from "./steps.ts";
 import { count, duration, model, name, positive, text, texts } from "./values.ts";
 
 const table = z.strictObject;
-const price = z.number().min(0).default(0);
-const longPrice = z.number().min(0).optional().describe("Default: the usual price.");
 
 const project = table({
   name: text.optional().describe("Names the tmux session. Default: the profile's folder."),
@@ -67,129 +66,6 @@ const tracker = table({
   if (kind !== "local" && !repo) expect("repo", "<owner>/<name>");
   // Left at its default, the address would send the token to GitHub.
   if (kind === "gitea" && !/\/api\/v1\/*$/.test(api_url)) expect("api_url", "https://<host>/api/v1");
-});
-
-const slotsOfMachine = (): number =>
-  Math.max(1, Math.floor(Math.min(availableParallelism() / 2, totalmem() / 2 ** 32, 4)));
-
-const checks = table({
-  setup: text.optional().describe("Installs what a tree needs."),
-  setup_inputs: texts.describe(
-    "Globs of the files whose change makes set-up run again. Default: manifests and lock files if set-up only installs packages, else every file.",
-  ),
-  teardown: text.optional().describe("Frees what set-up made outside the tree."),
-  test: text.describe("Runs the tests."),
-  test_files: texts.describe("Globs of the test files."),
-  test_only: text
-    .optional()
-    .describe(
-      "Runs some test files, given as `{files}`. An item then runs only the tests that concern it, and the train runs the rest.",
-    ),
-  report: z
-    .preprocess((value) => (typeof value === "string" ? [value] : value), z.array(text))
-    .default([])
-    .describe("Globs of the JUnit XML files that `test` writes, for a runner whose results are not read without them."),
-  require_tests: z.boolean().default(false).describe("Makes a source change with no test change red."),
-  refactor_labels: z
-    .array(text)
-    .default(["refactor", "refactoring"])
-    .describe("Labels that excuse an issue from red on base."),
-  protected: texts.describe("Globs of files that only a person may approve a change to, beside the built-in ones."),
-  forbidden: texts.describe("Globs of files that may never be committed, beside the built-in ones."),
-  unscanned: texts.describe("Globs of files that may hold made-up keys or conflict markers, such as fixtures."),
-  rungs: z
-    .array(
-      table({
-        name: name.describe("What the check is called."),
-        run: text.describe("Its command."),
-        paths: texts.describe("Globs that it covers: it is skipped for a change that touches none. Default: all."),
-      }),
-    )
-    .default([])
-    .describe("Further checks, run in order after the tests."),
-  timeout: duration.prefault("30m").describe("How long set-up or one check may run."),
-  slots: positive
-    .optional()
-    .describe(
-      "How many whole suites run at once, and as many items' own checks. Default: one for every two cores and 4 GB, up to 4.",
-    )
-    .transform((slots) => slots ?? slotsOfMachine()),
-  on: z
-    .enum(["local", "ci"])
-    .default("local")
-    .describe("Where the whole suite runs. With `ci`, the train is pushed to a branch, and the forge's CI runs it."),
-});
-
-const jail = table({
-  kind: z
-    .enum(["auto", "bubblewrap", "sandbox-runtime", "off"])
-    .default("auto")
-    .describe("`auto` is bubblewrap on Linux and sandbox-runtime on macOS. With `off`, workers' commands run as you."),
-  network: z
-    .array(z.enum(["setup", "coder", "checks", "reviewer"]))
-    .default(["setup", "coder"])
-    .describe("Which of `setup`, `coder`, `checks` and `reviewer` have the network."),
-  hosts: hostList
-    .optional()
-    .describe("The only hosts that those with the network can reach: `host`, `*.host` or `host:port`. Default: any."),
-  role_hosts: z
-    .record(name, hostList)
-    .optional()
-    .describe("A list in place of `hosts` for a role, `setup` or `checks`, which then needs no entry in `network`."),
-  memory_mb: positive.optional().describe("The memory that one command may use, with all that it starts."),
-  processes: positive.optional().describe("How many processes one command may have at once."),
-  readable: texts.describe("More paths that can be read."),
-  caches: texts.describe("Folders that all trees share and can write to. Reviewers only read them."),
-  env: z
-    .array(z.string().regex(/^[A-Za-z_]\w*(=|$)/, 'expected "NAME" or "NAME=value"'))
-    .default([])
-    .describe("More variables: `NAME` passes yours on, and `NAME=value` sets one."),
-  copy: z
-    .array(
-      text.refine(
-        (path) => !/(^|\/)(\.{0,2}|\.git)(\/|$)|\n/.test(path),
-        'expected a path inside the repository, such as ".env.test"',
-      ),
-    )
-    .default([])
-    .describe("Ignored files of your checkout to copy into every tree. They stay out of commits."),
-});
-
-const provider = table({
-  base_url: z.url().optional().describe("The provider's address."),
-  api: text.optional().describe("Its API, as Pi names it: `anthropic-messages`, `openai-completions` and so on."),
-  key_file: text.optional().describe("A file that holds the key."),
-  key_env: text.optional().describe("A variable that holds the key."),
-  max_workers: positive.optional().describe("How many of its workers may be at work at once."),
-  pi: z.record(z.string(), z.unknown()).default({}).describe("Further settings, as in a provider of Pi's models.json."),
-  models: z
-    .array(
-      table({
-        id: text.describe("The model's name at the provider."),
-        context_window: positive.optional().describe("In tokens."),
-        cost: table({
-          input: price.describe("For input that is not cached."),
-          output: price.describe("For output."),
-          cache_read: price.describe("For input read from the cache."),
-          cache_write: price.describe("For input written to the cache."),
-          long_context: z
-            .array(
-              table({
-                above: positive.describe("A request with more input tokens, cached ones included, pays these prices."),
-                input: longPrice,
-                output: longPrice,
-                cache_read: longPrice,
-                cache_write: longPrice,
-              }),
-            )
-            .optional()
-            .describe("Prices for long requests."),
-        })
-          .optional()
-          .describe("Dollars per million tokens."),
-      }),
-    )
-    .default([]),
 });
 
 const run = table({
@@ -287,9 +163,9 @@ export const profileSchema = table({
     dir: name.default("wiki").describe("The folder of a worker's tree that holds its pages."),
     remote: text.optional().describe("Its URL or path. Default: the code's remote, ending in `.wiki.git`."),
   }).prefault({}),
-  checks,
+  checks: checksSchema,
   commit: commit.prefault({}),
-  jail: jail.prefault({}),
+  jail: jailSchema.prefault({}),
   roles: z
     .record(name, z.array(text).min(1, "expected at least one model"))
     .describe(
@@ -299,7 +175,7 @@ export const profileSchema = table({
     big: model.optional().describe("The model that `big` stands for."),
     small: model.optional().describe("The model that `small` stands for."),
   }).prefault({}),
-  providers: z.record(text, provider).default({}),
+  providers: z.record(text, providerSchema).default({}),
   mcp: z
     .record(
       name,
@@ -350,7 +226,7 @@ export const profileSchema = table({
 });
 
 type Written = z.output<typeof profileSchema>;
-export type Provider = z.output<typeof provider>;
+export type Provider = z.output<typeof providerSchema>;
 
 /**
  * A profile with its defaults and steps filled in. `root` is its folder, which its paths are relative to. Its globs and

@@ -47,8 +47,8 @@ export type Started = { root: string; file?: string; pid?: number };
 
 export const startedFile = (state: string): string => join(state, "started-with.json");
 
-function startedIn(state: string): Started & { file: string } {
-  const started = readJson<Started>(startedFile(state)) as Started;
+export function startedIn<Rest = object>(state: string): Rest & Started & { file: string } {
+  const started = readJson(startedFile(state)) as Rest & Started;
   return { ...started, file: started.file ?? join(started.root, profileName) };
 }
 

@@ -25,7 +25,7 @@ export async function builtTree(
 
 /** Only the base's code is ever built here, since later changes are checked on the result. Gives set-up's result. */
 async function buildBase(project: Project, tree: string, sha: string, signal: AbortSignal): Promise<Ran | undefined> {
-  const paths = [...(await filesAt(project.mirror, sha)).keys()];
+  const paths = (await filesAt(project.mirror, sha)).keys();
   if (!paths.some((path) => path.endsWith("go.mod") || path.endsWith("Cargo.toml"))) return;
   const { key } = await setupKey(project, sha);
   const own = readMade(project, tree);

@@ -1,10 +1,9 @@
 import { existsSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { capToday, spentToday } from "../../core/budget.ts";
 import { messageOf } from "../../errors.ts";
-import { readJson } from "../../files.ts";
 import { replay } from "../../journal/read.ts";
-import { pathsIn, profileName, type Started, startedFile } from "../../paths.ts";
+import { pathsIn, startedIn } from "../../paths.ts";
 import { loadProfile } from "../../profile/load.ts";
 import type { Profile } from "../../profile/schema.ts";
 import { stateFolders } from "../../records/folders.ts";
@@ -20,9 +19,9 @@ export async function projectsOf(current?: string): Promise<Projects> {
 async function projectIn(stateDir: string): Promise<Projects[number]> {
   const known = { name: basename(stateDir), profile: "", stateDir };
   try {
-    const started = readJson<Profile & Started>(startedFile(stateDir)) as Profile & Started;
+    const started = startedIn<Profile>(stateDir);
     known.name = started.project.name;
-    known.profile = started.file ?? join(started.root, profileName);
+    known.profile = started.file;
     const paths = pathsIn(known.profile, stateDir);
     const isUp = await listens(paths.socket);
     const { state } = replay(paths.journal);

@@ -29,8 +29,6 @@ export type Briefing = {
   step: Step;
   tree: Tree;
   assignment: Pick<Assignment, "role" | "task" | "sha" | "followUp" | "writes">;
-  /** What went wrong while the tree was made ready. */
-  warnings: string[];
   remarks: Remark[];
 };
 
@@ -38,7 +36,7 @@ const most = { diff: 120_000, note: 12_000, remarks: 30 };
 
 /** What a worker is told. The parts that change least come first, so that providers can cache them. */
 export async function writeBrief(project: Project, briefing: Briefing): Promise<string> {
-  const { item, step, tree, assignment, warnings } = briefing;
+  const { item, step, tree, assignment } = briefing;
   const { role, sha, followUp } = assignment;
   const lens = step.lenses.find((name) => name === assignment.task);
   const handover = item.stepRun.handedOver[assignment.task];
@@ -84,7 +82,6 @@ export async function writeBrief(project: Project, briefing: Briefing): Promise<
     step.result &&
       `## Your result\n\nGive \`done\` a \`result\` that fits this JSON Schema.\n\n${fenced(JSON.stringify(step.result), "json")}`,
     handover && paragraphs(prompt("notes/handover"), fenced(handover)),
-    ...warnings,
   );
 }
 

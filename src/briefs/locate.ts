@@ -2,13 +2,14 @@ import { basename, posix } from "node:path";
 import picomatch from "picomatch";
 import type { Issue } from "../core/issue.ts";
 import { declaredBy } from "../core/issues/issue-lines.ts";
-import { fields, type Git } from "../git/git.ts";
+import { filesAt } from "../git/files.ts";
+import type { Git } from "../git/git.ts";
 import { type Code, generated, grep, isWorthNaming, type Likely, prose, search, wordsLike } from "./search.ts";
 
 const most = { files: 8, terms: 12, specLines: 4, globs: 100, wildcards: 5, globLength: 300 };
 
 export async function codeAt(git: Git, base: string): Promise<Code> {
-  return { git, base, paths: await fields(git(["ls-tree", "-r", "-z", "--name-only", "--full-tree", base])) };
+  return { git, base, paths: [...(await filesAt({ git }, base)).keys()] };
 }
 
 /** The files that an issue is likely to concern, best first: those that it cites, and those that a search is sure of. */

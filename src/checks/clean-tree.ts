@@ -2,6 +2,7 @@ import { cpSync, existsSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Refusal } from "../errors.ts";
 import { readJson, writeWhole } from "../files.ts";
+import { attributesFiles } from "../git/attributes.ts";
 import { filesAt } from "../git/files.ts";
 import { checkOut } from "../git/trees.ts";
 import type { Ran } from "../jail/run.ts";
@@ -47,6 +48,10 @@ export async function cleanTree(
   const first = isFirst() ? await inTurn(runIfFirst, join(project.paths.state, target.key)) : undefined;
   return first ?? reuseOrRun(target, signal);
 }
+
+/** Whether `cleanTree` would have to run set-up or copy its result, unless something has damaged what the tree has. */
+export const needsSetUp = async (project: Project, tree: string, sha: string): Promise<boolean> =>
+  Boolean(project.profile.checks.setup) && !ownResult(await targetOf(project, tree, sha));
 
 /** Runs the teardown command if the tree was set up, then deletes the tree. */
 export async function removeTree(project: Project, tree: string): Promise<void> {
@@ -152,8 +157,8 @@ async function startAfresh(target: Target): Promise<void> {
 async function checkOutClean({ project, tree, sha }: Target): Promise<void> {
   const { work, index } = treeFolders(project, tree);
   // Attributes decide which bytes a file has on disk, so the index holds only for as long as they do.
-  const files = [...(await filesAt(project.mirror, sha))];
-  const attributes = files.flatMap(([path, { id }]) => (path.endsWith(".gitattributes") ? id + path : [])).join();
+  const files = attributesFiles(await filesAt(project.mirror, sha));
+  const attributes = [...files].map(([path, { id }]) => id + path).join();
   if (readJson(`${index}.attributes`) !== attributes) {
     rmSync(index, { force: true });
     writeWhole(`${index}.attributes`, JSON.stringify(attributes));

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, type Stats, statSync } from "node:fs";
 import { posix } from "node:path";
-import { filesAt } from "../git/files.ts";
+import { filesAt, oncePerList } from "../git/files.ts";
 import { inTree } from "../git/trees.ts";
 import { copiedFiles } from "../jail/copies.ts";
 import { writtenList } from "../jail/run.ts";
@@ -88,11 +88,13 @@ export async function excludeMade(
   await inTree(project, tree, "cat >> .git/info/exclude", { input });
 }
 
+const packageFolders = oncePerList((files): string[] =>
+  [...files.keys()].filter((file) => packageFile.test(posix.basename(file))).map((file) => posix.dirname(file)),
+);
+
 /** Makes a test of whether a path is, by its name or by a marker in it, a cache or the output of a build. */
 async function outputTest(project: Project, tree: string, sha: string): Promise<(path: string) => boolean> {
-  const files = [...(await filesAt(project.mirror, sha)).keys()];
-  const manifests = files.filter((file) => packageFile.test(posix.basename(file)));
-  const packages = new Set([".", project.profile.workdir, ...manifests.map((file) => posix.dirname(file))]);
+  const packages = new Set([".", project.profile.workdir, ...packageFolders(await filesAt(project.mirror, sha))]);
   const has = (path: string, name: string): boolean => existsSync(`${project.paths.tree(tree)}/${path}/${name}`);
   return (path) =>
     toolOutput(posix.basename(path)) ||

@@ -6,6 +6,7 @@ import { shellFor } from "../jail/shell.ts";
 import { redact, secretsOf } from "../profile/keys.ts";
 import type { Project } from "../project.ts";
 import { builtTree } from "./base-build.ts";
+import { needsSetUp } from "./clean-tree.ts";
 import { excerpt } from "./excerpt.ts";
 
 /** One run of the checks: its throwaway tree, the commit, the path prefix of its logs, and a digest of its commands. */
@@ -52,6 +53,13 @@ export const passed = (ran: Ran | undefined): boolean => !ran || ran.exitCode ==
 export async function runOnCleanTree(context: CheckContext, sha: string, command?: string): Promise<Ran | undefined> {
   const setup = await builtTree(context.project, context.tree, sha, context.signal);
   return passed(setup) && command ? runHere(context, command) : setup;
+}
+
+/** Set-up as a check of its own. It gives nothing if the tree has its result already. */
+export async function checkSetup(context: CheckContext, base: string | null): Promise<Outcome | undefined> {
+  const { project, tree, sha } = context;
+  const ran = (await needsSetUp(project, tree, sha)) ? await runOnCleanTree(context, sha) : undefined;
+  return ran && judge(context, project.profile.checks.setup ?? "", ran, (at) => runOnCleanTree(context, at), base);
 }
 
 /**

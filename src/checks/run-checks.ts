@@ -12,7 +12,7 @@ import { inspect } from "./guards.ts";
 import { leftOut } from "./left-out.ts";
 import { checkMessage } from "./message.ts";
 import type { CheckContext, Outcome } from "./one-check.ts";
-import { judge, logged, runOnCleanTree, skipped } from "./one-check.ts";
+import { checkSetup, logged, skipped } from "./one-check.ts";
 import type { Guards } from "./proof/prove.ts";
 import { proveByRunning } from "./proof/prove.ts";
 import { runSuite } from "./proof/suite.ts";
@@ -88,9 +88,9 @@ type Checks = AsyncGenerator<[name: string, outcome: Outcome | undefined]>;
 
 /** Each check runs when the one before it has been taken. */
 async function* checksOf(context: CheckContext, request: CheckRequest, guards: Guards): Checks {
-  const { project, sha } = context;
+  const { project } = context;
   const { item, change, baseGreen } = request;
-  const { setup = "", test, rungs, require_tests } = project.profile.checks;
+  const { test, rungs, require_tests } = project.profile.checks;
   const code = item.tree?.code ?? { base: request.base, head: change.head };
   const base = { sha: code.base, isGreen: baseGreen || !hasIssue(item) };
   const doubted = base.isGreen ? null : base.sha;
@@ -113,8 +113,7 @@ async function* checksOf(context: CheckContext, request: CheckRequest, guards: G
   }
 
   if (isNewWork(item)) yield [messageCheck, await checkMessage(project, change.head, context.signal)];
-  const ran = await runOnCleanTree(context, sha);
-  yield ["setup", ran && (await judge(context, setup, ran, (at) => runOnCleanTree(context, at), doubted))];
+  yield ["setup", await checkSetup(context, doubted)];
 
   const commands = await testsFor(context, base.sha);
   const partial = commands?.command === test ? undefined : true;

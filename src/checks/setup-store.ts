@@ -1,19 +1,24 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join, posix } from "node:path";
+import { pathNotes } from "../ecosystems/table.ts";
 import { Refusal } from "../errors.ts";
 import { readJson, writeWhole } from "../files.ts";
 import { inTree } from "../git/trees.ts";
 import { runIn } from "../jail/run.ts";
-import { shellFor } from "../jail/shell.ts";
+import { shellFor, treeFolders } from "../jail/shell.ts";
 import type { Project } from "../project.ts";
-import { remove, type Stamps, topmost } from "./stamps.ts";
+import { matcher } from "./setup.ts";
+import { readMade, remove, type Stamps, topmost, writeMade } from "./stamps.ts";
 
 // Each result of set-up is a folder of the store, named `<key>.<id>`. It is written once, before any other command has
 // run in the tree that made it, and after that only read. A folder without `result.json` is unfinished or half deleted.
 
 /** `stamps` lists a result that other trees can use. Without it, the folder holds only download caches. */
 export type Stored = { name: string; stamps?: Stamps };
+
+/** The folder of the tree that made a result, and the result's files in which each copy has its own folder instead. */
+type Origin = { folder: string; notedIn: string[] };
 
 /** Where package managers keep downloads, in the home. */
 const downloadCaches = `.cache Library/Caches .npm/_cacache .local/share/pnpm/store Library/pnpm/store .yarn/berry
@@ -61,7 +66,30 @@ export function withStored<Result>(
 
 /** Copies paths of a stored result into a tree. */
 export const restore = (project: Project, name: string, tree: string, paths: string[]): Promise<void> =>
-  using(name, () => copy(project, tree, folderOf(project, name), project.paths.tree(tree), topmost(paths)));
+  using(name, async () => {
+    await copy(project, tree, folderOf(project, name), project.paths.tree(tree), topmost(paths));
+    const origin = originOf(project, name);
+    const notes = [...new Set(origin?.notedIn).intersection(new Set(paths))];
+    if (!origin || notes.length === 0) return;
+    const script = `while IFS= read -rd '' path; do
+        IFS= read -rd '' text < "$2/$path" || true
+        text=\${text//"$1/"/"$2/"}; printf %s "$text" > "$2/$path"
+      done`;
+    const input = notes.map((path) => `${path}\0`).join("");
+    await inTree(project, tree, script, { args: [origin.folder, project.paths.tree(tree)], input });
+  });
+
+const originOf = (project: Project, name: string): Origin | undefined =>
+  readJson<Origin>(folderOf(project, name, "origin.json"));
+
+/** Before a tree gets another name, has its next clean-up replace whatever of set-up's result holds the old one. */
+export function prepareToMove(project: Project, tree: string): void {
+  const made = readMade(project, tree);
+  if (!made?.copyOf || !listed(project).includes(made.copyOf))
+    return rmSync(treeFolders(project, tree).made, { force: true });
+  const outdated = originOf(project, made.copyOf)?.notedIn.map((path) => [path, "outdated"]);
+  if (outdated) writeMade(project, tree, { ...made, stamps: { ...made.stamps, ...Object.fromEntries(outdated) } });
+}
 
 /** A build holds its tree's path, so its copy lies beside that tree, and goes with it. */
 const buildOf = ({ paths }: Project, tree: string): string => join(paths.tree(tree), "build");
@@ -92,11 +120,14 @@ export async function store(
   const name = `${key}.${randomUUID().slice(0, 8)}`;
   const tops = topmost(Object.keys(stamps));
   // With a teardown, set-up makes something outside the tree, which each tree must have for itself.
-  const movable = !project.profile.checks.teardown && !(await namesItsTree(project, tree, tops));
+  const notedIn = project.profile.checks.teardown ? undefined : await namingItsTree(project, tree, tops);
+  const movable = notedIn?.every((path) => path in stamps && isPathNote(path));
   await using(name, async () => {
     mkdirSync(folderOf(project, name), { recursive: true, mode: 0o700 });
     const kept = movable ? tops : downloadCaches.filter((path) => path in stamps);
     await copy(project, tree, project.paths.tree(tree), folderOf(project, name), kept);
+    const origin = { folder: project.paths.tree(tree), notedIn };
+    if (movable && notedIn?.length) writeWhole(folderOf(project, name, "origin.json"), JSON.stringify(origin));
     if (onBase) writeWhole(folderOf(project, name, fromBase), "");
     writeWhole(folderOf(project, name, "result.json"), JSON.stringify(movable ? { stamps } : {}));
     await removeOld(project);
@@ -124,17 +155,26 @@ async function using<Result>(name: string, task: () => Promise<Result>): Promise
   }
 }
 
-/** Whether a file or link holds the tree's absolute path, as a virtual environment does. Logs do not count. */
-async function namesItsTree(project: Project, tree: string, tops: string[]): Promise<boolean> {
-  if (tops.length === 0) return false;
+const isPathNote = matcher(pathNotes);
+
+/**
+ * The files that hold the tree's absolute path, as those of a virtual environment do. Logs do not count. It gives
+ * nothing if the path cannot be replaced: if a link or a binary file holds it.
+ */
+async function namingItsTree(project: Project, tree: string, tops: string[]): Promise<string[] | undefined> {
+  if (tops.length === 0) return [];
   const folder = project.paths.tree(tree);
   const pattern = `*${folder.replaceAll(/[\\*?[]/g, String.raw`\$&`)}/*`;
   const script = `export LC_ALL=C; xargs -0 sh -c '
     folder=$1 pattern=$2; shift 2
-    find "$@" -type l -lname "$pattern" -print -o -type f ! -name "*.log" -exec grep -lF -e "$folder/" {} +
-    ' sh "$1" "$2" | head -n 1`;
+    find "$@" -type l -lname "$pattern" -exec echo link ";" -o -type f ! -name "*.log" -exec grep -lF -e "$folder/" {} +
+    ' sh "$1" "$2" | while IFS= read -r file; do
+      if [ ! -f "$file" ] || IFS= read -rd '' _ < "$file"; then echo fixed; break; fi
+      printf '%s\\n' "\${file#"$1/"}"
+    done`;
   const input = tops.map((path) => `${folder}/${path}`).join("\0");
-  return (await inTree(project, tree, script, { args: [folder, pattern], input })) !== "";
+  const files = (await inTree(project, tree, script, { args: [folder, pattern], input })).split("\n").filter(Boolean);
+  return files.includes("fixed") ? undefined : files;
 }
 
 /** Copies in the jail, so that no link in a tree can lead it elsewhere. Files are cloned where the disk can do that. */

@@ -2,7 +2,7 @@ import { realpathSync, statSync } from "node:fs";
 import picomatch from "picomatch";
 import { installInputs } from "../ecosystems/table.ts";
 import { Outage } from "../errors.ts";
-import type { Files } from "../git/files.ts";
+import { type Files, oncePerList } from "../git/files.ts";
 import type { Mirror } from "../git/mirror.ts";
 import { filesInTree } from "../git/submodules.ts";
 import { copiedFiles } from "../jail/copies.ts";
@@ -31,14 +31,7 @@ export async function setupKey(project: Project, sha: string): Promise<{ key: st
       : (await onlyInstalls(mirror, sha, setup))
         ? setup.split("&&").flatMap((part) => installInputs(part) ?? [])
         : ["**"];
-  const matches = matcher(globs);
-  const inWorkdir = `${profile.workdir}/`;
-  const isListed = (path: string): boolean =>
-    matches(path) || (path.startsWith(inWorkdir) && matches(path.slice(inWorkdir.length)));
-  // The checks run without the files from outside the repository.
-  const outside = outsideFilesOf(project)?.folder(profile);
-  const isInput = (path: string): boolean => isListed(path) && !(outside && isWithin(path, outside));
-  const inputs = setup ? inputsAmong(files, JSON.stringify([globs, inWorkdir, outside]), isInput) : [];
+  const inputs = setup ? inputsAmong(files, globs, profile.workdir, outsideFilesOf(project)?.folder(profile)) : [];
   const copies = copiedFiles(project).map(({ path, content }) => `${path} ${content.toString("base64")}`);
   // Native packages are built for one version of their runtime.
   const runtimes = ["node", "python3", "ruby"].flatMap((name) => findProgram(name) ?? []).map(versionOf);
@@ -48,16 +41,14 @@ export async function setupKey(project: Project, sha: string): Promise<{ key: st
   return { key: shortHash([setup, settings, ...inputs, ...copies, ...hosts].join("\n")), files };
 }
 
-/** Each tree asks about the same commit, and trying the globs on a large one is slow. `rule` identifies `isInput`. */
-function inputsAmong(files: Files, rule: string, isInput: (path: string) => boolean): string[] {
-  const known = knownInputs.get(files);
-  if (known?.rule === rule) return known.inputs;
-  const inputs = [...files].flatMap(([path, { mode, id }]) => (isInput(path) ? `${mode} ${id} ${path}` : []));
-  knownInputs.set(files, { rule, inputs });
-  return inputs;
-}
-
-const knownInputs = new WeakMap<Files, { rule: string; inputs: string[] }>();
+/** The files that match the globs. The checks run without those in the folder from `outside` the repository. */
+const inputsAmong = oncePerList((files, globs: string[], workdir: string, outside?: string): string[] => {
+  const matches = matcher(globs);
+  const isListed = (path: string): boolean =>
+    matches(path) || (path.startsWith(`${workdir}/`) && matches(path.slice(workdir.length + 1)));
+  const inputs = files.entries().filter(([path]) => isListed(path) && !(outside && isWithin(path, outside)));
+  return [...inputs.map(([path, { mode, id }]) => `${mode} ${id} ${path}`)];
+});
 
 const versionOf = (program: string): string => `${realpathSync(program)} ${statSync(program).size}`;
 

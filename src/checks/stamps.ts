@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { execa } from "execa";
 import { readJson, writeWhole } from "../files.ts";
-import { type Files, submoduleMode } from "../git/files.ts";
+import { oncePerList, submoduleMode } from "../git/files.ts";
 import { treeFolders } from "../jail/shell.ts";
 import type { Project } from "../project.ts";
 
@@ -19,7 +19,7 @@ export type Stamps = Record<string, string>;
 export type Made = { key: string; stamps: Stamps; copyOf?: string; isBuilt?: true };
 
 /** A commit's paths, and whether each is a folder. */
-export type Tracked = Map<string, boolean>;
+export type Tracked = ReadonlyMap<string, boolean>;
 
 export const folderStamp = "folder";
 
@@ -32,15 +32,15 @@ export const writeMade = (project: Project, tree: string, made: Made): void =>
 /** Uses ctime, which unlike mtime no program can set back. */
 export const stampOf = (stats: Stats): string => (stats.isDirectory() ? folderStamp : `${stats.ino} ${stats.ctimeMs}`);
 
-export function trackedIn(files: Files): Tracked {
-  const tracked: Tracked = new Map(["work", "home"].map((path) => [path, true]));
+export const trackedIn = oncePerList((files): Tracked => {
+  const tracked = new Map(["work", "home"].map((path) => [path, true]));
   for (const [file, { mode }] of files) {
     let path = `work/${file}`;
     tracked.set(path, mode === submoduleMode);
     while (!tracked.has((path = posix.dirname(path)))) tracked.set(path, true);
   }
   return tracked;
-}
+});
 
 /** Whether the commit has a file where set-up made something, or a folder where it made a file. */
 export const clashes = (stamps: Stamps, tracked: Tracked): boolean =>

@@ -4,7 +4,7 @@ import { diffTree, fields } from "../git/git.ts";
 import { appliesTo, havePassed, runFurther } from "./further.ts";
 import { readEdits } from "./guards/edits.ts";
 import type { CheckContext, Outcome } from "./one-check.ts";
-import { judge, runOnCleanTree, skipped } from "./one-check.ts";
+import { checkSetup, skipped } from "./one-check.ts";
 import { editHolding, lostText, missingFrom, sortMissing } from "./proof/missing.ts";
 import { whyRed } from "./proof/results.ts";
 import type { Stored } from "./proof/store.ts";
@@ -32,7 +32,7 @@ export const setUp = "set up";
 /** Gives each check that had to run. The caller stops at a red one. */
 export async function* wholeChecks(context: CheckContext, request: WholeRequest): AsyncGenerator<[string, Outcome]> {
   const { project, sha } = context;
-  const { setup = "", test, rungs, on } = project.profile.checks;
+  const { test, rungs, on } = project.profile.checks;
   const { base, upTo } = request;
   const found = await storedRun(context, sha, test);
   const isDoubted = sha === base && Date.now() - (found?.at ?? 0) > recently;
@@ -47,8 +47,8 @@ export async function* wholeChecks(context: CheckContext, request: WholeRequest)
   const needsTests = on !== "ci" && upTo !== setUp && last === -1;
 
   if ((needsTests && !stored) || needsFurther || upTo === setUp) {
-    const ran = await runOnCleanTree(context, sha);
-    if (ran) yield [setUp, await judge(context, setup, ran, (at) => runOnCleanTree(context, at), null)];
+    const outcome = await checkSetup(context, null);
+    if (outcome) yield [setUp, outcome];
   }
   if (needsTests) yield* tests(context, request, stored);
   if (needsFurther) yield* runFurther(context, further, applies, null);

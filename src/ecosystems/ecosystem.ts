@@ -29,6 +29,8 @@ export type Ecosystem = {
   installs?: RegExp;
   /** Globs of its manifests and lock files. */
   inputs: string[];
+  /** Globs of the text files in which an install notes the tree's path, and that work elsewhere once it is replaced. */
+  notesPathIn?: string[];
   /** What a build leaves in the folder of each file that matches `beside`, as patterns of a .gitignore there. */
   output?: { beside: string; ignore: string[] };
   /** Its public hosts, the names of the user's variables and settings files that can name others, and globs of the project's. */

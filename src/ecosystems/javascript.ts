@@ -108,6 +108,7 @@ export const pnpm: Ecosystem = {
   }),
   installs: /^pnpm install\b/,
   inputs: [...packageFiles, "**/{pnpm-lock.yaml,pnpm-workspace.yaml,.pnpmfile.cjs}"],
+  notesPathIn: ["**/node_modules/{.bin/*,.modules.yaml,.pnpm-workspace-state*.json}"],
   workflow: withNode(corepack),
 };
 

@@ -25,6 +25,9 @@ export function installInputs(command: string): string[] | undefined {
   return language ? related.flatMap(({ inputs }) => inputs) : undefined;
 }
 
+/** The files of a result of set-up in which the tree's path can be replaced by another. */
+export const pathNotes = ecosystems.flatMap(({ notesPathIn }) => notesPathIn ?? []);
+
 /** Patterns for git to ignore what builds leave among these tracked files. A folder that git tracks is source. */
 export function buildOutput(files: string[], workdir = "."): string[] {
   const outputs = ecosystems.flatMap(({ output }) => output ?? []);

@@ -2,11 +2,15 @@ import { randomUUID } from "node:crypto";
 import { appendFileSync, chmodSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import { LRUCache } from "lru-cache";
-import { filesAt, linkMode, readBlobs } from "./files.ts";
+import { type Files, filesAt, linkMode, oncePerList, readBlobs } from "./files.ts";
 import type { Git } from "./git.ts";
 import { type Source } from "./source.ts";
 
 export const isAttributesFile = (path: string): boolean => /(^|\/)\.gitattributes$/.test(path);
+
+export const attributesFiles = oncePerList(
+  (files): Files => new Map(files.entries().filter(([path]) => isAttributesFile(path))),
+);
 
 export const mergeSettings = /^merge\.(renormalize|default|.+\.(driver|recursive))$/;
 
@@ -14,7 +18,7 @@ const texts = new LRUCache<string, string>({ max: 64 });
 
 /** Every filter that a commit's attributes, or the user's own, name. */
 export async function filtersIn(repository: Source, sha: string): Promise<Set<string>> {
-  const files = [...(await filesAt(repository, sha))].flatMap(([path, file]) => (isAttributesFile(path) ? file : []));
+  const files = [...attributesFiles(await filesAt(repository, sha)).values()];
   const key = files.map(({ id }) => id).join();
   const committed = texts.get(key) ?? [...(await readBlobs(repository, files)).values()].join("\n");
   texts.set(key, committed);

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { messageOf } from "../errors.ts";
 import { limits } from "../limits.ts";
-import { fields, type Git } from "./git.ts";
+import { type Git, line } from "./git.ts";
 
 type Store = { git: Git };
 
@@ -13,23 +13,44 @@ export type Files = ReadonlyMap<string, File>;
 export const linkMode = "120000";
 export const submoduleMode = "160000";
 
-/** A check lists the same commits several times over, and a commit never changes. */
-const recent = new LRUCache<string, Files>({ max: 32, ttl: 20_000, ttlAutopurge: true });
+/** By the id of a commit or a tree. An item's steps ask for the same ones again and again, and those never change. */
+const recent = new LRUCache<string, Promise<Files>>({ max: 32, ttl: 20_000, ttlAutopurge: true, updateAgeOnGet: true });
 
-/** Every file of a commit, by path. */
-export async function filesAt({ git }: Store, sha: string): Promise<Files> {
-  const known = recent.get(sha);
-  if (known) return known;
-  const rows = await fields(git(["ls-tree", "-r", "-l", "-z", sha]));
-  const files = new Map(
-    rows.map((row) => {
-      const tab = row.indexOf("\t");
-      const [mode = "", , id = "", size] = row.slice(0, tab).split(/ +/);
-      return [row.slice(tab + 1), { mode, id, size: Number(size) }];
-    }),
-  );
-  if (/^[0-9a-f]{40,}$/.test(sha)) recent.set(sha, files);
+/** Every file of a commit, by path. Commits that hold the same files share one list. */
+export const filesAt = ({ git }: Store, sha: string): Promise<Files> =>
+  remembered(sha, async () => {
+    const tree = await line(git(["rev-parse", `${sha}^{tree}`]));
+    return tree === sha ? listFiles(git, tree) : remembered(tree, () => listFiles(git, tree));
+  });
+
+function remembered(id: string, list: () => Promise<Files>): Promise<Files> {
+  const files = recent.get(id) ?? list();
+  if (/^[0-9a-f]{40,}$/.test(id)) recent.set(id, files);
+  files.catch(() => recent.delete(id));
   return files;
+}
+
+async function listFiles(git: Git, tree: string): Promise<Files> {
+  const listed = await git(["ls-tree", "-r", "-l", "-z", "--full-tree", tree]);
+  const files = new Map<string, File>();
+  for (const [, mode = "", id = "", size, path = ""] of listed.matchAll(/(\d+) \w+ (\w+) +(\S+)\t([^\0]+)/g))
+    files.set(path, { mode, id, size: Number(size) });
+  return files;
+}
+
+/** Remembers what a function makes of each list of files, since going through a large one is slow. */
+export function oncePerList<More extends unknown[], Result>(
+  work: (files: Files, ...more: More) => Result,
+): (files: Files, ...more: More) => Result {
+  const results = new WeakMap<Files, { key: string; result: Result }>();
+  return (files, ...more) => {
+    const key = JSON.stringify(more);
+    const known = results.get(files);
+    if (known?.key === key) return known.result;
+    const result = work(files, ...more);
+    results.set(files, { key, result });
+    return result;
+  };
 }
 
 const noSuchFile = /does not exist|but not in|bad file|valid object name|relative path syntax/i;
@@ -44,7 +65,7 @@ export const fileAt = ({ git }: Store, sha: string, path: string): Promise<strin
 /** The files that `head` adds or changes. */
 export async function changedFiles(store: Store, base: string, head: string): Promise<Files> {
   const [before, after] = await Promise.all([filesAt(store, base), filesAt(store, head)]);
-  return new Map([...after].filter(([path, { id }]) => before.get(path)?.id !== id));
+  return new Map(after.entries().filter(([path, { id }]) => before.get(path)?.id !== id));
 }
 
 /** The texts of some files, by blob id. Submodules and files over the size limit are left out. */

@@ -30,20 +30,27 @@ type TreeRecord = { key?: string; moving?: true; throwaway?: true };
 
 /** The item's tree with whatever has been done in its clone since it was last collected. */
 export async function collect(project: Project, item: Item, last: Tree, tip: string): Promise<Tree> {
-  const { mirror } = project;
   const name = item.treeName;
   const tree = await inMirror(project, last);
   if (!(await hasClone(project, item, tree))) return tree;
   const work = await takeWork(project, name, [...new Set([tree.base, tree.work])]);
-  const ignored = await leftOut(project, name, work);
-  const listed = { ...tree, leftOut: ignored.length > 0 ? ignored : undefined };
-  if (work === tree.work) return listed;
+  const [ignored, taken] = await Promise.all([
+    leftOut(project, name, work),
+    work === tree.work ? tree : withWork(project, item, { ...tree, work }, tip),
+  ]);
+  return { ...taken, leftOut: ignored.length > 0 ? ignored : undefined };
+}
+
+/** Gives a tree the base and the change that go with its new work. */
+async function withWork(project: Project, item: Item, tree: Tree, tip: string): Promise<Tree> {
+  const { mirror } = project;
+  const { work } = tree;
   const found = (await line(mirror.git(["merge-base", work, tree.base, tip], { okay: [1] }))) || tree.base;
   const base = (tree.code && (await outsideFilesOf(project)?.baseOf(mirror, work, found))) || found;
   const change = await squash(mirror, base, work, commitMessage(project, item));
   // The same files keep their commit, and with it their checks.
   const same = base === tree.base && change?.patch === tree.change?.patch;
-  return { ...listed, base, work, change: same ? tree.change : change };
+  return { ...tree, base, change: same ? tree.change : change };
 }
 
 /** Mends the item's clone if it needs that, and refuses if git is in the middle of something there. False if it is gone. */

@@ -1,14 +1,15 @@
 import { existsSync, renameSync, rmSync } from "node:fs";
 import { removeTree } from "../checks/clean-tree.ts";
-import { readMade } from "../checks/stamps.ts";
+import { prepareToMove } from "../checks/setup-store.ts";
 import { treeFolders } from "../jail/shell.ts";
 import type { Project } from "../project.ts";
 
 // Writing every file of a large repository takes seconds. So a finished item's tree goes to a later item, and
 // `cleanTree` puts right what differs, as it does in a checking tree.
 
+/** A coder begins its next item while the last still has its tree. */
 const spareFolders = ({ profile, paths }: Project): string[] =>
-  Array.from({ length: profile.run.coders }, (_, at) => paths.tree(`spare-${at + 1}`));
+  Array.from({ length: 2 * profile.run.coders }, (_, at) => paths.tree(`spare-${at + 1}`));
 
 const firstIndex = (project: Project, tree: string): string => `${treeFolders(project, tree).index}.first`;
 
@@ -20,13 +21,12 @@ export function putIndexAside(project: Project, tree: string): void {
 
 /** Keeps a tree that holds no work for a later item, or removes it if there are enough. */
 export async function keepAsSpare(project: Project, tree: string): Promise<void> {
-  const { record, made, index } = treeFolders(project, tree);
+  const { record, index } = treeFolders(project, tree);
   const spare = spareFolders(project).find((folder) => !existsSync(folder));
   if (!spare || project.profile.checks.teardown || !existsSync(firstIndex(project, tree)))
     return removeTree(project, tree);
   rmSync(record, { force: true });
-  // A result of set-up that could not be copied cannot be moved either.
-  if (!readMade(project, tree)?.copyOf) rmSync(made, { force: true });
+  prepareToMove(project, tree);
   renameSync(firstIndex(project, tree), index);
   renameSync(project.paths.tree(tree), spare);
 }

@@ -11,7 +11,7 @@ import { capped } from "../limits.ts";
 import { outsideFilesOf, type Project } from "../project.ts";
 import type { Clone } from "./clone.ts";
 import { cloneScript } from "./clone.ts";
-import { changedFiles, filesAt } from "./files.ts";
+import { changedFiles, filesAt, oncePerList } from "./files.ts";
 import { filtersAt } from "./filters.ts";
 import { lfsObject, pointersIn, storeLfs } from "./lfs.ts";
 import { addAllFunction, submoduleFunctions } from "./scripts.ts";
@@ -45,9 +45,11 @@ export async function checkOut(project: Project, tree: string, sha: string): Pro
   await prepareForTools(project, tree, sha);
 }
 
+const buildOutputOf = oncePerList((files, workdir: string) => buildOutput([...files.keys()], workdir));
+
 /** Gives a tree the user's registry settings, and has git ignore build output even where the project forgets to. */
 async function prepareForTools(project: Project, tree: string, sha: string): Promise<void> {
-  const ignored = buildOutput([...(await filesAt(project.mirror, sha)).keys()], project.profile.workdir);
+  const ignored = buildOutputOf(await filesAt(project.mirror, sha), project.profile.workdir);
   const exclude =
     'while IFS= read -r line; do grep -qxF -- "$line" .git/info/exclude || echo "$line" >> .git/info/exclude; done';
   const script = [...(ignored.length > 0 ? [exclude] : []), ...homeSettings(project.paths.state)].join("\n");
@@ -126,7 +128,7 @@ export async function takeWork(project: Project, tree: string, known: string[]):
     add_all
     ${outside ? `[ ! -d ${outside} ] || git add --force ${outside}` : ""}
     ${copies && `git --literal-pathspecs rm --quiet -r --force --cached --ignore-unmatch -- ${copies}`}
-    git commit --quiet --no-verify --no-status --message "${uncommitted}" >/dev/null || git diff --cached --quiet
+    git diff --cached --quiet || git commit --quiet --no-verify --no-status --message "${uncommitted}" >/dev/null
     git pack-objects --quiet --revs --window=0 --stdout
     git rev-parse HEAD`;
   // Git sees a pack only once it has an index.

@@ -2,6 +2,7 @@ import { writeBrief } from "../../src/briefs/brief.ts";
 import { whereToStart } from "../../src/briefs/likely.ts";
 import { fenced, paragraphs, prompt } from "../../src/briefs/prompts.ts";
 import { cleanTree } from "../../src/checks/clean-tree.ts";
+import { passed } from "../../src/checks/one-check.ts";
 import type { Tree } from "../../src/core/evidence.ts";
 import type { Item } from "../../src/core/item.ts";
 import { baseFor } from "../../src/core/items/dependencies.ts";
@@ -11,7 +12,7 @@ import { scout, scouting } from "../../src/core/workers/tiers.ts";
 import { stopItem } from "../../src/effects/table.ts";
 import { Refusal } from "../../src/errors.ts";
 import { writeWhole } from "../../src/files.ts";
-import { rebase } from "../../src/git/changes.ts";
+import { type Rebased, rebase } from "../../src/git/changes.ts";
 import { cleanItem } from "../../src/git/cleanup.ts";
 import { collect, prepareClone, retitled, signed } from "../../src/git/item-tree.ts";
 import { mergeInto, revertOn } from "../../src/git/merges.ts";
@@ -24,7 +25,11 @@ import { type Conversation, workerFiles } from "../../src/workers/setup.ts";
 import type { Context, Rows } from "../context.ts";
 import { readAgain } from "../issues.ts";
 
+/** `warnings` tell the worker what went wrong while its tree was made ready. */
 type Ready = { tree: Tree; warnings: string[] };
+
+/** What a worker is to start from, and the means to put that on disk. */
+type Start = { tree: Tree; makeReady(): Promise<Ready> };
 
 export const treeRows: Rows<"locate" | "prepare" | "collect" | "sync" | "clean"> = {
   locate: {
@@ -47,13 +52,17 @@ export const treeRows: Rows<"locate" | "prepare" | "collect" | "sync" | "clean">
       if (!assignment) return { tree: null };
       const remarks = await readAgain(context, effect.item);
       const item = get(context.state.items, effect.item);
-      const { tree, warnings } = await (assignment.writes
+      const start = await (assignment.writes
         ? forWriter(context, item, signal)
         : forReader(context, item, assignment, signal));
-      warnings.push(...(await addExtraFiles(context, item, assignment, tree)));
       const listed = project.profile.steps.find(({ name }) => name === assignment.step) as Step;
       const step = assignment.task === scout ? scouting(listed) : listed;
-      const brief = await writeBrief(project, { item, step, tree, assignment, warnings, remarks });
+      // In a large repository both are slow. Neither may be left running if the other fails.
+      const writing = writeBrief(project, { item, step, tree: start.tree, assignment, remarks });
+      const preparing = start.makeReady();
+      await Promise.allSettled([writing, preparing]);
+      const { tree, warnings } = await preparing;
+      const brief = paragraphs(await writing, ...warnings, ...(await addExtraFiles(context, item, assignment, tree)));
       const message = Object.values(state.messages).find(({ body }) => "brief" in body && body.brief === assignment.id);
       if (message) {
         const files = workerFiles(project.paths.worker(assignment.worker));
@@ -90,7 +99,7 @@ export const treeRows: Rows<"locate" | "prepare" | "collect" | "sync" | "clean">
   },
 };
 
-export async function onCurrentBase(context: Context, item: Item, landing = false): ReturnType<typeof rebase> {
+export async function onCurrentBase(context: Context, item: Item, landing = false): Promise<Rebased> {
   const { project } = context;
   const tip = await context.fetch();
   if (item.reverts) return revertOn(project, tip, item.reverts.sha, item.issue.title);
@@ -118,23 +127,22 @@ const freshTree = async (project: Project, tip: string, before: Tree | null): Pr
 const withCode = async (project: Project, tree: Tree): Promise<Tree> =>
   outsideFilesOf(project)?.withCode(project.mirror, tree) ?? tree;
 
-/** Files move only here, before the brief, and so never under a working model. */
-async function forWriter(context: Context, item: Item, signal: AbortSignal): Promise<Ready> {
+/** Files move only here, before the brief is sent, and so never under a working model. */
+async function forWriter(context: Context, item: Item, signal: AbortSignal): Promise<Start> {
   try {
-    return await moveAndSetUp(context, item, signal);
+    const synced = await onCurrentBase(context, item);
+    return { tree: synced.tree, makeReady: () => moveAndSetUp(context.project, item, synced, signal) };
   } catch (error) {
-    if (!(error instanceof HalfDone) || !item.tree) throw error;
+    const { tree } = item;
+    if (!(error instanceof HalfDone) || !tree) throw error;
     // Only a coder can tell what is to be kept, so the tree stays as the last one left it.
-    return {
-      tree: item.tree,
-      warnings: [paragraphs("## Git is in the middle of something in your tree", error.advice)],
-    };
+    const warnings = [paragraphs("## Git is in the middle of something in your tree", error.advice)];
+    return { tree, makeReady: async () => ({ tree, warnings }) };
   }
 }
 
-async function moveAndSetUp(context: Context, item: Item, signal: AbortSignal): Promise<Ready> {
-  const synced = await onCurrentBase(context, item);
-  const { tree, failure } = await prepareClone(context.project, item, synced.tree, signal);
+async function moveAndSetUp(project: Project, item: Item, synced: Rebased, signal: AbortSignal): Promise<Ready> {
+  const { tree, failure } = await prepareClone(project, item, synced.tree, signal);
   if (failure && !tree.change) throw new Refusal(`set-up fails on the base, so no model was called. ${failure}`);
   const warnings = [
     paragraphs(synced.conflict && prompt("notes/conflict"), synced.conflict && fenced(synced.conflict)),
@@ -143,19 +151,19 @@ async function moveAndSetUp(context: Context, item: Item, signal: AbortSignal): 
   return { tree, warnings };
 }
 
-async function forReader(context: Context, item: Item, assignment: Assignment, signal: AbortSignal): Promise<Ready> {
+async function forReader(context: Context, item: Item, assignment: Assignment, signal: AbortSignal): Promise<Start> {
   const { project } = context;
-  const start = async (): Promise<Tree> => {
+  const untouched = async (): Promise<Tree> => {
     const { base } = await freshTree(project, await context.fetch(), null);
     return untouchedTree(baseFor(context.state, project.profile, item, base));
   };
-  const tree = item.tree ?? (await start());
-  const setup = await cleanTree(project, assignment.tree, assignment.sha ?? tree.change?.head ?? tree.base, signal);
-  signal.throwIfAborted();
-  return {
-    tree,
-    warnings: setup && setup.exitCode !== 0 ? ["Set-up failed in your tree, so some commands may not run."] : [],
-  };
+  const tree = item.tree ?? (await untouched());
+  async function makeReady(): Promise<Ready> {
+    const setup = await cleanTree(project, assignment.tree, assignment.sha ?? tree.change?.head ?? tree.base, signal);
+    signal.throwIfAborted();
+    return { tree, warnings: passed(setup) ? [] : ["Set-up failed in your tree, so some commands may not run."] };
+  }
+  return { tree, makeReady };
 }
 
 /** Returns what the brief says of them. */

@@ -25,7 +25,6 @@ export async function briefOf({ paths, profile, state, tracker }: Host, item: It
       step,
       tree: item.tree ?? { base, work: base, change: null },
       assignment: { role: step.role, task: step.name, sha: null, followUp: false, writes: true },
-      warnings: [],
       remarks,
     },
   );

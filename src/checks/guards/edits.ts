@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { Hold } from "../../core/evidence.ts";
 import { type File, type Files, filesAt, linkMode, readBlobs, submoduleMode } from "../../git/files.ts";
 import { diffTree, fields } from "../../git/git.ts";
@@ -11,8 +12,18 @@ export type Edits = { edits: Edit[]; base: Files };
 
 const shown = { lines: 40, width: 200 };
 
-/** Reads blobs rather than a diff, so that no attribute can hide a file's lines. */
+/** Most of the checks of a change ask for its edits. */
+const recent = new LRUCache<string, Edits>({ max: 8, ttl: 20_000, ttlAutopurge: true });
+
+/** What changes between the commits of two ids. */
 export async function readEdits(mirror: Mirror, from: string, to: string): Promise<Edits> {
+  const edits = recent.get(`${from} ${to}`) ?? (await readAfresh(mirror, from, to));
+  recent.set(`${from} ${to}`, edits);
+  return edits;
+}
+
+/** Reads blobs rather than a diff, so that no attribute can hide a file's lines. */
+async function readAfresh(mirror: Mirror, from: string, to: string): Promise<Edits> {
   const [paths, base, head] = await Promise.all([
     fields(mirror.git([...diffTree, "--name-only", "--no-renames", "-z", from, to])),
     filesAt(mirror, from),

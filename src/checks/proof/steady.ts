@@ -23,6 +23,8 @@ export async function steady(
 ): Promise<[Outcome, Focus]> {
   const began = Date.now();
   const added = addedTests(suite);
+  if (added.length === 0 && focused === suite.command)
+    return [skipped("no test is new"), { command: focused, ms: suite.run.ms }];
   const failedIn = (run: TestRun): TestResult[] => {
     const failed = withOutcome(run.tests, "failed");
     return without(failed, without(failed, added));

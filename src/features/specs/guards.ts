@@ -1,8 +1,6 @@
 import { posix } from "node:path";
-import { type Edit, holdOn } from "../../checks/guards/edits.ts";
+import { type Edit, holdOn, readEdits } from "../../checks/guards/edits.ts";
 import type { Hold } from "../../core/evidence.ts";
-import { fileAt } from "../../git/files.ts";
-import { diffTree, fields } from "../../git/git.ts";
 import type { Profile } from "../../profile/schema.ts";
 import type { Project } from "../../project.ts";
 import { isSpec, layoutOf, parseSpec, type Spec } from "./format/parse.ts";
@@ -17,12 +15,15 @@ export function specChanges(profile: Profile, edits: Edit[]): Hold[] {
 
 /** The specs whose behaviours a change alters without touching the manual page that the base names. */
 export async function staleManuals({ profile, mirror }: Project, base: string, head: string): Promise<string[]> {
-  const touched = await fields(mirror.git([...diffTree, "--name-only", "--no-renames", "-z", base, head]));
-  const specs: { path: string; before: Spec; after: Spec }[] = [];
-  for (const path of touched.filter(isMarkdown)) {
-    const [before = "", after = ""] = await Promise.all([base, head].map((sha) => fileAt(mirror, sha, path)));
-    if (isGuarded(profile, path, before)) specs.push({ path, before: parseSpec(before), after: parseSpec(after) });
-  }
+  const { edits } = await readEdits(mirror, base, head);
+  const touched = edits.map(({ path }) => path);
+  const specs = edits
+    .filter(({ path, before }) => isGuarded(profile, path, before?.text))
+    .map(({ path, before, after }) => ({
+      path,
+      before: parseSpec(before?.text ?? ""),
+      after: parseSpec(after?.text ?? ""),
+    }));
   const added = specs.filter(({ before }) => !isSpec(before));
   return specs.flatMap(({ path, before, after }) => {
     const { manual } = before;

@@ -8,6 +8,7 @@ import { collect, prepareClone } from "../../../src/git/item-tree.ts";
 import { checkOut } from "../../../src/git/trees.ts";
 import { runIn } from "../../../src/jail/run.ts";
 import { shellFor, treeFolders } from "../../../src/jail/shell.ts";
+import { packageFile } from "../../../src/paths.ts";
 import { untouchedTree } from "../../../src/project.ts";
 import { openSample } from "../../support/opened.ts";
 import { scratchFolder, writeFiles } from "../../support/project.ts";
@@ -17,14 +18,14 @@ const { signal } = new AbortController();
 const install = "mkdir -p node_modules/a && cp lock node_modules/a/index && ln -sfn a/index node_modules/link";
 
 /** A project whose set-up reads `lock`, and notes each of its runs outside the tree. */
-async function counted(setup, { files = {}, teardown = "", kind = "auto" } = {}) {
+async function counted(setup, { files = {}, teardown = "", kind = "auto", readable = [] } = {}) {
   const cache = scratchFolder();
   const note = (what) => `echo ${what} $(basename "$(dirname "$PWD")") >> ${cache}/runs`;
   const checks = { setup: `${note("setup")}; ${setup}`, setup_inputs: ["lock"] };
   const sample = await openSample({
     files: { ...sampleFiles, lock: "one\n", ".gitignore": "node_modules\n", ...files },
     profile: {
-      jail: { kind, caches: [cache] },
+      jail: { kind, readable, caches: [cache] },
       checks: { ...checks, ...(teardown && { teardown: `${teardown} && ${note("teardown")}` }) },
     },
   });
@@ -91,7 +92,9 @@ test("a result that others will use is made from the base, whichever change asks
   expect(await inside("a", "cat made more 2>/dev/null")).toBe("fair\n");
 });
 
-test.for(['echo "#!$PWD/env/python" > env/pip', 'ln -s "$PWD/lock" env/pip'])(
+const binaryInBin = String.raw`mkdir -p node_modules/.bin; printf '\0%s' "$PWD/lock" > node_modules/.bin/tool`;
+
+test.for(['echo "#!$PWD/env/python" > env/pip', 'ln -s "$PWD/lock" env/pip', binaryInBin])(
   "set-up that runs `%s` runs in each tree, with the downloads of the base and of no other change",
   async (absolute) => {
     const download = "mkdir -p env ~/.cache; ls ~/.cache; touch ~/.cache/$(cat lock)";
@@ -190,6 +193,34 @@ test.for([
   await prepare(untouchedTree(tip));
   expect(await inside("item-2", state)).toBe(fresh);
   expect(runs()).toHaveLength(setups);
+});
+
+test("pnpm runs once, and each tree's copy of its result leads into that tree, also after the tree is passed on", async () => {
+  const pnpm = packageFile("node_modules/pnpm");
+  const files = {
+    "package.json": JSON.stringify({ dependencies: { tool: "file:tool" }, scripts: { where: "tool" } }),
+    "tool/package.json": JSON.stringify({ name: "tool", version: "1.0.0", bin: "where.js" }),
+    "tool/where.js": "#!/usr/bin/env node\nconsole.log(process.env.NODE_PATH);\n",
+  };
+  const run = `node ${pnpm}/bin/pnpm.cjs`;
+  const sample = await counted(`${run} install --offline --no-lockfile`, { files, readable: [pnpm] });
+  const { project, tip, runs, inside, prepare, handIn, item } = sample;
+  async function treesNamedIn(tree) {
+    const printed = await inside(tree, `${run} --silent where; grep -rhF /trees/ node_modules`);
+    return [...new Set(printed.match(/(?<=\/trees\/)[^/]+/g))];
+  }
+
+  await cleanTree(project, "a", tip);
+  await prepare(untouchedTree(tip));
+  expect([await treesNamedIn("a"), await treesNamedIn("item-1")]).toEqual([["a"], ["item-1"]]);
+  await inside("item-1", "touch new");
+  item.landed = { sha: (await handIn()).change.head, at: 0 };
+  await cleanItem(project, item);
+  Object.assign(item, { id: "2", treeName: "item-2", tree: null, landed: null });
+  await prepare(untouchedTree(tip));
+  expect(await inside("item-2", `${run} --silent where`)).toContain("/item-2/work/node_modules/");
+  expect(await treesNamedIn("item-2")).toEqual(["item-2"]);
+  expect(runs()).toEqual(["setup a"]);
 });
 
 test("a set-up of `mkdir data` passes for a change that adds a file in that folder", async () => {

@@ -1,8 +1,9 @@
 // Bundles the program into dist/. Commands load lazily, so a quick one never pays for Ink or the supervisor.
-import { rmSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { build } from "esbuild";
 import { page, program, shared } from "./bundling.js";
+import { loaderOf, requireBuiltins, usualFlags } from "./quick-start.js";
 
 rmSync("dist", { recursive: true, force: true });
 await build({
@@ -16,19 +17,27 @@ await build({
 // Node pays for each file that it loads, and splitting makes about a hundred. So each part that has to start quickly is
 // one file, with its own copy of what it imports. What those parts load lazily is split, and shares its code.
 const errors = resolve("src/errors.ts");
-const split = { errors };
+const split = {};
 
-await oneFile("main", "bin/main.ts");
+await command("main", "bin/main.ts", []);
 // Every command that runs with no supervisor needs the features' rules and commands.
-await oneFile("offline", "src/api/offline.ts", /^\.\/(rules|commands)\.ts$/);
+await command("offline", "src/api/offline.ts", ["callOffline"], /^\.\/(rules|commands)\.ts$/);
+await build({ ...shared, entryPoints: { errors } });
 await oneFile("claude-hook", "supervisor/agents/claude/hook.ts");
 await build({ ...shared, entryPoints: { launcher: "src/jail/launcher/main.ts" } });
 await oneFile("job", "supervisor/jobs/runner.ts");
 await build({ ...program, entryPoints: split, plugins: [{ name: "errors", setup: shareErrors }] });
 await build({ ...page, entryPoints: ["src/web/page/page.tsx", "src/web/page/page.css"] });
 
+/** As `oneFile`, for code that a person waits for. */
+async function command(name, source, exported, included) {
+  const options = { banner: { js: usualFlags + program.banner.js }, plugins: [requireBuiltins] };
+  await oneFile(`${name}-bundle`, source, included, options);
+  writeFileSync(`dist/${name}.js`, loaderOf(`${name}-bundle.js`, exported));
+}
+
 /** Bundles a module into one file. Its lazy imports are added to `split`, except those that match `included`. */
-function oneFile(name, source, included) {
+function oneFile(name, source, included, { plugins = [], ...options } = {}) {
   function setup(bundler) {
     shareErrors(bundler);
     bundler.onResolve({ filter: /^/ }, ({ path, resolveDir, kind }) => {
@@ -40,7 +49,8 @@ function oneFile(name, source, included) {
       return { path: `./${file}.js`, external: true };
     });
   }
-  return build({ ...program, entryPoints: { [name]: source }, splitting: false, plugins: [{ name, setup }] });
+  const entryPoints = { [name]: source };
+  return build({ ...program, ...options, entryPoints, splitting: false, plugins: [{ name, setup }, ...plugins] });
 }
 
 /** `instanceof` needs all bundles to use one copy of the error classes. */

@@ -15,6 +15,8 @@ export const program = {
   minifySyntax: true,
   minifyWhitespace: true,
   define: { "process.env.NODE_ENV": '"production"' },
+  // Node would get its CommonJS build, from which no unused part can be left out.
+  alias: { yaml: "./node_modules/yaml/browser/index.js" },
   external: ["react-devtools-core", "@ast-grep/*", "@earendil-works/pi-coding-agent"],
   banner: {
     js: 'import { createRequire as toRequire } from "node:module"; const require = toRequire(import.meta.url);',

@@ -9,3 +9,5 @@ process.stdout.on("error", () => {});
 process.exitCode = await exitCodeOf(wholeProgram());
 // A supervisor that a fault has stopped may have left timers behind.
 if (process.exitCode !== 0) process.stdout.write("", () => process.exit());
+// Left to itself, Node would first free all its memory.
+process.once("beforeExit", () => process.exit());

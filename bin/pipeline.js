@@ -1,9 +1,12 @@
 #!/usr/bin/env node
 // Starts the built program on a Node that is new enough for it. This file itself must run on older ones.
-import { existsSync } from "node:fs";
 import module from "node:module";
-import { homedir } from "node:os";
-import { join } from "node:path";
+
+// Importing these would also load all that they export lazily.
+const require = module.createRequire(import.meta.url);
+const { existsSync } = require("node:fs");
+const { homedir } = require("node:os");
+const { join } = require("node:path");
 
 const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "pipeline");
 const [major, minor] = process.versions.node.split(".").map(Number);

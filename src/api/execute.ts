@@ -34,12 +34,14 @@ export async function execute(host: Host, name: Name, input: unknown, given: Cal
   const role = given.kind === "assistant" ? given.role : (given.kind as string);
   const caller: Caller = assistants.some((one) => one.role === role) ? { kind: "assistant", role } : given;
   if (!command.callers.includes(caller.kind)) throw new Refusal(`A ${role} may not call ${name}.`);
-  const parsed = command.input.safeParse(input ?? {});
+  // Only a supervisor runs enough commands to gain from compiled parsers.
+  const jitless = !host.supervisor;
+  const parsed = command.input.safeParse(input ?? {}, { jitless });
   if (!parsed.success) {
     throw new Mistake(
       parsed.error.issues.map(({ path, message }) => [name, ...path].join(" ") + `: ${message}`).join("\n"),
     );
   }
   if (command.needs === "supervisor") supervisorOf(host);
-  return command.output.parse(await handlers[name](host, parsed.data as never, caller));
+  return command.output.parse(await handlers[name](host, parsed.data as never, caller), { jitless });
 }

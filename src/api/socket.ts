@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { connect, type Socket } from "node:net";
 import { dirname } from "node:path";
 import { hasCode, Mistake, Outage, Refusal } from "../errors.ts";
@@ -12,8 +12,13 @@ export type Reply = { output: unknown } | { error: string; exitCode: number };
 /** Nobody listens on the socket, so the request was never seen. */
 export class NoSupervisor extends Outage {}
 
+const noSupervisor = (): Error => new NoSupervisor("No supervisor is running. Start one with `pipeline up`.");
+
 export function ask<N extends Name>(socket: string, command: N, input: Input<N>, caller?: Caller): Promise<Output<N>> {
   return new Promise((resolve, reject) => {
+    refuseStrangersFolder(socket);
+    // Trying to connect takes far longer than this.
+    if (!existsSync(socket)) throw noSupervisor();
     send(socket, { command, input, caller }, (output) => resolve(output as Output<N>), reject);
   });
 }
@@ -35,8 +40,7 @@ export function send(
     else why = reply.exitCode === 2 ? new Mistake(reply.error) : new Refusal(reply.error);
   });
   socket.on("error", (error) => {
-    if (hasCode(error, "ENOENT", "ECONNREFUSED"))
-      why = new NoSupervisor("No supervisor is running. Start one with `pipeline up`.");
+    if (hasCode(error, "ENOENT", "ECONNREFUSED")) why = noSupervisor();
     if (hasCode(error, "EACCES")) why = new Refusal(`${path} belongs to another user.`);
   });
   socket.on("close", () => ended(why));

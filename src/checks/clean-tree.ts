@@ -6,7 +6,7 @@ import { attributesFiles } from "../git/attributes.ts";
 import { filesAt } from "../git/files.ts";
 import { checkOut } from "../git/trees.ts";
 import type { Ran } from "../jail/run.ts";
-import { treeFolders } from "../jail/shell.ts";
+import { treeFolders } from "../jail/tree-folders.ts";
 import type { Project } from "../project.ts";
 import { oneAtATime } from "../turns.ts";
 import { runSetup, runTeardown, setupKey } from "./setup.ts";

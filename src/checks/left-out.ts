@@ -4,7 +4,7 @@ import { filesAt, oncePerList } from "../git/files.ts";
 import { inTree } from "../git/trees.ts";
 import { copiedFiles } from "../jail/copies.ts";
 import { writtenList } from "../jail/run.ts";
-import { treeFolders } from "../jail/shell.ts";
+import { treeFolders } from "../jail/tree-folders.ts";
 import type { Project } from "../project.ts";
 import { matcher } from "./setup.ts";
 import { above, readMade, stampOf, stampPaths, walk } from "./stamps.ts";

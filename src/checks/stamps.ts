@@ -4,7 +4,7 @@ import { setImmediate } from "node:timers/promises";
 import { execa } from "execa";
 import { readJson, writeWhole } from "../files.ts";
 import { oncePerList, submoduleMode } from "../git/files.ts";
-import { treeFolders } from "../jail/shell.ts";
+import { treeFolders } from "../jail/tree-folders.ts";
 import type { Project } from "../project.ts";
 
 // Paths here start at a tree's folder, so with `work/` or `home/`.

@@ -1,4 +1,3 @@
-import { InvalidArgumentError } from "commander";
 import { Mistake } from "../errors.ts";
 import { limits } from "../limits.ts";
 import { print } from "./table.ts";
@@ -14,11 +13,6 @@ export function show<Output>(output: Output, { json }: Json, text: (output: Outp
   else print(text(output));
 }
 
-export function aNumber(text: string): number {
-  if (!/^\$?\d+(\.\d+)?$/.test(text)) throw new InvalidArgumentError("Expected a number.");
-  return Number(text.replace("$", ""));
-}
-
 /** An argument's text, which for `-` is standard input. */
 export async function textOf(argument: string): Promise<string> {
   if (argument !== "-") return argument;
@@ -30,9 +24,4 @@ export async function textOf(argument: string): Promise<string> {
     parts.push(part);
   }
   return new TextDecoder().decode(Buffer.concat(parts));
-}
-
-export function aCount(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Expected a whole number, such as 10.");
-  return Number(text);
 }

@@ -1,7 +1,8 @@
 import type { Input, Name } from "../api/commands.ts";
 import { evidence } from "../views/evidence.ts";
 import { itemText } from "./blocks.ts";
-import { aNumber, type Json, jsonFlag, show, textOf } from "./options.ts";
+import { aNumber } from "./numbers.ts";
+import { type Json, jsonFlag, show, textOf } from "./options.ts";
 import type { Commands } from "./program.ts";
 import { cleanedText } from "./reports.ts";
 import { print, sections } from "./table.ts";

@@ -146,3 +146,6 @@ export type Forge = {
   /** What each red check on a commit has to say: its job's log where the forge gives that, else its summary. */
   failureLogs(sha: string): Promise<string>;
 };
+
+export const hasLabel = ({ labels }: ForgeIssue, name: string): boolean =>
+  labels.some((label) => label.toLowerCase() === name.toLowerCase());

@@ -5,7 +5,7 @@ import { type Adapter, type IssueRow, issueRoute, type Written } from "./adapter
 import { type Client, mostCached } from "./client.ts";
 import { absent } from "./connection.ts";
 import { filterComments, filterIssue } from "./filter.ts";
-import type { Forge, ForgeIssue } from "./forge.ts";
+import { type Forge, type ForgeIssue, hasLabel } from "./forge.ts";
 import { inert, marker } from "./text.ts";
 
 const longestComment = 60_000;
@@ -69,6 +69,3 @@ export function issuesOf(
     },
   };
 }
-
-export const hasLabel = ({ labels }: ForgeIssue, name: string): boolean =>
-  labels.some((label) => label.toLowerCase() === name.toLowerCase());

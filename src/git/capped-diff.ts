@@ -1,7 +1,13 @@
-import { capped } from "../limits.ts";
+import { capped, limits } from "../limits.ts";
+import { diffOf } from "./changes.ts";
+import { bareGit } from "./git.ts";
 
 /** What every file may show, however many there are. */
 const least = 100;
+
+/** A change in the mirror, as a person is shown it. */
+export const shownDiff = async (mirror: string, base: string, head: string): Promise<string> =>
+  cappedByFile(await diffOf({ git: bareGit(mirror) }, base, head), limits.shown);
 
 /** A diff cut to about a length. The largest files give way, so that no file is hidden and small ones stay whole. */
 export function cappedByFile(diff: string, most: number): string {

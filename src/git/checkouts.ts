@@ -9,7 +9,7 @@ import { setUpAgain } from "../checks/setup-again.ts";
 import type { Tree } from "../core/evidence.ts";
 import { Refusal } from "../errors.ts";
 import { readJson, writeWhole } from "../files.ts";
-import { treeFolders } from "../jail/shell.ts";
+import { treeFolders } from "../jail/tree-folders.ts";
 import type { Project } from "../project.ts";
 import { diffOf, squash } from "./changes.ts";
 import { fields } from "./git.ts";

@@ -3,7 +3,7 @@ import { removeTree } from "../checks/clean-tree.ts";
 import { leftOut } from "../checks/left-out.ts";
 import { leftOutOf } from "../core/evidence.ts";
 import { type Item, landedHead } from "../core/item.ts";
-import { treeFolders } from "../jail/shell.ts";
+import { treeFolders } from "../jail/tree-folders.ts";
 import { capped } from "../limits.ts";
 import { outsideFilesOf, type Project } from "../project.ts";
 import { editedFunction, submoduleFunctions } from "./scripts.ts";

@@ -11,7 +11,7 @@ import type { Item } from "../core/item.ts";
 import { hasLandedBefore } from "../core/item.ts";
 import { messageResult } from "../core/items/message.ts";
 import { readJson, writeWhole } from "../files.ts";
-import { treeFolders } from "../jail/shell.ts";
+import { treeFolders } from "../jail/tree-folders.ts";
 import { outsideFilesOf, type Project } from "../project.ts";
 import { describe, squash } from "./changes.ts";
 import { commit } from "./commits.ts";

@@ -1,7 +1,7 @@
 import { existsSync, renameSync, rmSync } from "node:fs";
 import { removeTree } from "../checks/clean-tree.ts";
 import { prepareToMove } from "../checks/setup-store.ts";
-import { treeFolders } from "../jail/shell.ts";
+import { treeFolders } from "../jail/tree-folders.ts";
 import type { Project } from "../project.ts";
 
 // Writing every file of a large repository takes seconds. So a finished item's tree goes to a later item, and

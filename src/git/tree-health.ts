@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { excludeMade } from "../checks/left-out.ts";
 import { Refusal } from "../errors.ts";
-import { treeFolders } from "../jail/shell.ts";
+import { treeFolders } from "../jail/tree-folders.ts";
 import type { Project } from "../project.ts";
 import { inTree, rebuildRepository } from "./trees.ts";
 

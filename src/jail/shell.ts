@@ -15,24 +15,7 @@ import type { Scope } from "./report.ts";
 import type { Shell } from "./run.ts";
 import { sandboxRuntime } from "./sandbox-runtime.ts";
 import { toolHomes } from "./toolchains.ts";
-
-/**
- * A named tree's parts: the code and a scratch home. Beside them, where no worker can write, are the supervisor's record
- * of the tree, its list of what set-up made, and its copy of git's index.
- */
-export function treeFolders(
-  { paths }: Pick<Project, "paths">,
-  tree: string,
-): Record<"work" | "home" | "record" | "made" | "index", string> {
-  const folder = paths.tree(tree);
-  return {
-    work: join(folder, "work"),
-    home: join(folder, "home"),
-    record: join(folder, "record.json"),
-    made: join(folder, "made.json"),
-    index: join(folder, "index"),
-  };
-}
+import { treeFolders } from "./tree-folders.ts";
 
 /** More paths to reach, the role whose list of hosts counts, and the item under which refused hosts are noted. */
 type More = { readable?: string[]; writable?: string[]; role?: string; item?: string | null };

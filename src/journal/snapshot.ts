@@ -1,6 +1,6 @@
+import { createHash } from "node:crypto";
 import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { crc32 } from "node:zlib";
 import type { Sentence } from "../api/shapes.ts";
 import type { State } from "../core/state.ts";
 import { writeWhole } from "../files.ts";
@@ -16,7 +16,7 @@ export const snapshotOf = (journal: string): string => join(dirname(journal), "s
 const main = join(import.meta.dirname, "main.js");
 export const build = `${main} ${statSync(main, { throwIfNoEntry: false })?.ctimeMs}`;
 const sealOf = (body: string, journal: string, end: number): string =>
-  String(crc32(body, crc32(endsOf(journal, end), crc32(build))));
+  createHash("sha1").update(build).update(endsOf(journal, end)).update(body).digest("hex");
 
 export function saveSnapshot(journal: string, replay: Replay): void {
   const body = JSON.stringify(replay);

@@ -52,7 +52,7 @@ function read(head: string): FrontMatter {
   let data: unknown;
   try {
     // Every value is read as text, so that milestone 1.10 is not 1.1.
-    data = parse(yaml, { schema: "failsafe", prettyErrors: false, logLevel: "error" }) ?? {};
+    data = (yaml && parse(yaml, { schema: "failsafe", prettyErrors: false, logLevel: "error" })) || {};
   } catch (error) {
     throw new Refusal(`its front matter is not YAML: ${messageOf(error).split("\n", 1)[0]}`);
   }
@@ -60,6 +60,7 @@ function read(head: string): FrontMatter {
     throw new Refusal("its front matter should be lines of `key: value`");
   const result = schema.safeParse(
     Object.fromEntries(Object.entries(data as object).map(([key, value]) => [keyFor(key), value])),
+    { jitless: true },
   );
   if (result.success) return result.data;
   const problems = result.error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`);

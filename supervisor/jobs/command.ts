@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import type { CommandResult, ShellCommand } from "../../src/effects/context.ts";
 import { Outage } from "../../src/errors.ts";
-import { shellFor, treeFolders } from "../../src/jail/shell.ts";
+import { shellFor } from "../../src/jail/shell.ts";
+import { treeFolders } from "../../src/jail/tree-folders.ts";
 import type { Context } from "../context.ts";
 import { copyOn, copyTimeout, outageOn, overSsh, wasCutOff } from "./hosts.ts";
 import type { Job } from "./jobs.ts";

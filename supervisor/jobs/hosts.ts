@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import type { CommandResult } from "../../src/effects/context.ts";
 import { Outage } from "../../src/errors.ts";
 import { quote } from "../../src/jail/run.ts";
-import { treeFolders } from "../../src/jail/shell.ts";
+import { treeFolders } from "../../src/jail/tree-folders.ts";
 import { shortHash } from "../../src/paths.ts";
 import type { Project } from "../../src/project.ts";
 

@@ -1,11 +1,6 @@
 import { Refusal } from "../../errors.ts";
-import { aheadNow } from "../../git/ahead.ts";
-import { cappedByFile } from "../../git/capped-diff.ts";
-import { diffOf } from "../../git/changes.ts";
-import { bareGit } from "../../git/git.ts";
 import { logOf } from "../../journal/archive.ts";
 import { capped, limits } from "../../limits.ts";
-import { readRecord } from "../../records/files.ts";
 import { readAttachment } from "../../tracker/attachments.ts";
 import { type Handlers } from "../host.ts";
 import { itemNamed } from "../named.ts";
@@ -21,6 +16,7 @@ export const readHandlers: Handlers<
     const { branch } = status;
     // The person may have merged the base by hand since the last fetch.
     if (fresh && branch?.ahead) {
+      const { aheadNow } = await import("../../git/ahead.ts");
       const mirror = host.supervisor?.context.project.mirror;
       status.branch = { ...branch, ahead: (await aheadNow(host, branch.default, mirror)) ?? branch.ahead };
     }
@@ -39,12 +35,12 @@ export const readHandlers: Handlers<
   async diff(host, { item }) {
     const { tree } = itemNamed(host, item);
     if (!tree?.change) throw new Refusal(`#${item} has no change yet.`);
-    return {
-      diff: cappedByFile(await diffOf({ git: bareGit(host.paths.mirror) }, tree.base, tree.change.head), limits.shown),
-    };
+    const { shownDiff } = await import("../../git/capped-diff.ts");
+    return { diff: await shownDiff(host.paths.mirror, tree.base, tree.change.head) };
   },
   attachment: ({ paths, profile }, { link }) => ({ url: readAttachment(paths, profile, link) }),
-  "check-logs"(host, { item }) {
+  async "check-logs"(host, { item }) {
+    const { readRecord } = await import("../../records/files.ts");
     const { checks } = detailOf(host, itemNamed(host, item));
     if (!checks) throw new Refusal(`#${item} has not been checked yet.`);
     return checks.rungs.flatMap(({ name, result, log }) => {

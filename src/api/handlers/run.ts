@@ -1,12 +1,8 @@
-import { existsSync } from "node:fs";
 import { reached, spentToday } from "../../core/budget.ts";
-import type { Item } from "../../core/item.ts";
 import { underWay } from "../../core/lookup.ts";
 import { dayOf, dollars } from "../../core/usage.ts";
 import { Refusal } from "../../errors.ts";
-import { treeFolders } from "../../jail/shell.ts";
 import { type Handlers, type Host, supervisorOf } from "../host.ts";
-import { startOf } from "../outputs/report.ts";
 
 export const runHandlers: Handlers<"tell" | "pause" | "resume" | "cap" | "clean" | "down"> = {
   async tell(host, { worker: name, text }, caller) {
@@ -56,26 +52,7 @@ export const runHandlers: Handlers<"tell" | "pause" | "resume" | "cap" | "clean"
     };
   },
 
-  async clean(host, { olderThan }) {
-    const oldest = olderThan === undefined ? undefined : startOf(olderThan, Date.now(), "older-than");
-    const folderOf = ({ treeName }: Item): string => treeFolders(host, treeName).work;
-    const withTrees = (): Item[] => Object.values(host.state.items).filter((item) => existsSync(folderOf(item)));
-    const before = withTrees();
-    host.append([{ type: "clean.asked" }]);
-    await supervisorOf(host).until(({ items }) =>
-      Object.values(items).every(
-        ({ status, stepRun }) => status !== "closed" || stepRun.results.clean || stepRun.failure,
-      ),
-    );
-    const why = ({ status, stepRun }: Item): string =>
-      stepRun.results.clean?.kept ??
-      (status === "closed" ? String(stepRun.failure?.error) : `it is ${status}, not closed`);
-    return {
-      removed: before.filter((item) => !existsSync(folderOf(item))).map(({ id }) => id),
-      kept: withTrees().map((item) => ({ item: item.id, tree: folderOf(item), why: why(item) })),
-      ...(await (await import("./space.ts")).freeSpace(host, oldest)),
-    };
-  },
+  clean: async (host, input) => (await import("./clean.ts")).clean(host, input),
 
   async down(host) {
     await supervisorOf(host).stop();

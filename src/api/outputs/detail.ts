@@ -6,7 +6,7 @@ import { subjectOf } from "../../core/items/message.ts";
 import { proofLine } from "../../core/proof.ts";
 import { isCurrent } from "../../core/steps/review.ts";
 import { refusedHosts } from "../../jail/hosts.ts";
-import { treeFolders } from "../../jail/shell.ts";
+import { treeFolders } from "../../jail/tree-folders.ts";
 import { logOf } from "../../journal/archive.ts";
 import type { Host } from "../host.ts";
 import type { Detail } from "../shapes.ts";

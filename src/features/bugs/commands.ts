@@ -21,7 +21,6 @@ import { limits } from "../../limits.ts";
 import { shortHash } from "../../paths.ts";
 import { fileIssue, openIssueTitled } from "../../tracker/filing.ts";
 import { proposedMilestone } from "./milestone.ts";
-import { keepScreenshot, parseScreenshot } from "./screenshot.ts";
 
 const acceptance = "Acceptance: what is expected above happens, and a test shows it.";
 
@@ -59,6 +58,7 @@ async function report(host: Host, input: Parsed<"bug">, caller: Caller): Promise
   const { paths, profile, tracker } = host;
   if (tracker.forge && profile.tracker.dry_run) throw new Refusal("Nothing was filed, since tracker.dry_run is set.");
   const title = oneSpaced(input.title);
+  const { keepScreenshot, parseScreenshot } = await import("./screenshot.ts");
   const screenshot = input.screenshot === undefined ? undefined : parseScreenshot(input.screenshot);
   const same = await openIssueTitled(host, title);
   const text = paragraphs(

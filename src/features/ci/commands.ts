@@ -1,4 +1,3 @@
-import { fileRevert, openRevertOf } from "../../api/handlers/revert.ts";
 import { closeAs, type FeatureCommands, type Host } from "../../api/host.ts";
 import { fenced } from "../../briefs/prompts.ts";
 import { baseName } from "../../core/lookup.ts";
@@ -17,15 +16,17 @@ export const commands: FeatureCommands = {
         host.append([{ type: "ci.ignored", names: [...host.state.ci.ignored, ...red.names] }]);
         return "landings go on";
       }
-      const items = action === "approve" ? fileReverts(host, red) : [await fileFix(host, red)];
+      const items = action === "approve" ? await fileReverts(host, red) : [await fileFix(host, red)];
       host.append([{ type: "ci.mending", items }]);
       return closeAs(host, entry, items.length > 0 ? `filed as ${listed(items)}` : "it has been reverted already");
     },
   },
 };
 
-const fileReverts = (host: Host, red: RedBase): string[] =>
-  revertible(host.state, red).map((commit) => openRevertOf(host, commit.item)?.id ?? fileRevert(host, commit));
+async function fileReverts(host: Host, red: RedBase): Promise<string[]> {
+  const { fileRevert, openRevertOf } = await import("../../api/handlers/revert.ts");
+  return revertible(host.state, red).map((commit) => openRevertOf(host, commit.item)?.id ?? fileRevert(host, commit));
+}
 
 async function fileFix(host: Host, { sha, names, logs, commits }: RedBase): Promise<string> {
   const title = `Mend CI on ${baseName(host)}, which is red at ${sha.slice(0, 7)}`;

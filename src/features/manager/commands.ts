@@ -9,7 +9,6 @@ import { detailOf } from "../../api/outputs/detail.ts";
 import { detail } from "../../api/shapes.ts";
 import { entriesOf } from "../../core/lookup.ts";
 import { Refusal } from "../../errors.ts";
-import { bareGit } from "../../git/git.ts";
 import { capped, limits } from "../../limits.ts";
 import { cited, rulingsOf } from "./rulings.ts";
 import { isUnexplainedStop } from "./state.ts";
@@ -65,6 +64,7 @@ const handlers: Handlers<keyof typeof table> = {
   async look({ paths, state }, { path }) {
     if (!state.branches) throw new Refusal("The base has not been fetched yet. `pipeline up` does that.");
     const inside = normalize(`/${path}`).slice(1);
+    const { bareGit } = await import("../../git/git.ts");
     const text = await bareGit(paths.mirror)(["show", "--no-textconv", `${state.branches.baseSha}:${inside}`]).catch(
       () => {
         throw new Refusal(`The base has no ${inside}.`);

@@ -6,7 +6,7 @@ import type { EffectContext, ShellCommand } from "../../effects/context.ts";
 import { backOff, type EffectTable, type FeatureEffects } from "../../effects/table.ts";
 import { Refusal } from "../../errors.ts";
 import { exportCommit } from "../../git/export.ts";
-import { treeFolders } from "../../jail/shell.ts";
+import { treeFolders } from "../../jail/tree-folders.ts";
 import { fileIssue, openIssueTitled } from "../../tracker/filing.ts";
 import { bugTitle } from "./builds.ts";
 import type { Build } from "./events.ts";

@@ -4,7 +4,7 @@ import { questionKey, stateLabels } from "../../core/issues/write-back.ts";
 import { hasIssue, type Item } from "../../core/item.ts";
 import type { State } from "../../core/state.ts";
 import type { Forge, ForgeIssue } from "../../forge/forge.ts";
-import { hasLabel } from "../../forge/issues.ts";
+import { hasLabel } from "../../forge/forge.ts";
 import type { Activity, Listing } from "../tracker.ts";
 import { type Filter, isTrusted, openRows, originalOf, readRow, toIssue } from "./rows.ts";
 

@@ -3,7 +3,7 @@ import { prerequisitesIn } from "../../core/issues/issue-lines.ts";
 import { linesOf } from "../../core/issues/lines.ts";
 import { stateLabels } from "../../core/issues/write-back.ts";
 import type { Forge, ForgeIssue } from "../../forge/forge.ts";
-import { hasLabel } from "../../forge/issues.ts";
+import { hasLabel } from "../../forge/forge.ts";
 import type { Profile } from "../../profile/schema.ts";
 
 /** The profile's settings that say which issues to take. */

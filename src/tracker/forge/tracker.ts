@@ -1,7 +1,6 @@
 import pLimit from "p-limit";
 import { Refusal } from "../../errors.ts";
 import type { Forge } from "../../forge/forge.ts";
-import { openForge } from "../../forge/open.ts";
 import type { Profile } from "../../profile/schema.ts";
 import { emptyState } from "../../rules.ts";
 import type { Tracker } from "../tracker.ts";
@@ -12,7 +11,7 @@ import { closeFinished, file, note, writeBack } from "./writes.ts";
 /** Issues on a forge. Nothing is loaded or sent until the first call. */
 export function forgeTracker(profile: Profile): Tracker {
   const filter = profile.tracker;
-  const open = (): Promise<Forge> => openForge(profile);
+  const open = async (): Promise<Forge> => (await import("../../forge/open.ts")).openForge(profile);
   return {
     list: async (state = emptyState()) => list(await open(), filter, state),
     note: async (id, text) => note(await open(), filter, id, text),

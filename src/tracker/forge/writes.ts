@@ -1,7 +1,7 @@
 import type { WriteBack } from "../../core/issues/write-back.ts";
 import { Outage, Refusal } from "../../errors.ts";
 import type { Forge, ForgeIssue, Milestone } from "../../forge/forge.ts";
-import { hasLabel } from "../../forge/issues.ts";
+import { hasLabel } from "../../forge/forge.ts";
 import { marker, withoutMarkers } from "../../forge/text.ts";
 import { shortHash } from "../../paths.ts";
 import type { Draft, Finished, Note } from "../tracker.ts";

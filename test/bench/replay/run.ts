@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 import { program } from "commander";
 import { harmless, oneLine, seconds, shortened } from "../../../src/api/text.ts";
-import { aCount } from "../../../src/cli/options.ts";
+import { aCount } from "../../../src/cli/numbers.ts";
 import { messageOf } from "../../../src/errors.ts";
 import { readText } from "../../../src/files.ts";
 import { gitIn, line } from "../../../src/git/git.ts";

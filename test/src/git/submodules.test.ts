@@ -8,7 +8,7 @@ import { exportCommit } from "../../../src/git/export.ts";
 import { treeProofs } from "../../../src/git/prove-trees.ts";
 import { absoluteUrl, submoduleCaches, submodulesAt } from "../../../src/git/submodules.ts";
 import { checkOut } from "../../../src/git/trees.ts";
-import { treeFolders } from "../../../src/jail/shell.ts";
+import { treeFolders } from "../../../src/jail/tree-folders.ts";
 import { lacks, maintained } from "../../support/repository.ts";
 
 const library = `git config --global protocol.file.allow always

@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { commandFor, runTests } from "../../../../src/checks/tests/run.ts";
 import { checkOut } from "../../../../src/git/trees.ts";
-import { treeFolders } from "../../../../src/jail/shell.ts";
+import { treeFolders } from "../../../../src/jail/tree-folders.ts";
 import { openSample } from "../../../support/opened.ts";
 import { lacks } from "../../../support/repository.ts";
 import { rows } from "../../../support/runners.ts";

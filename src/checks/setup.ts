@@ -47,7 +47,7 @@ const inputsAmong = oncePerList((files, globs: string[], workdir: string, outsid
   const isListed = (path: string): boolean =>
     matches(path) || (path.startsWith(`${workdir}/`) && matches(path.slice(workdir.length + 1)));
   const inputs = files.entries().filter(([path]) => isListed(path) && !(outside && isWithin(path, outside)));
-  return [...inputs.map(([path, { mode, id }]) => `${mode} ${id} ${path}`)];
+  return Array.from(inputs, ([path, { mode, id }]) => `${mode} ${id} ${path}`);
 });
 
 const versionOf = (program: string): string => `${realpathSync(program)} ${statSync(program).size}`;

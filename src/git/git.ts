@@ -92,7 +92,7 @@ export const fields = async (output: Promise<string>): Promise<string[]> => (awa
 
 /** A killed git leaves its lock files. None can be in use, since only the holder of the state lock runs git here. */
 export function removeStaleLocks(folder: string): void {
-  for (const name of readdirSync(folder, { recursive: true, encoding: "utf8" })) {
-    if (name.endsWith(".lock")) rmSync(join(folder, name), { force: true });
+  for (const { name, parentPath } of readdirSync(folder, { recursive: true, withFileTypes: true })) {
+    if (name.endsWith(".lock")) rmSync(join(parentPath, name), { force: true });
   }
 }

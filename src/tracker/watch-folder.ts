@@ -27,15 +27,17 @@ export async function watchFolder(
     await once(watcher, "ready", { signal: AbortSignal.timeout(30_000) }).catch(forget);
   }
 
-  await watchAgain();
-  // A watcher ends with its folder, and does not see another take that name.
+  // Chokidar first looks at every file, which nothing need wait for. What changes meanwhile is read afterwards.
   let renewal: Promise<unknown> | undefined;
-  const timer = setInterval(() => {
+  function renew(): void {
     if (renewal || identityOf(folder) === watched) return;
     renewal = watchAgain()
       .then(changed)
       .finally(() => (renewal = undefined));
-  }, lookEvery);
+  }
+  renew();
+  // A watcher ends with its folder, and does not see another take that name.
+  const timer = setInterval(renew, lookEvery);
   return async () => {
     clearInterval(timer);
     await renewal;

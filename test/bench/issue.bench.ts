@@ -16,7 +16,7 @@ const coding = [...Object.entries(change).map(([path, content]) => ["write", { p
 
 export default async function* () {
   const [value, baseline] = await inTurn(7, filedToLanded, partsAlone);
-  const against = "2 Pi starts, 2 test runs";
+  const against = "2 Pi starts, 3 test runs";
   yield { name: "one issue, filed to landed", unit: "ms", value, baseline, against, most: 1.5 * baseline };
 
   const times = await doneToNextStep(40);
@@ -39,12 +39,13 @@ async function filedToLanded() {
   }
 }
 
-/** A coder's and a reviewer's Pi, each up to its first request, and the tests with the change and without it. */
+/** Two Pis, each up to its first request, and the runs that the proof needs: base, change, and base with the new test. */
 async function partsAlone() {
   const project = await setUpProject({ files: { ...files, ...change } });
   const tests = () => execa("npm", ["test"], { cwd: project.root, env: project.env, extendEnv: false });
   try {
-    return (await piStart(project)) + (await timed(tests)) + (await piStart(project)) + (await timed(tests));
+    const starts = (await piStart(project)) + (await piStart(project));
+    return starts + (await timed(tests)) + (await timed(tests)) + (await timed(tests));
   } finally {
     await project.close();
   }

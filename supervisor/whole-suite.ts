@@ -4,11 +4,11 @@ import { excerpt } from "../src/checks/excerpt.ts";
 import type { Outcome } from "../src/checks/one-check.ts";
 import type { WholeRequest } from "../src/checks/whole.ts";
 import { setUp, wholeChecks } from "../src/checks/whole.ts";
-import type { WholeResult } from "../src/core/evidence.ts";
+import { isHoldsGrant, type WholeResult } from "../src/core/evidence.ts";
 import { checkInputs, trainInputs } from "../src/core/inputs.ts";
 import type { Item } from "../src/core/item.ts";
 import { hasIssue } from "../src/core/item.ts";
-import { gateName, isScheduled } from "../src/core/train/members.ts";
+import { gateName, isScheduled, suiteRunsElsewhere } from "../src/core/train/members.ts";
 import { Refusal } from "../src/errors.ts";
 import { writeWhole } from "../src/files.ts";
 import { exportCommit } from "../src/git/export.ts";
@@ -68,15 +68,13 @@ async function* runHereFirst(context: Context, run: SuiteRun, signal: AbortSigna
   const { id, sha, tree, items, upTo } = run;
   const { commands } = checkInputs({ profile, features: featureRules }, items[0] as Item);
   // If others ride with such a change, a loss makes the run red, and the search then lands each by itself.
-  const mayLoseTests = items.every(
-    (item) => !hasIssue(item) || item.approved.some((grant) => grant.startsWith("holds ")),
-  );
+  const mayLoseTests = items.every((item) => !hasIssue(item) || item.approved.some(isHoldsGrant));
   // Each item's own checks have guarded its submodules.
   await submodulesAt(mirror, sha, { approved: true });
   const isPart = profile.gate.parts.some(({ name }) => name === upTo);
 
   yield* wholeChecks({ project, tree, sha, logs: "", inputs: commands, signal }, { ...run, mayLoseTests });
-  if (profile.checks.on !== "local" && (upTo === null || upTo === "tests"))
+  if (suiteRunsElsewhere(profile) && (upTo === null || upTo === "tests"))
     yield ["tests", await runElsewhere(context, { id, sha }, signal)];
   if (run.withParts && isScheduled(profile) && (upTo === null || isPart))
     yield* runParts(context, run, profile.gate.parts, signal);

@@ -3,6 +3,7 @@ import type { Client } from "../src/api/client.ts";
 import type { Sentence, Status } from "../src/api/shapes.ts";
 import type { Action, Block, Source, View } from "../src/views/model.ts";
 import { mostSentences } from "../src/views/sections/journal.ts";
+import { mayHaveGone } from "../src/views/view.ts";
 import type { Draft } from "./editing.ts";
 
 /** What the TUI is given. `attach` gives the way back, if it returns while the person is still away. */
@@ -95,7 +96,10 @@ export function createStore(options: Options): Store {
         Object.assign(answer, { output, asking: false });
         set({ source: ui.source && { ...ui.source } });
       };
-      client.call(command, input).then(arrived, () => arrived(answer.output));
+      client.call(command, input).then(arrived, (error: Error) => {
+        if (ui.connected && !mayHaveGone(input)) set({ outcome: { text: error.message, tone: "red" } });
+        arrived(answer.output);
+      });
     }
     return answer.output as never;
   };

@@ -11,7 +11,7 @@ export type Client = {
   watch(each: (status: Status, sentences: Sentence[]) => void, lost: (why: Error) => void): () => void;
 };
 
-/** What `watch` sends: of the items, only those that changed. The first update holds them all. */
+/** What `watch` sends: of the items, only those that changed. The first update holds them all. `news` is the log's. */
 export type Update = { status: Status; gone: string[]; news: Sentence[] };
 
 export const clientFor = (paths: Paths, caller: Caller = { kind: "person" }): Client => ({

@@ -1,5 +1,5 @@
-import { basename } from "node:path";
 import picomatch from "picomatch";
+import { stemOf } from "../checks/kinds.ts";
 import type { Issue } from "../core/issue.ts";
 import { lineOf } from "../core/issues/issue-lines.ts";
 import { charsPerFile } from "../core/workers/tiers.ts";
@@ -47,14 +47,13 @@ async function describe({ git, base }: Code, { path, why }: Likely): Promise<str
 /** The test that the issue names, or else the one that goes with a likely file. */
 function firstTest({ paths }: Code, issue: Issue, files: string[], globs: string[]): string | undefined {
   const isTest = picomatch(globs, { dot: true });
-  const stem = (path: string): string => basename(path).replaceAll(/^test_|(_test|_spec)?\..*$/g, "");
   const said = lineOf(issue, "tests?|test path").trim();
   if (said) return `The issue asks for: ${capped(said, 500)}`;
   const tests = paths.filter((path) => isTest(path));
   const sources = files.filter((path) => !prose.test(path));
   const [near] = [
     ...files.filter((path) => isTest(path)),
-    ...sources.flatMap((source) => tests.filter((path) => stem(path) === stem(source))),
+    ...sources.flatMap((source) => tests.filter((path) => stemOf(path) === stemOf(source))),
   ];
   if (near) return `Add a case to \`${near}\` that fails without your change.`;
   if (sources[0] && tests[0])

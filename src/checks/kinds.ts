@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type { Profile } from "../profile/schema.ts";
 import { matcher } from "./setup.ts";
 
@@ -25,3 +26,11 @@ export function isTestFile({ checks }: Pick<Profile, "checks">): (path: string) 
   const matches = matcher(checks.test_files.length > 0 ? checks.test_files : usual);
   return (path) => matches(path);
 }
+
+/** What a source file and its test are both named after: `sum` for `src/sum.js`, `sum.test.js` and `test_sum.py`. */
+export const stemOf = (path: string): string =>
+  posix
+    .parse(path)
+    .name.replace(/^test[-_]|[._-]?(test|spec)s?$/i, "")
+    .replace(/^_+/, "")
+    .toLowerCase();

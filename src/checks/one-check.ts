@@ -1,4 +1,4 @@
-import type { CheckResult, Hold, Proof } from "../core/evidence.ts";
+import { type CheckResult, flakyNote, type Hold, type Proof } from "../core/evidence.ts";
 import { writeWhole } from "../files.ts";
 import { jailNote } from "../jail/report.ts";
 import { type Ran, runIn } from "../jail/run.ts";
@@ -79,7 +79,7 @@ export async function judge(
   const second = first.limit ? first : await again(context.sha);
   if (passed(second)) {
     const both = `${output}\n--- second run ---\n${second?.output ?? ""}`;
-    return { result: "green", ms, output: both, note: "flaky: passed on its second run" };
+    return { result: "green", ms, output: both, note: flakyNote("passed on its second run") };
   }
   const baseRed = base !== null && !passed(await again(base));
   const failure = `\`${command}\` failed:\n\n${excerpt(first)}`;

@@ -1,3 +1,4 @@
+import { suiteRunsElsewhere } from "../core/train/members.ts";
 import { readEdits } from "./guards/edits.ts";
 import { languageOf } from "./guards/languages.ts";
 import { isTestFile } from "./kinds.ts";
@@ -14,10 +15,10 @@ const slowSuite = 10_000;
 /** The tests that an item runs before its review: the whole suite, those that concern it, or none. */
 export async function testsFor(context: CheckContext, base: string): Promise<TestCommands | undefined> {
   const { mirror, profile } = context.project;
-  const { test, test_only, on } = profile.checks;
+  const { test, test_only } = profile.checks;
   const whole = { command: test, onBase: test };
   const { ms = 0, runners = [] } = latestRun(context) ?? {};
-  const fallback = on === "ci" ? undefined : whole;
+  const fallback = suiteRunsElsewhere(profile) ? undefined : whole;
   if (!test_only && ms < slowSuite) return fallback;
 
   const { edits, base: filesOnBase } = await readEdits(mirror, base, context.sha);

@@ -1,4 +1,5 @@
 import { oldTestsCheck } from "../core/proof.ts";
+import { suiteRunsElsewhere } from "../core/train/members.ts";
 import { filesAt } from "../git/files.ts";
 import { diffTree, fields } from "../git/git.ts";
 import { appliesTo, havePassed, runFurther } from "./further.ts";
@@ -32,7 +33,7 @@ export const setUp = "set up";
 /** Gives each check that had to run. The caller stops at a red one. */
 export async function* wholeChecks(context: CheckContext, request: WholeRequest): AsyncGenerator<[string, Outcome]> {
   const { project, sha } = context;
-  const { test, rungs, on } = project.profile.checks;
+  const { test, rungs } = project.profile.checks;
   const { base, upTo } = request;
   const found = await storedRun(context, sha, test);
   const isDoubted = sha === base && Date.now() - (found?.at ?? 0) > recently;
@@ -44,7 +45,7 @@ export async function* wholeChecks(context: CheckContext, request: WholeRequest)
   const applies = (check: (typeof rungs)[number]): boolean => check.name === upTo || appliesTo(files)(check);
   const needsFurther = (sha === base && further.length > 0) || !(await havePassed(context, further.filter(applies)));
   // In a search for what turns a later check red, the tests have no part.
-  const needsTests = on !== "ci" && upTo !== setUp && last === -1;
+  const needsTests = !suiteRunsElsewhere(project.profile) && upTo !== setUp && last === -1;
 
   if ((needsTests && !stored) || needsFurther || upTo === setUp) {
     const outcome = await checkSetup(context, null);

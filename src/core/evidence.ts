@@ -44,10 +44,20 @@ const checkResult = z.object({
 
 export type CheckResult = z.infer<typeof checkResult>;
 
-const hold = z.object({ file: text, why: text, lines: texts });
+/** A check that was red, and then green, says so in its note. */
+export const flakyNote = (how: string): string => `flaky: ${how}`;
+export const wasFlaky = ({ note }: CheckResult): boolean => note?.startsWith(flakyNote("")) ?? false;
+
+/** `test` is set if a test is gone, or has fewer assertions. */
+const hold = z.object({ file: text, why: text, lines: texts, test: z.enum(["deleted", "stripped"]).optional() });
 
 /** Something in a change that only a person may let through, with the lines that show it. */
 export type Hold = z.infer<typeof hold>;
+
+/** What a person grants, in an item's `approved`, by letting a patch's holds through or by letting it land. */
+export const holdsGrant = (patch = ""): string => `holds ${patch}`;
+export const isHoldsGrant = (grant: string): boolean => grant.startsWith(holdsGrant());
+export const landGrant = (patch = ""): string => `land ${patch}`;
 
 /** Digests of the profile's parts that judged a run, and whether a label excused it from red on base. */
 const checkInputs = z.object({ commands: text, protected: text, scripts: text, excused: flag });

@@ -1,5 +1,6 @@
 import { notice } from "./entry.ts";
 import type { Event } from "./events.ts";
+import { isHoldsGrant } from "./evidence.ts";
 import { checkInputs, isEdited, issueTextOf } from "./inputs.ts";
 import type { IssueText } from "./issue.ts";
 import type { Item } from "./item.ts";
@@ -72,7 +73,7 @@ export const staleReducers: Reducers = {
     "evidence.voided"(state, { item: id, input, step }, at) {
       const item = get(state.items, id);
       delete item.checks[item.tree?.change?.head ?? ""];
-      if (input === "protected") item.approved = item.approved.filter((grant) => !grant.startsWith("holds "));
+      if (input === "protected") item.approved = item.approved.filter((grant) => !isHoldsGrant(grant));
       if (input === "issue") takeEdit(state, item, step === undefined, at);
       if (step === undefined) return;
       if (step !== item.step) item.note = null;

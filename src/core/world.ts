@@ -91,6 +91,8 @@ export type FeatureRules = Reducers & {
   beforeLanding?(at: At, change: Change): Decision | undefined;
   /** Whether it lands an item by itself, with `land`, so that the item cannot go by train. */
   landsAlone?(world: World, item: Item): boolean;
+  /** Whether it puts files from outside the repository in each tree, so that a change may turn out to have no code. */
+  addsOutsideFiles?(profile: Profile): boolean;
   /** Why an item may not land now. */
   holdsBack?(world: Pick<World, "state" | "profile">, item: Item): string | undefined;
   /** Lands a proven change in some other way than by a push to the base. */

@@ -116,3 +116,13 @@ export function narrowed(name: string, words: string[]): string | undefined {
 /** Whether a word only starts the runner or measures it, so that the runner works without it. */
 const isWrapper = (word: string, before: string[]): boolean =>
   /^(env|cross-env|exec|npx|npm|pnpm|yarn|--)$/.test(word) || before.some((each) => /^(c8|nyc)$/.test(each));
+
+/** The scripts of a package.json, or none if it cannot be read. */
+export function scriptsIn(manifest: string): Record<string, string | undefined> {
+  try {
+    const scripts = Object.entries((JSON.parse(manifest) as { scripts?: object }).scripts ?? {});
+    return Object.assign(Object.create(null), Object.fromEntries(scripts.filter(([, run]) => typeof run === "string")));
+  } catch {
+    return {};
+  }
+}

@@ -14,7 +14,9 @@ export type EffectRow<Kind extends EffectKind, Context = EffectContext> = {
    * After a crash: a function gives the result if the world shows that the effect has happened. `"run-again"` says
    * that a second run is harmless, because it finds what the first did or only remakes our own files.
    */
-  recover: "run-again" | ((context: Context, effect: OpenEffect<Kind>) => Promise<Results[Kind] | undefined>);
+  recover:
+    | "run-again"
+    | ((context: Context, effect: OpenEffect<Kind>, signal: AbortSignal) => Promise<Results[Kind] | undefined>);
   onFailure: OnFailure;
   /** It must not be cut short once it has begun. */
   mustFinish?: true;
@@ -28,6 +30,7 @@ export type EffectTable<Kinds extends EffectKind, Context = EffectContext> = {
 
 export const stopItem: OnFailure = { kind: "stop-item" };
 export const backOff: OnFailure = { kind: "back-off", tries: longOutage };
+/** For a landing, which has to outlast an outage of any length. Meanwhile `status` shows the failure. */
 export const untilItPasses: OnFailure = { kind: "back-off", tries: Infinity };
 export const noRetry: OnFailure = { kind: "back-off", tries: 1 };
 

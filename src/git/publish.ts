@@ -4,7 +4,7 @@ import { Outage } from "../errors.ts";
 import { squash } from "./changes.ts";
 import { line } from "./git.ts";
 import type { Mirror } from "./mirror.ts";
-import { remoteTip, send, sendCopies } from "./push.ts";
+import { remoteTip, send, sendCopies, type Update } from "./push.ts";
 
 const sent = (item: string, sha: string): string => `refs/published/${item}/${sha}`;
 
@@ -45,11 +45,10 @@ export async function publishedWork(
 }
 
 /** Removes the branch of work that has landed. One that somebody has pushed to, or that the remote protects, stays. */
-export async function unpublish(mirror: Mirror, item: string, last: string): Promise<void> {
-  const ref = `refs/heads/${itemBranch(item)}`;
-  const update = { ref, from: last, to: "" };
+export async function unpublish(mirror: Mirror, item: string, last: string): Promise<Update> {
+  const update = { ref: `refs/heads/${itemBranch(item)}`, from: last, to: "" };
   await send(mirror, [update]).catch((error: unknown) => {
     if (error instanceof Outage) throw error;
   });
-  await sendCopies(mirror, update).catch(() => {});
+  return update;
 }

@@ -1,7 +1,7 @@
 import type { Sentence } from "../api/shapes.ts";
 import type { Effect, Outcome } from "../core/effects.ts";
 import type { Event, Stamped } from "../core/events.ts";
-import { lastCheck } from "../core/evidence.ts";
+import { lastCheck, wasFlaky } from "../core/evidence.ts";
 import type { Item } from "../core/item.ts";
 import { itemOf } from "../core/lookup.ts";
 import { voidedBecause } from "../core/stale.ts";
@@ -149,9 +149,7 @@ function ended({ ending }: Event<"assignment.ended">, worker?: string): string {
 
 function done({ kind, result }: Outcome, effect?: Effect): Said {
   if (kind === "check") {
-    const flaky = result.rungs.flatMap(({ name, note }) =>
-      note?.startsWith("flaky") ? [`; "${name}" was flaky`] : [],
-    );
+    const flaky = result.rungs.filter(wasFlaky).map(({ name }) => `; "${name}" was flaky`);
     const outcome = result.failure === null ? "the checks are green" : `the check "${lastCheck(result)}" is red`;
     return [itemOf(effect), `${outcome}${result.baseRed ? ", on the base too" : ""}${flaky.join("")}`];
   }

@@ -134,3 +134,6 @@ export function secretsOf(profile: Profile): string[] {
 
 export const redact = (text: string, secrets: string[]): string =>
   secrets.reduce((clean, secret) => clean.replaceAll(secret, "[redacted]"), text);
+
+/** The variable in which an agent is given a key that the profile names. */
+export const keyVariable = "PIPELINE_PROVIDER_KEY";

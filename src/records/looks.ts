@@ -4,10 +4,10 @@ import { writeWhole } from "../files.ts";
 import { linesFrom } from "../journal/lines.ts";
 import type { Paths } from "../paths.ts";
 
-/** When a person last looked, and when their last look was before the absence that came before it. */
+/** The last time that a person used a front end, and the last time before their latest absence. */
 type Looks = { at: number; beforeAbsence: number };
 
-/** Looks that are closer together than this are one visit, all through which the report starts at the same time. */
+/** A shorter break does not move the start of the report, so that a person can read it twice. */
 const absence = 30 * 60_000;
 
 /** When the person last looked, not counting the present visit. */

@@ -12,7 +12,7 @@ import { limits } from "../limits.ts";
 import { closedFilesIn, stampOf } from "./closed-files.ts";
 import { type LocalIssue, noteEnd, noteMarker, parseIssue, reopened } from "./markdown.ts";
 import type { Draft, Listing, Tracker } from "./tracker.ts";
-import { watchFolder } from "./watch-folder.ts";
+import { type FolderWatch, watchFolder } from "./watch-folder.ts";
 
 /** What editors, merge tools and file managers leave behind, and what people keep beside their issues. */
 const skipped =
@@ -28,6 +28,7 @@ export function localTracker(folder: string): Tracker {
 
   /** While the folder is watched: until when each issue that has been listed may be missing. */
   let watching: { changed(): unknown; awaited: Map<string, number>; timer?: NodeJS.Timeout } | undefined;
+  let watch: FolderWatch | undefined;
   const folderIsGone = `The issues' folder, ${folder}, is missing. Restore it, or make an empty one to withdraw its issues.`;
   const allNames = (): string[] =>
     (existsSync(folder) ? readdirSync(folder) : []).filter((name) => !skipped.test(name));
@@ -71,6 +72,8 @@ export function localTracker(folder: string): Tracker {
         problems: {},
         outside: [],
       };
+      const failure = watch?.failure();
+      if (failure) problems["./"] = `The issues' folder cannot be watched (${failure}), so it is read twice a second.`;
       const others = allNames().filter((other) => !isMarkdown(other));
       const files = filesById();
       for (const issue of awaitedIssues(files, known)) {
@@ -136,7 +139,8 @@ export function localTracker(folder: string): Tracker {
       // An empty folder in place of a missing one would withdraw its issues.
       if (openIssues(known).length === 0) mkdirSync(folder, { recursive: true });
       watching = { changed, awaited: new Map() };
-      const stop = await watchFolder(folder, changed, closed.has);
+      watch = await watchFolder(folder, changed, closed.has);
+      const { stop } = watch;
       return () => {
         clearTimeout(watching?.timer);
         watching = undefined;

@@ -1,18 +1,23 @@
 import { once } from "node:events";
 import type { FSWatcher } from "chokidar";
+import { messageOf } from "../errors.ts";
 import { identityOf } from "../files.ts";
 
 const lookEvery = 500;
 
-/** Watches the files of a folder that may itself be removed, made or replaced. Gives the way to stop. */
+/** `failure` says why changes may be missed, such as that the system allows no more watches. */
+export type FolderWatch = { failure(): string | undefined; stop(): Promise<void> };
+
+/** Watches the files of a folder that may itself be removed, made or replaced. */
 export async function watchFolder(
   folder: string,
   changed: () => unknown,
   ignored: (file: string) => boolean,
-): Promise<() => Promise<void>> {
+): Promise<FolderWatch> {
   const { watch } = await import("chokidar");
   let watcher: FSWatcher | undefined;
   let watched: string | undefined;
+  let failure: string | undefined;
 
   async function watchAgain(): Promise<void> {
     await watcher?.close();
@@ -22,9 +27,13 @@ export async function watchFolder(
     // An editor may write a file in pieces, and half an issue must not start.
     const awaitWriteFinish = { stabilityThreshold: 100, pollInterval: 25 };
     const forget = (): void => void (watched = undefined);
+    const failed = (error: unknown): void => {
+      failure = (error as NodeJS.ErrnoException).code ?? messageOf(error);
+      forget();
+    };
     watcher = watch(folder, { depth: 0, ignoreInitial: true, ignored, awaitWriteFinish });
-    watcher.on("all", changed).on("unlinkDir", forget).on("error", forget);
-    await once(watcher, "ready", { signal: AbortSignal.timeout(30_000) }).catch(forget);
+    watcher.on("all", changed).on("unlinkDir", forget).on("error", failed);
+    await once(watcher, "ready", { signal: AbortSignal.timeout(30_000) }).then(() => (failure = undefined), failed);
   }
 
   // Chokidar first looks at every file, which nothing need wait for. What changes meanwhile is read afterwards.
@@ -38,9 +47,12 @@ export async function watchFolder(
   renew();
   // A watcher ends with its folder, and does not see another take that name.
   const timer = setInterval(renew, lookEvery);
-  return async () => {
-    clearInterval(timer);
-    await renewal;
-    await watcher?.close();
+  return {
+    failure: () => failure,
+    async stop() {
+      clearInterval(timer);
+      await renewal;
+      await watcher?.close();
+    },
   };
 }

@@ -1,5 +1,5 @@
 import type { Entry, Item, Status } from "../api/shapes.ts";
-import type { ActionType, Dialog, Offer } from "./model.ts";
+import { type ActionType, type Dialog, type Offer, sectionTitles } from "./model.ts";
 
 /** The actions that every run has. One that is added here appears in the CLI, the TUI, the page and MCP. */
 export const actionTypes: ActionType[] = [
@@ -65,7 +65,7 @@ export const actionTypes: ActionType[] = [
     help: "File an issue",
     on: "section",
     offer: (section) =>
-      section === "Items" && { label: "New issue", input: {}, dialog: issue, outcome: "filed as #{id}" },
+      section === sectionTitles.items && { label: "New issue", input: {}, dialog: issue, outcome: "filed as #{id}" },
   },
   {
     action: "start",
@@ -128,7 +128,7 @@ export const actionTypes: ActionType[] = [
     key: "c",
     help: "Set today's cap",
     on: "section",
-    offer: (section) => section === "Spend" && settingCap,
+    offer: (section) => section === sectionTitles.spend && settingCap,
   },
   {
     action: "point",
@@ -154,7 +154,7 @@ export const actionTypes: ActionType[] = [
     unavailable: "No milestone goes first or is paused.",
     on: "section",
     offer: (section, { milestones }) =>
-      section === "Milestones" &&
+      section === sectionTitles.milestones &&
       milestones.some(({ pointed, paused }) => pointed || paused) && {
         label: "Undo all pointing and pausing",
         input: {},

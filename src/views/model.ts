@@ -51,6 +51,9 @@ export type Result = { result: "green" | "red" | "skipped"; name: string; note: 
 /** All about one row: the TUI's preview, and a card on the page. A `wide` one has the page's whole width. */
 export type Card = { title: Span[]; badge?: Badge; blocks: Block[]; wide?: boolean };
 
+/** The titles of the sections that have actions of their own. */
+export const sectionTitles = { items: "Items", spend: "Spend", milestones: "Milestones" };
+
 /** What actions are offered on. A `job` is the name of something that runs on a schedule. A feature may add its own. */
 export interface Subjects {
   item: Item;

@@ -1,5 +1,5 @@
 import type { Client } from "../api/client.ts";
-import type { Action, ActionType, Offer } from "./model.ts";
+import { type Action, type ActionType, type Offer, sectionTitles } from "./model.ts";
 
 const reporting: Offer = {
   label: "What happened",
@@ -15,7 +15,7 @@ export const recordActions: ActionType[] = [
     key: "w",
     help: "Show what has happened since your last look",
     on: "section",
-    offer: (section) => section === "Items" && reporting,
+    offer: (section) => section === sectionTitles.items && reporting,
   },
   {
     action: "transcript",
@@ -43,7 +43,7 @@ export const recordActions: ActionType[] = [
     help: "List the projects on this machine",
     on: "section",
     offer: (section) =>
-      section === "Items" && {
+      section === sectionTitles.items && {
         label: "All projects",
         input: {},
         dialog: { title: "Projects on this machine", shows: { report: "projects" } },

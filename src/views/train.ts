@@ -10,11 +10,11 @@ export const movingTrain = ({ train, candidate }: Status): Train | null =>
 
 /** Who is on the train, what is running and the time left, in a line. */
 export function trainLine({ items, state, runs }: Train): string {
-  const [aboard, next] = [true, false].map((wanted) =>
+  const [onTrain, next] = [true, false].map((wanted) =>
     items.filter(({ stacked }) => stacked === wanted).map(({ id }) => id),
   );
   return present(
-    aboard?.length ? listed(aboard) : undefined,
+    onTrain?.length ? listed(onTrain) : undefined,
     state === "searching" && "red, and being searched for the culprit",
     state === "pushing" && "being pushed",
     ...runs.map(runText),

@@ -39,23 +39,29 @@ const merged = (first: Section, second: Section): Section => ({
   printed: (status) => [first, second].flatMap(({ printed }) => printed?.(status) ?? []),
 });
 
+/** An item can leave between a status and a read about it. Any other failed read is shown. */
+export const mayHaveGone = (input: unknown): boolean => "item" in Object(input);
+
 /** Works something out for a front end that can wait, with an answer to everything that it reads. */
 export async function withAnswers<T>(known: Known, call: Client["call"], build: (source: Source) => T): Promise<T> {
   const answers = new Map<string, unknown>();
+  const problems = [...known.status.problems];
   for (;;) {
     const asked: Promise<unknown>[] = [];
     const read: Source["read"] = (command, input) => {
       const key = JSON.stringify([command, input]);
       if (!answers.has(key)) {
-        // What cannot be read, such as an item that has gone, is shown as empty.
         answers.set(key, undefined);
-        asked.push(call(command, input).then((output) => answers.set(key, output)));
+        const failed = (error: Error): unknown =>
+          mayHaveGone(input) ||
+          problems.push({ task: `reading ${command}`, error: error.message, since: new Date().toISOString() });
+        asked.push(call(command, input).then((output) => answers.set(key, output), failed));
       }
       return answers.get(key) as never;
     };
-    const built = build({ ...known, read });
+    const built = build({ ...known, status: { ...known.status, problems }, read });
     if (asked.length === 0) return built;
-    await Promise.allSettled(asked);
+    await Promise.all(asked);
   }
 }
 

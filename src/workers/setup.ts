@@ -11,12 +11,13 @@ export type WorkerSetup = {
   /** Set for an assistant, which has no tree. `waitingTools` wait while no supervisor runs. */
   assistant?: { waitingTools: string[] };
   tools: { name: string; description: string; parameters: object }[];
-  /** Where its file and command tools act. Null between assignments. */
+  /** Where its file and command tools act. Null between assignments. Workers that version 0.1.0 started read this name. */
   cell: Shell | null;
 };
 
 /** The files in a worker's folder, which no tool of a model can reach. */
 export const workerFiles = (folder: string): WorkerFiles => ({
+  /** Workers that version 0.1.0 started read this name. */
   setup: join(folder, "desk.json"),
   log: join(folder, "session.jsonl"),
   launch: join(folder, "launch"),
@@ -42,6 +43,7 @@ export const rings = /\x1b\[200~pipeline:(m\d+)\x1b\[201~/g;
 export const markType = "pipeline";
 export type Mark =
   | { kind: "ready"; contextWindow?: number }
+  /** A cap stopped a model call. */
   | { kind: "barred" }
   | { kind: "taken"; message: string }
   | { kind: "response"; status: number; headers: Record<string, string> }

@@ -42,7 +42,7 @@ export async function perform(
 ): Promise<Event> {
   const { run, recover, onFailure } = effectTable[effect.kind];
   try {
-    const found = inherited && recover !== "run-again" ? await recover(context, effect) : undefined;
+    const found = inherited && recover !== "run-again" ? await recover(context, effect, signal) : undefined;
     const result = found === undefined ? await run(context, effect, signal) : found;
     return { type: "effect.done", effect: effect.id, kind: effect.kind, result } as Event;
   } catch (cause) {

@@ -18,8 +18,8 @@ export const trainRows: Rows<"chain" | "gate" | "push-chain"> = {
       const base = await context.fetch();
       const sync: Sync = (item) => onCurrentBase(context, item, true);
       if (top?.base === base) return chainOn(project, state, top, items, sync);
-      const aboard = top?.links.map(({ item: id, joined }) => ({ id, joined })) ?? [];
-      return chainOn(project, state, { base, links: [] }, [...aboard, ...items], sync);
+      const onTrain = top?.links.map(({ item: id, joined }) => ({ id, joined })) ?? [];
+      return chainOn(project, state, { base, links: [] }, [...onTrain, ...items], sync);
     },
   },
 
@@ -31,10 +31,10 @@ export const trainRows: Rows<"chain" | "gate" | "push-chain"> = {
     run(context, { id, sha, upTo, only, base = sha, tree = gateName }, signal) {
       const { items, train } = context.state;
       const links = train.round?.chain?.links ?? [];
-      const aboard = links
+      const onTrain = links
         .slice(0, links.findIndex((link) => link.sha === sha) + 1 || 1)
         .map(({ item }) => get(items, item));
-      return runWholeSuite(context, { id, sha, upTo, only, base, tree, items: aboard, withParts: true }, signal);
+      return runWholeSuite(context, { id, sha, upTo, only, base, tree, items: onTrain, withParts: true }, signal);
     },
   },
 

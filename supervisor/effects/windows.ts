@@ -17,18 +17,19 @@ import { untilTmuxAnswers } from "../tmux/tmux.ts";
 
 export const windowRows: Rows<"open" | "close" | "ring"> = {
   open: {
-    recover: (context, effect) => untilTmuxAnswers(() => opened(context, effect)),
+    recover: (context, effect, signal) => untilTmuxAnswers(context, () => opened(context, effect), signal),
     // Its worker then counts as exited, which the watchdog sees to.
     onFailure: noRetry,
     async run(context, effect, signal) {
       const { project, session } = context;
       const worker = get(context.state.workers, effect.worker);
       const { launch } = workerFiles(project.paths.worker(worker.name));
-      return untilTmuxAnswers(async () => {
+      async function openAfresh(): Promise<Results["open"]> {
         // This clears away the pane of an earlier start, or of a call that timed out but took effect.
         await closeWindow(context, worker.name);
         return session.open(worker.name, effect.id, agentFor(worker.model).program(project, worker), launch);
-      }, signal);
+      }
+      return untilTmuxAnswers(context, openAfresh, signal);
     },
   },
 

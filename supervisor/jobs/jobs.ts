@@ -20,12 +20,13 @@ const keptRuns = 20;
 export async function runJob(context: Context, job: Job, signal: AbortSignal): Promise<CommandResult> {
   const { window, cwd = context.project.profile.root, env = usersEnvironment(context), ...order } = job;
   const program = { argv: [process.execPath, packageFile("dist/job.js"), JSON.stringify(order)], env, cwd };
-  await untilTmuxAnswers(async () => {
+  async function openUnlessBegun(): Promise<void> {
     if (await hasBegun(context, job, signal)) return;
     signal.throwIfAborted();
     prune(job.folder);
     await context.session.open(window, job.id, program, runFiles(job.folder, job.id).launch);
-  }, signal);
+  }
+  await untilTmuxAnswers(context, openUnlessBegun, signal);
   return follow(context, job, signal);
 }
 
@@ -43,8 +44,8 @@ export const usersEnvironment = ({ project }: Context): NodeJS.ProcessEnv => ({
 
 export const jobFolder = ({ project }: Context, name: string): string => join(project.paths.state, "jobs", name);
 
-const paneOf = ({ session }: Context, { id }: Pick<Job, "id">, signal: AbortSignal): Promise<Pane | undefined> =>
-  untilTmuxAnswers(async () => (await session.panes()).find(({ opening }) => opening === id), signal);
+const paneOf = (context: Context, { id }: Pick<Job, "id">, signal: AbortSignal): Promise<Pane | undefined> =>
+  untilTmuxAnswers(context, async () => (await context.session.panes()).find(({ opening }) => opening === id), signal);
 
 /** Waits for the runner to end, and closes its window. Calling this off leaves the run going. */
 async function follow(context: Context, job: Job, signal: AbortSignal): Promise<CommandResult> {
@@ -54,7 +55,7 @@ async function follow(context: Context, job: Job, signal: AbortSignal): Promise<
     await sleep(100, undefined, { signal });
     if (waits % 30 === 0 || !isAlive(pane.pid)) pane = await paneOf(context, job, signal);
   }
-  await untilTmuxAnswers(() => context.session.close(({ opening }) => opening === job.id), signal);
+  await untilTmuxAnswers(context, () => context.session.close(({ opening }) => opening === job.id), signal);
   const failure = `left no result: its window ${pane?.exit ?? "was closed"}`;
   return (
     readJson<CommandResult>(result) ?? {

@@ -1,4 +1,5 @@
 import { execa } from "execa";
+import type { EffectContext } from "../../src/effects/context.ts";
 import { Outage, Refusal } from "../../src/errors.ts";
 import { isSecretVariable } from "../../src/profile/keys.ts";
 import type { Profile } from "../../src/profile/schema.ts";
@@ -41,14 +42,24 @@ export function tmuxFor(profile: Profile): Tmux {
   };
 }
 
-/** A call that timed out may have taken effect or not. Nothing is known until tmux answers, so it is asked again. */
-export async function untilTmuxAnswers<Result>(call: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+/**
+ * A call that timed out may have taken effect or not, so its effect cannot be said to have failed. Nothing is known
+ * until tmux answers, and so it is asked again. Meanwhile `status` shows the problem.
+ */
+export async function untilTmuxAnswers<Result>(
+  { inBackground }: Pick<EffectContext, "inBackground">,
+  call: () => Promise<Result>,
+  signal: AbortSignal,
+): Promise<Result> {
   for (;;) {
     try {
-      return await call();
+      const result = await call();
+      await inBackground("reaching tmux", () => {});
+      return result;
     } catch (error) {
       if (!(error instanceof Outage)) throw error;
-      signal?.throwIfAborted();
+      await inBackground("reaching tmux", () => Promise.reject(error));
+      signal.throwIfAborted();
     }
   }
 }

@@ -7,6 +7,7 @@ import { reached } from "../../src/core/budget.ts";
 import { declaredBy } from "../../src/core/issues/issue-lines.ts";
 import type { Item } from "../../src/core/item.ts";
 import type { State } from "../../src/core/state.ts";
+import { waitsForMachine } from "../../src/core/steps/moves.ts";
 import { sumUsage } from "../../src/core/usage.ts";
 import { Refusal } from "../../src/errors.ts";
 import { bareGit } from "../../src/git/git.ts";
@@ -108,7 +109,7 @@ async function work({ results, signal, say }: Trial, supervisor: Supervisor, att
     const fault = providerFault(host.state, attempt.model, began);
     if (fault) throw new Refusal(`${attempt.model} ${fault}`);
     for (const wait of host.waits.values()) {
-      if (wait.startsWith("waits for the machine") && !said.has(wait)) say(`  ${wait}`);
+      if (wait.startsWith(waitsForMachine) && !said.has(wait)) say(`  ${wait}`);
       said.add(wait);
     }
     const question = Object.values(host.state.queue).find(({ type }) => type === "question");

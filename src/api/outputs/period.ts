@@ -1,5 +1,6 @@
 import type { Effect } from "../../core/effects.ts";
 import type { Stamped } from "../../core/events.ts";
+import { wasFlaky } from "../../core/evidence.ts";
 import { addUsage, noUsage, type Usage } from "../../core/usage.ts";
 
 /** What only the events of a period show, since the state keeps totals and the latest outcome. */
@@ -43,7 +44,7 @@ function flakyIn(event: Stamped & { type: "effect.done" }): string[] {
   if (event.kind !== "check") return [];
   const { proof, rungs } = event.result;
   if (proof?.flaky?.length) return proof.flaky;
-  return rungs.flatMap(({ name, note }) => (note?.startsWith("flaky") ? `the check "${name}"` : []));
+  return rungs.flatMap((check) => (wasFlaky(check) ? `the check "${check.name}"` : []));
 }
 
 function outageReader(outages: Tally["outages"], effects: Map<string, Effect>, from: number): (event: Stamped) => void {

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import * as z from "zod";
+import { scriptsIn } from "../../ecosystems/runners.ts";
 import { readBlobs } from "../../git/files.ts";
 import type { Project } from "../../project.ts";
 import { type Edits } from "./edits.ts";
@@ -57,13 +57,3 @@ export async function readCommands({ profile, mirror }: Project, { base }: Edits
 }
 
 const isOperand = (word: string): boolean => !wrapper.test(word);
-
-function scriptsIn(manifest: string): Record<string, string> {
-  try {
-    const { scripts } = z.object({ scripts: z.record(z.string(), z.string()) }).parse(JSON.parse(manifest));
-    return Object.assign(Object.create(null), scripts);
-  } catch {
-    // The base has no package.json, or one with no usable scripts.
-    return {};
-  }
-}

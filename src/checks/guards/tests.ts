@@ -19,13 +19,13 @@ export function weakenedTests(profile: Profile, edits: Edit[], globs: string[]):
   );
   const old = files.flatMap(({ path, before }) => (before ? casesIn(path, textOf(before)) : []));
   const unmatched = new Set(files.flatMap(({ path, after }) => (after ? casesIn(path, textOf(after)) : [])));
-  const found = stillFound([isTest, ...globs.map((glob) => matcher([glob]))], edits);
+  const isFound = stillFound([isTest, ...globs.map((glob) => matcher([glob]))], edits);
   const matched = new Map<Case, Case>();
   for (const same of waysToMatch(edits.filter(({ path }) => !isTest(path) && languageOf(path)))) {
     for (const test of old.filter((each) => !matched.has(each))) {
       const match = unmatched
         .values()
-        .find((next) => next.whole === test.whole && same(test, next) && found(test.path, next.path));
+        .find((next) => next.whole === test.whole && same(test, next) && isFound(test.path, next.path));
       if (!match) continue;
       matched.set(test, match);
       unmatched.delete(match);
@@ -36,34 +36,35 @@ export function weakenedTests(profile: Profile, edits: Edit[], globs: string[]):
   const gained = (test: Case): string[] => [
     ...[...unmatched]
       .filter((next) => !next.whole || test.whole || matched.has(test))
-      .filter((next) => next.skips <= test.skips && found(test.path, next.path))
+      .filter((next) => next.skips <= test.skips && isFound(test.path, next.path))
       .flatMap((next) => next.assertions),
     ...[...matched]
       .filter(([, to]) => !to.whole || matched.has(test))
       .filter(([from, to]) => from !== test && to.path === test.path)
       .flatMap(([from, to]) => to.assertions.filter((each) => !from.assertions.includes(each))),
   ];
-  function weakness(test: Case): string | undefined {
+  function weakness(test: Case): Pick<Hold, "why" | "test"> | undefined {
     const match = matched.get(test);
     const name = test.whole ? "this test file" : `the test "${test.name.slice(0, 100)}"`;
     const isScript = test.whole && shell.files.test(test.path);
     const checks = test.assertions.length > 0;
     if (match && match.skips > test.skips && (checks || !test.whole || isScript))
-      return `skips ${name}, or cuts it short`;
-    if (match && isScript && !checks && match.words.length * 2 < test.words.length) return `empties ${name}`;
+      return { why: `skips ${name}, or cuts it short` };
+    if (match && isScript && !checks && match.words.length * 2 < test.words.length) return { why: `empties ${name}` };
     if (match ? match.assertions.length >= test.assertions.length : test.whole && !checks && !isScript)
       return undefined;
     const kept = [...(match?.assertions ?? []), ...gained(test)];
     if (checks && test.assertions.every((each) => kept.includes(each))) return undefined;
-    return match ? `strips assertions from ${name}` : `deletes ${name}, or moves it out of the runner's sight`;
+    if (match) return { test: "stripped", why: `strips assertions from ${name}` };
+    return { test: "deleted", why: `deletes ${name}, or moves it out of the runner's sight` };
   }
 
   const holds = new Map<string, Hold>();
   const byPath = new Map(files.map((edit) => [edit.path, edit]));
   for (const test of old) {
-    const why = weakness(test);
+    const found = weakness(test);
     const edit = byPath.get(matched.get(test)?.path ?? test.path);
-    if (why && edit && !holds.has(edit.path)) holds.set(edit.path, holdOn(edit, why));
+    if (found && edit && !holds.has(edit.path)) holds.set(edit.path, { ...holdOn(edit, found.why), ...found });
   }
   for (const edit of files) {
     const why = holds.has(edit.path) ? undefined : silencing(edit, edits);

@@ -74,7 +74,7 @@ export async function notice(
 
 function findingOf(run: TestRun, { flaky }: Suite): Finding {
   const failed = withOutcome(run.tests, "failed").filter((test) => !flaky.includes(keyOf(test)));
-  // Without a compiler, a file fails to load only if it calls the function as it does.
+  // In a language with no compiler, a test file that now fails to load must call the function while it loads.
   const isCompiled = run.runners.some((runner) => /^(go|cargo)/.test(runner));
   const crashed = !isCompiled && run.broken.some((message) => !/SyntaxError|IndentationError|TS\d{4}/.test(message));
   if (run.timedOut || failed.length > 0 || crashed) return "noticed";

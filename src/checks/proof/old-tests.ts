@@ -43,7 +43,7 @@ export async function oldTests(context: CheckContext, judging: Judging): Promise
   const broken = without(old?.failed ?? [], removed);
   const isAskedFor = (test: TestResult): boolean => {
     const file = editOf(test)?.path ?? test.file;
-    return names(issue, test, file) && !weakened.some((hold) => hold.file === file && !hold.why.startsWith("deletes"));
+    return names(issue, test, file) && !weakened.some((hold) => hold.file === file && hold.test !== "deleted");
   };
   const changed = [
     ...Map.groupBy(
@@ -56,7 +56,7 @@ export async function oldTests(context: CheckContext, judging: Judging): Promise
   });
   if (lost.length > 0) changed.push(unseen(lost, "with the approved files, the run loses"));
 
-  // The patterns stay on guard over test files that this command does not run.
+  // A test file that this command does not run has no results, so what its text shows still holds the change.
   const unrun = weakened.filter(
     ({ file }) =>
       !isJudgedByResults(
@@ -66,7 +66,7 @@ export async function oldTests(context: CheckContext, judging: Judging): Promise
   );
   const told = [
     broken.length > 0 && `behaviour has changed: as it was on the base, ${named(broken)} fails`,
-    ...weakened.filter(({ why }) => why.startsWith("strips")).map(({ file, why }) => `${file} ${why}`),
+    ...weakened.filter(({ test }) => test === "stripped").map(({ file, why }) => `${file} ${why}`),
   ];
   const note = shortened(told.filter(Boolean).join("; "), 1000) || null;
   return { result: "green", ms: Date.now() - began, note, output: old?.output, holds: [...holds, ...unrun], changed };

@@ -2,18 +2,10 @@ import { posix } from "node:path";
 import { filesAt } from "../../git/files.ts";
 import type { Edit } from "../guards/edits.ts";
 import { languageOf } from "../guards/languages.ts";
-import { isTestFile } from "../kinds.ts";
+import { isTestFile, stemOf } from "../kinds.ts";
 import type { CheckContext } from "../one-check.ts";
 import type { TestResult } from "../tests/run.ts";
 import { filesOf } from "./results.ts";
-
-/** `sum` for `src/sum.js`, `test/sum.test.js`, `test_sum.py` and `sum_test.go`. */
-const stemOf = (path: string): string =>
-  posix
-    .parse(path)
-    .name.replace(/^test[-_]|[._-]?(test|spec)s?$/i, "")
-    .replace(/^_+/, "")
-    .toLowerCase();
 
 /** Whether a runner would take a file as one of tests, and not as a helper or a fixture. */
 export function isRunnable(tests: TestResult[]): (path: string) => boolean {

@@ -1,4 +1,5 @@
 import { shortened } from "../../api/text.ts";
+import { flakyNote } from "../../core/evidence.ts";
 import { filesAt } from "../../git/files.ts";
 import { jailNote } from "../../jail/report.ts";
 import type { Ran } from "../../jail/run.ts";
@@ -13,7 +14,7 @@ import { latestRun, storedRun, storeTests } from "./store.ts";
 /** A green run of the tests on a change, with the results of the same command on its base. */
 export type Suite = { command: string; run: TestRun & { tests: TestResult[] }; before: TestResult[]; flaky: string[] };
 
-/** `base` is not run again to see whether it is to blame if it `isGreen`. */
+/** If it `isGreen`, a red change is not tried on it to see whether the base is to blame. */
 export type Base = { sha: string; isGreen: boolean };
 
 /** How often failed tests of the base are run again, alone and then with the rest. */
@@ -74,7 +75,7 @@ export async function runSuite(
   const tests = settled.run.tests ?? [];
   const flaky = [...new Set([...settled.flaky, ...(before?.flaky ?? [])])];
   await storeTests(context, context.sha, command, { ...settled.run, tests });
-  const note = flaky.length > 0 ? shortened(`flaky: ${flaky.join(", ")}`, 500) : null;
+  const note = flaky.length > 0 ? shortened(flakyNote(flaky.join(", ")), 500) : null;
   const passing = withOutcome(tests, "passed");
   const proof = {
     tests: passing.length,

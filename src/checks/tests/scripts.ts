@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { commandsIn, scriptCalledBy } from "../../ecosystems/runners.ts";
+import { commandsIn, scriptCalledBy, scriptsIn } from "../../ecosystems/runners.ts";
 import { filesAt } from "../../git/files.ts";
 import type { Project } from "../../project.ts";
 
@@ -33,12 +33,4 @@ async function scriptOf({ project, sha }: AtCommit, command: string): Promise<st
   const path = /^(?:\w+=\S* )*(?:(?:ba)?sh )?([\w.-]*\/[\w./-]+|[\w-]+\.sh)$/.exec(command)?.[1];
   const text = path && (await read(path));
   return text && (path.endsWith(".sh") || /^#!.*sh\b/.test(text)) ? text : undefined;
-}
-
-function scriptsIn(manifest: string): Record<string, string | undefined> {
-  try {
-    return (JSON.parse(manifest) as { scripts?: Record<string, string> }).scripts ?? {};
-  } catch {
-    return {};
-  }
 }

@@ -55,7 +55,7 @@ export function filesTaken(world: World, item: Item): string | undefined {
   return rival && `waits for #${rival.id} (files)`;
 }
 
-/** What such an item waits for may be another change to its files. */
+/** An item that a red base keeps from landing gives up its files, since the change that mends the base may need them. */
 const isKeptFromLanding = (world: World, item: Item): boolean =>
   (whyHeldBack(world, item) ?? (item.stepRun.joined && entryOfType(world.state, "red-base"))) !== undefined &&
   world.profile.steps.some(({ name, kind }) => kind === "land" && name === item.step);

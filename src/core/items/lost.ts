@@ -1,6 +1,6 @@
 import type { Choice, Entry } from "../entry.ts";
 import type { Event } from "../events.ts";
-import type { LostCommit } from "../evidence.ts";
+import { type LostCommit, landGrant } from "../evidence.ts";
 import { entryOfType, get } from "../lookup.ts";
 import type { Reducers } from "../reducers.ts";
 import type { State } from "../state.ts";
@@ -41,8 +41,10 @@ function textOf({ branches }: State, commits: LostCommit[]): string {
 export const isDealtWith = ({ answered }: State, item: string, sha: string): boolean =>
   `lost ${item} ${sha}` in answered;
 
-export const titleToLandAgain = ({ change, subject }: LostCommit): string =>
-  `Land ${change.head.slice(0, 10)} again: ${subject}`;
+export const titleToLandAgain = (commit: LostCommit): string => `${titleStart(commit)}again: ${commit.subject}`;
+
+/** How the new issue is known for the one that lands a commit again. */
+const titleStart = ({ change }: LostCommit): string => `Land ${change.head.slice(0, 10)} `;
 
 export const lostReducers: Reducers = {
   on: {
@@ -56,18 +58,16 @@ export const lostReducers: Reducers = {
       delete state.landingAgain;
     },
 
-    // The item has its work from the moment that it is known, however that comes about, so no coder starts on it.
+    // The tracker may report the new issue before the command that files it does. Its item gets the lost work either way.
     "issue.seen"({ items, landingAgain }, { issue }) {
-      const lost = landingAgain?.commits.find(({ change }) =>
-        issue.title.startsWith(`Land ${change.head.slice(0, 10)} `),
-      );
+      const lost = landingAgain?.commits.find((commit) => issue.title.startsWith(titleStart(commit)));
       const item = items[issue.id];
       if (!landingAgain || !lost || !item || item.step) return;
       const { base, change } = lost;
       item.tree = { base, work: change.head, change: { ...change } };
       item.step = landingAgain.step;
       item.landedBefore = change.patch;
-      item.approved.push(`land ${change.patch}`);
+      item.approved.push(landGrant(change.patch));
     },
   },
 };

@@ -1,10 +1,10 @@
 import type { Event } from "../events.ts";
-import { type Change, type CheckRun, codeHead, type Hold, lastCheck } from "../evidence.ts";
+import { type Change, type CheckRun, codeHead, type Hold, holdsGrant, lastCheck } from "../evidence.ts";
 import { hasIssue } from "../item.ts";
 import { messageCheck } from "../items/message.ts";
 import { entryOfType, underWay } from "../lookup.ts";
 import { shownHolds } from "../proof.ts";
-import { gateName, hasSlotForSuite } from "../train/members.ts";
+import { gateName, hasSlotForSuite, suiteRunsElsewhere } from "../train/members.ts";
 import { type At, type Decision, landsAlone, start } from "../world.ts";
 import { fail, heldBack, moveTo, ok, stop, unapproved } from "./moves.ts";
 import { isOwnEdit } from "./review.ts";
@@ -21,7 +21,7 @@ export function checksStep(at: At): Decision {
 export function unchecked(at: At, change: Change, { evenPaused }: { evenPaused: boolean }): Decision | undefined {
   const { world, item } = at;
   const { state, profile } = world;
-  const grants = `holds ${change.patch}`;
+  const grants = holdsGrant(change.patch);
   const approved = item.approved.includes(grants);
   const known = item.checks[change.head];
   // A green run stands for good. A red one stands for this stepRun, so that a retry runs it again.
@@ -47,7 +47,7 @@ export function unchecked(at: At, change: Change, { evenPaused }: { evenPaused: 
 /** Has the whole suite run on a change that has passed its own tests. A pull request's own CI may do that. */
 export function withoutWholeSuite({ world, item }: At, { head: sha }: Change): Decision | undefined {
   const { state, profile } = world;
-  if (!item.checks[sha]?.partial || !codeHead(item.tree) || (profile.checks.on === "ci" && landsAlone(world, item)))
+  if (!item.checks[sha]?.partial || !codeHead(item.tree) || (suiteRunsElsewhere(profile) && landsAlone(world, item)))
     return;
   const held = heldBack(world, { evenPaused: state.landing === item.id });
   if (held || !hasSlotForSuite(world)) return held ?? "waits for a slot to run the whole suite";

@@ -1,6 +1,6 @@
 import type { Step } from "../../profile/steps.ts";
 import type { Event } from "../events.ts";
-import type { Change, Hold, Tree } from "../evidence.ts";
+import { type Change, type Hold, landGrant, type Tree } from "../evidence.ts";
 import type { Item } from "../item.ts";
 import { hasIssue, hasLandedBefore } from "../item.ts";
 import { shownHolds } from "../proof.ts";
@@ -80,7 +80,7 @@ function unproven(at: At): Decision | undefined {
   const waits = unready || askFeatures(at.world, (feature) => feature.beforeLanding?.(at, change));
   if (waits || !needsYes) return waits;
   const text = changed ? changedText(at.item, changed) : "Ready to land";
-  return unapproved(at, { kind: "land", grants: `land ${change.patch}`, text, yes: "land" });
+  return unapproved(at, { kind: "land", grants: landGrant(change.patch), text, yes: "land" });
 }
 
 function changedText(item: Item, changed: Hold[]): string {

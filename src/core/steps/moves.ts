@@ -13,8 +13,10 @@ export function heldBack(world: World, { evenPaused = false, wait = world.backed
   if (world.state.paused && !evenPaused) return paused;
   const short = world.shortage?.();
   if (short) wait(world.now + 2000);
-  return short && `waits for the machine: ${short}`;
+  return short && `${waitsForMachine}: ${short}`;
 }
+
+export const waitsForMachine = "waits for the machine";
 
 export const moveTo = ({ item }: At, step: string): Event[] => [{ type: "item.moved", item: item.id, step }];
 

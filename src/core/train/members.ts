@@ -1,4 +1,5 @@
 import type { Profile } from "../../profile/schema.ts";
+import { landGrant } from "../evidence.ts";
 import type { Item } from "../item.ts";
 import { prerequisites } from "../items/dependencies.ts";
 import { underWay } from "../lookup.ts";
@@ -37,10 +38,14 @@ export const tipOf = ({ base, links }: Chain): string => links.at(-1)?.sha ?? ba
 
 export const isBisecting = ({ runs }: Round): boolean => runs.some(({ part, inputs }) => part !== null && inputs);
 
-export const isApprovedByHand = ({ approved, tree }: Item): boolean => approved.includes(`land ${tree?.change?.patch}`);
+export const isApprovedByHand = ({ approved, tree }: Item): boolean =>
+  approved.includes(landGrant(tree?.change?.patch));
+
+/** Whether the whole suite runs on other machines than this one. */
+export const suiteRunsElsewhere = ({ checks }: Profile): boolean => checks.on !== "local";
 
 /** Whether another whole suite may start. Quick checks have slots of their own, so they never wait for one. */
-export function hasSlotForSuite({ state, profile: { checks } }: World): boolean {
+export function hasSlotForSuite({ state, profile }: World): boolean {
   const running = underWay(state, "gate", "check").filter((effect) => effect.kind === "gate" || effect.whole);
-  return running.length < (checks.on === "ci" ? Math.max(checks.slots, 3) : checks.slots);
+  return running.length < Math.max(profile.checks.slots, suiteRunsElsewhere(profile) ? 3 : 1);
 }

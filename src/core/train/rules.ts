@@ -35,7 +35,7 @@ export const runTrain: Rule = (world) => {
   if (isUnderWay(state, "chain", "push-chain")) return [];
 
   const isOutdated = Boolean(round.atOnce) === isScheduled(profile);
-  const members = isOutdated ? [] : passengers(world, round);
+  const members = isOutdated ? [] : readyMembers(world, round);
   if (members.length === 0) return endRound(null);
   const problem = round.races > mostLostRaces ? `the base moved during each of ${round.races} runs` : round.error;
   if (problem) return giveUp(round, members, problem);
@@ -75,7 +75,7 @@ function moveChain(world: World, round: Round, chain: Chain): Event[] | undefine
   return isBeingChecked(world, [tipOf(chain)]) ? undefined : check(world, chain, { sha: tipOf(chain), upTo: null });
 }
 
-function passengers(world: World, round?: Round): Item[] {
+function readyMembers(world: World, round?: Round): Item[] {
   const { state, profile, only } = world;
   if (profile.tracker.dry_run) return [];
   const linked = new Set(round?.chain?.links.map(({ item }) => item));
@@ -92,7 +92,8 @@ function begin(world: World): Event[] {
   // On a red base, only a newcomer is worth a run: it may be the change that mends it.
   const after = entryOfType(state, "red-base") ? state.train.redBaseAt : 0;
   const isWanted =
-    world.open.some((item) => item.stepRun.joined) && passengers(world).some((item) => Number(joinedAt(item)) > after);
+    world.open.some((item) => item.stepRun.joined) &&
+    readyMembers(world).some((item) => Number(joinedAt(item)) > after);
   return isWanted && !state.landing ? [{ type: "gate.began", next: null, atOnce: true }] : [];
 }
 
@@ -102,11 +103,14 @@ function beginOnSchedule(world: World): Event[] {
   return [{ type: "gate.began", next: dueAfter(gateTiming(world.profile), world.now) }];
 }
 
-/** A person can free a member by closing its prerequisite. No work runs out then, so the idle timer would not fire. */
+/**
+ * Whether items can land now that a person has closed their prerequisite. No worker has gone idle in that case, so the
+ * timer of a gate that runs when work runs out would never fire.
+ */
 function isFreed(world: World): boolean {
   const { state, profile } = world;
   if (profile.gate.on !== "idle" || state.worked || entryOfType(state, "gate")) return false;
-  return passengers(world).length > 0 && workRanOut(world);
+  return readyMembers(world).length > 0 && workRanOut(world);
 }
 
 /** A scheduled train has a next time. Any other would leave again at once, so its items stop. */

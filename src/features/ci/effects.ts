@@ -3,7 +3,7 @@ import { backOff, type EffectTable, type FeatureEffects } from "../../effects/ta
 import { remoteTip, send } from "../../git/push.ts";
 import { proveWorkflow } from "./doctor.ts";
 import { runOnCi } from "./run.ts";
-import { lookerAtBase } from "./watch.ts";
+import { baseWatcher } from "./watch.ts";
 
 const table: EffectTable<"ci-remove"> = {
   "ci-remove": {
@@ -22,7 +22,7 @@ const table: EffectTable<"ci-remove"> = {
 export const effects: FeatureEffects = {
   table,
   runSuite: runOnCi,
-  watch: (context) => keepPolling(context, "reading CI on the base", lookerAtBase(context)),
+  watch: (context) => keepPolling(context, "reading CI on the base", baseWatcher(context)),
   proofs: (profile, base, mirror): Record<string, () => Promise<string>> =>
     profile.checks.on === "ci" ? { "CI for the train": () => proveWorkflow(profile, base, mirror) } : {},
 };

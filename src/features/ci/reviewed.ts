@@ -1,4 +1,4 @@
-import { codeBase } from "../../core/evidence.ts";
+import { codeBase, holdsGrant } from "../../core/evidence.ts";
 import { hasIssue, hasLandedBefore, type Item } from "../../core/item.ts";
 import { stackOf } from "../../core/items/dependencies.ts";
 import { readyVerdict } from "../../core/steps/review.ts";
@@ -13,7 +13,7 @@ export function mayGoToCi({ steps }: Profile, item: Item): boolean {
   if (!hasIssue(item) || hasLandedBefore(item) || item.landed) return true;
   const { head = "", patch } = item.tree?.change ?? {};
   const run = item.checks[head];
-  if (!run?.exact || (run.holds.length > 0 && !item.approved.includes(`holds ${patch}`))) return false;
+  if (!run?.exact || (run.holds.length > 0 && !item.approved.includes(holdsGrant(patch)))) return false;
   const review = steps.findLast(({ kind }) => kind === "review");
   return review !== undefined && readyVerdict(item, review);
 }

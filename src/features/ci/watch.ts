@@ -11,7 +11,7 @@ const mostPushes = 5;
 const mostCommits = 500;
 
 /** Gives the function that journals when the base has turned red after a push of ours, and when it is green again. */
-export function lookerAtBase(context: EffectContext): () => Promise<void> {
+export function baseWatcher(context: EffectContext): () => Promise<void> {
   let followed: { head: string; judge: ReturnType<typeof judgeFor> } | undefined;
 
   /** A check that was red is waited for, since it may start late, or only on the base. */

@@ -1,9 +1,10 @@
 import type { Event } from "../../core/events.ts";
-import { codeHead, lastCheck } from "../../core/evidence.ts";
+import { codeHead, holdsGrant, lastCheck } from "../../core/evidence.ts";
 import { attempt } from "../../core/failures.ts";
 import { hasIssue, type Item } from "../../core/item.ts";
 import { isUnderWay, underWay } from "../../core/lookup.ts";
 import { moveTo, stopFromOutside } from "../../core/steps/moves.ts";
+import { suiteRunsElsewhere } from "../../core/train/members.ts";
 import { type At, type Decision, type FeatureRules, firstOf, type Rule, start, type World } from "../../core/world.ts";
 import type { Profile } from "../../profile/schema.ts";
 import { type Claim, schemas } from "./events.ts";
@@ -96,12 +97,12 @@ function elsewhere({ id, claim }: Item): string | undefined {
  * seen the commit first. Red tests do not matter. Where CI runs our branches, it is given only reviewed work.
  */
 function unpublished({ world, item, step }: At): Decision | undefined {
-  if (!needsClaim(world.profile, item) || world.profile.checks.on === "ci") return;
+  if (!needsClaim(world.profile, item) || suiteRunsElsewhere(world.profile)) return;
   const change = item.tree?.change;
   const sha = codeHead(item.tree);
   if (!item.claim?.ours || !change || !sha || sha === item.published || item.landed || step.kind === "land") return;
   const run = item.checks[change.head];
   if (!run || (run.failure !== null && lastCheck(run) === "ready")) return;
-  if (run.holds.length > 0 && !item.approved.includes(`holds ${change.patch}`)) return;
+  if (run.holds.length > 0 && !item.approved.includes(holdsGrant(change.patch))) return;
   return start({ kind: "publish", item: item.id, sha });
 }

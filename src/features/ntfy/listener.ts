@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { EffectContext } from "../../effects/context.ts";
-import { messageOf, Refusal } from "../../errors.ts";
+import { messageOf, Outage, Refusal } from "../../errors.ts";
 import { readTap } from "./buttons.ts";
 import { publish, type Received, subscribe, topicOf } from "./topic.ts";
 
@@ -42,12 +42,16 @@ async function listen(context: EffectContext, url: string, signal: AbortSignal):
       for await (const { event, id, message } of stream) {
         if (event === "keepalive") delay = 1000;
         if (event !== "message" || !id || signal.aborted) continue;
-        await takeTap(context, url, id, message ?? "");
-        since = id;
+        await context.inBackground("taking an answer from ntfy", async () => {
+          await takeTap(context, url, id, message ?? "");
+          since = id;
+        });
+        // The next connection gives it again.
+        if (since !== id) break;
         delay = 1000;
       }
     } catch {
-      // The next connection gives again what was not dealt with, or shows why there is none.
+      // The connection broke. If the next one cannot be made, that is reported.
     }
     await sleep(delay, undefined, { signal }).catch(() => {});
   }
@@ -62,7 +66,7 @@ async function takeTap(context: EffectContext, url: string, message: string, tex
   try {
     await context.answer(entry.id, option);
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof Refusal) || error instanceof Outage) throw error;
     refusal = messageOf(error);
   }
   const label = entry.choices[option - 1]?.label ?? "";

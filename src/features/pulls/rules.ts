@@ -45,8 +45,8 @@ function describePull({ item, pull }: Event<"pull.seen">, state: State): Said {
 /** Opens a draft pull request for an item that has started, whichever step it is at. */
 function openDraft(at: At): Decision | undefined {
   const { world, item, step } = at;
-  // Before anything is written, an item may be split or dropped, or turn out to change only the wiki.
-  if (!item.tree && (!step.writes || world.profile.wiki.enabled)) return;
+  // Before anything is written, an item may be split or dropped, or turn out to change no code.
+  if (!item.tree && (!step.writes || world.features.some((one) => one.addsOutsideFiles?.(world.profile)))) return;
   if (!landsByPull(at) || item.pull || item.landed || item.status !== "running") return;
   const { seed, publish } = item.stepRun.results;
   const sha = item.published ?? seed?.sha;

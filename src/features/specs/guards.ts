@@ -29,7 +29,7 @@ export async function staleManuals({ profile, mirror }: Project, base: string, h
     const { manual } = before;
     if (!manual || /^\w+:\/\//.test(manual) || !isSpec(before)) return [];
     const pages = [posix.join(".", manual), posix.join(path, "..", manual)];
-    if (touched.some((file) => file !== path && pages.some((page) => isWithin(page, file)))) return [];
+    if (touched.some((file) => file !== path && pages.some((page) => isUnder(page, file)))) return [];
     const moved = !isSpec(after) && added.some((other) => reworded(before, other.after).length === 0);
     const ids = moved ? [] : reworded(before, after);
     return ids.length > 0
@@ -38,13 +38,13 @@ export async function staleManuals({ profile, mirror }: Project, base: string, h
   });
 }
 
-const isWithin = (folder: string, path: string): boolean => !/^\.\.(\/|$)/.test(posix.relative(folder, path));
+const isUnder = (folder: string, path: string): boolean => !/^\.\.(\/|$)/.test(posix.relative(folder, path));
 
 const isMarkdown = (path: string): boolean => /\.(md|markdown)$/i.test(path);
 
 /** A spec can be filed from anywhere, so outside the folder an approved one counts too. */
 const isGuarded = ({ specs }: Profile, path: string, onBase = ""): boolean =>
-  isMarkdown(path) && (isWithin(specs.dir, path) || parseSpec(onBase).status === "approved");
+  isMarkdown(path) && (isUnder(specs.dir, path) || parseSpec(onBase).status === "approved");
 
 /** The ids of the behaviours that are added, removed or reworded. */
 function reworded(before: Spec, after: Spec): string[] {

@@ -83,11 +83,12 @@ export async function publishWiki(
   const kept = `refs/wiki/kept/${item}`;
   await mirror.git(["update-ref", kept, pages]);
 
-  let failure: unknown;
+  let refused: { tip: string; error: unknown } | undefined;
   for (let tries = 0; ; tries += 1) {
     const { branch, tip } = await fetchWiki(project);
     if (await mirror.contains(tip, pages)) return pages;
-    if (tries === mostRaces) throw failure;
+    // Only a push that lost a race is worth repeating here.
+    if (refused && (refused.tip === tip || tries === mostRaces)) throw refused.error;
     let sha = pages;
     if (tip !== parent) {
       const { tree, conflict } = await mergeFrom(project, parent, tip, pages);
@@ -97,8 +98,12 @@ export async function publishWiki(
       }
       sha = await commit(mirror, tree, [tip, pages], `Merge the pages of #${item}\n`);
     }
-    failure = await send(mirror, [{ ref: branch, to: sha }], wikiUrl(project)).catch((error: unknown) => error);
-    if (!failure) return pages;
+    try {
+      await send(mirror, [{ ref: branch, to: sha }], wikiUrl(project));
+      return pages;
+    } catch (error) {
+      refused = { tip, error };
+    }
   }
 }
 

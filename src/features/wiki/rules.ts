@@ -9,6 +9,7 @@ import { hasUnpublishedPages, reducers } from "./state.ts";
 export const rules: FeatureRules = {
   ...reducers,
   schemas,
+  addsOutsideFiles: ({ wiki }) => wiki.enabled,
 
   // A change to the pages alone lands by being published.
   landsAlone: (_world, { tree }) => tree?.code?.head === null,

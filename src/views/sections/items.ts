@@ -2,7 +2,16 @@ import type { Detail, Item } from "../../api/shapes.ts";
 import { cacheHits, plural, shortened } from "../../api/text.ts";
 import { costText } from "../../core/usage.ts";
 import { evidence } from "../evidence.ts";
-import type { Badge, Block, Card, Known, Section, Source, Summary } from "../model.ts";
+import {
+  type Badge,
+  type Block,
+  type Card,
+  type Known,
+  type Section,
+  type Source,
+  type Summary,
+  sectionTitles,
+} from "../model.ts";
 import { actionsBlock, subjectsOf } from "../offers.ts";
 import { dim, itemLink, paragraph, plain, present } from "../parts.ts";
 import { entryBlock } from "./queue.ts";
@@ -12,7 +21,7 @@ import { activityOf } from "./workers.ts";
 const order: Item["status"][] = ["asking", "stopped", "running", "waiting", "closed", "queued"];
 
 export const items: Section = {
-  title: "Items",
+  title: sectionTitles.items,
   position: 1,
   empty: "Nothing is open, and nothing closed in the last two days.",
   page: { cardOf: itemCard },

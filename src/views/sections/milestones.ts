@@ -1,11 +1,11 @@
 import { dollars } from "../../api/text.ts";
-import type { Badge, Block, Row, Section, Source, Subjects } from "../model.ts";
+import { type Badge, type Block, type Row, type Section, type Source, type Subjects, sectionTitles } from "../model.ts";
 import { actionsBlock } from "../offers.ts";
 import { paragraph, plain, present, toned } from "../parts.ts";
 import { itemsBlock } from "./items.ts";
 
 export const milestones: Section = {
-  title: "Milestones",
+  title: sectionTitles.milestones,
   position: 7,
   empty: "No issue has a milestone. Give one `milestone:` in its front matter, or on the forge.",
   rows: (source) => source.status.milestones.map((milestone) => milestoneRow(milestone, source)),

@@ -1,7 +1,7 @@
 import type { Spend } from "../../api/shapes.ts";
 import { cacheHits, dollars, plural, tokens } from "../../api/text.ts";
 import { costText } from "../../core/usage.ts";
-import type { Block, Row, Section, Span } from "../model.ts";
+import { type Block, type Row, type Section, type Span, sectionTitles } from "../model.ts";
 import { dim, itemLink, plain } from "../parts.ts";
 
 const titles = { byDay: "By day", byItem: "By item", byRole: "By role", byModel: "By model", byWorker: "By worker" };
@@ -9,7 +9,7 @@ type Breakdown = keyof typeof titles;
 const breakdowns = Object.keys(titles) as Breakdown[];
 
 export const spend: Section = {
-  title: "Spend",
+  title: sectionTitles.spend,
   position: 4,
   empty: "No model has been called yet.",
   widest: 44,

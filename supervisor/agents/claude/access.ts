@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { variablesLike } from "../../../src/jail/environment.ts";
-import { claudeLoginFile, gatewayFor, namedKey } from "../../../src/profile/keys.ts";
+import { claudeLoginFile, gatewayFor, keyVariable, namedKey } from "../../../src/profile/keys.ts";
 import type { Profile } from "../../../src/profile/schema.ts";
 
 export const provider = "claude-code";
-export const keyVariable = "PIPELINE_PROVIDER_KEY";
 
 /** By the variable that turns a cloud on: its settings. */
 const clouds = {

@@ -4,8 +4,9 @@ import { readJson, writeWhole } from "../../../src/files.ts";
 import { plainEnvironment } from "../../../src/jail/environment.ts";
 import { quote } from "../../../src/jail/run.ts";
 import { cacheFolder, packageFile } from "../../../src/paths.ts";
+import { keyVariable } from "../../../src/profile/keys.ts";
 import type { Profile } from "../../../src/profile/schema.ts";
-import { accessFor, keyVariable } from "./access.ts";
+import { accessFor } from "./access.ts";
 import { claudeFiles, server } from "./files.ts";
 
 const switches = {

@@ -1,8 +1,13 @@
 import { variablesLike } from "../../../src/jail/environment.ts";
-import { gatewayFor, hasLogin, isSecretVariable, namedKey, usualVariables } from "../../../src/profile/keys.ts";
+import {
+  gatewayFor,
+  hasLogin,
+  isSecretVariable,
+  keyVariable,
+  namedKey,
+  usualVariables,
+} from "../../../src/profile/keys.ts";
 import type { Profile } from "../../../src/profile/schema.ts";
-
-const keyVariable = "PIPELINE_PROVIDER_KEY";
 
 type Access = {
   /** Whether Pi is to use the user's login. */

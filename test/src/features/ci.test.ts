@@ -3,7 +3,7 @@ import { issueKey } from "../../../src/core/inputs.ts";
 import { mayGoToCi } from "../../../src/features/ci/reviewed.ts";
 import { runOnCi } from "../../../src/features/ci/run.ts";
 import { judgeFor } from "../../../src/features/ci/verdict.ts";
-import { lookerAtBase } from "../../../src/features/ci/watch.ts";
+import { baseWatcher } from "../../../src/features/ci/watch.ts";
 import { commit } from "../../../src/git/commits.ts";
 import { openMirror } from "../../../src/git/mirror.ts";
 import { send } from "../../../src/git/push.ts";
@@ -115,7 +115,7 @@ async function onGitHub() {
     return fetch();
   }
   const entries = () => Object.values(run.state.queue).filter(({ type }) => type === "red-ci");
-  return { run, github, context, on, land, entries, look: lookerAtBase(context) };
+  return { run, github, context, on, land, entries, look: baseWatcher(context) };
 }
 
 test("a commit of no reviewed item is not pushed", async () => {

@@ -2,9 +2,11 @@ import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { plural, seconds } from "../src/api/text.ts";
-import { cleanTree, removeTree } from "../src/checks/clean-tree.ts";
+import { cleanTree, removeTree, undoneText } from "../src/checks/clean-tree.ts";
 import { excerpt } from "../src/checks/excerpt.ts";
 import { messageRule, proveMessageCheck } from "../src/checks/message.ts";
+import { unmatchedInputs } from "../src/checks/setup-inputs.ts";
+import { suiteRunsElsewhere } from "../src/core/train/members.ts";
 import { noUsage } from "../src/core/usage.ts";
 import { messageOf, Refusal } from "../src/errors.ts";
 import { loadEffects } from "../src/features/load.ts";
@@ -13,6 +15,7 @@ import { forgeName } from "../src/forge/kinds.ts";
 import { forgeProofs } from "../src/forge/prove.ts";
 import { gitProofs } from "../src/git/prove.ts";
 import { treeProofs } from "../src/git/prove-trees.ts";
+import { filesInTree } from "../src/git/submodules.ts";
 import { jailAdvice } from "../src/jail/advice.ts";
 import { confinementProofs, proveJail } from "../src/jail/prove.ts";
 import { runIn } from "../src/jail/run.ts";
@@ -101,7 +104,7 @@ export async function doctor(real: Paths, say: (line: string) => void, live = fa
 }
 
 async function proveChecks(project: Project, tip: string, prove: Prove): Promise<void> {
-  const { setup, test, rungs, timeout, on } = project.profile.checks;
+  const { setup, test, rungs, timeout } = project.profile.checks;
   const ready = await prove("set-up", async (starts, signal) => {
     if (setup) starts(setup);
     const ran = await cleanTree(project, "check", tip, signal);
@@ -109,12 +112,18 @@ async function proveChecks(project: Project, tip: string, prove: Prove): Promise
       throw new Refusal(
         `checks.setup, \`${setup}\`, fails on the base:\n${excerpt(ran)}${jailAdvice(project.profile, "setup", ran.output)}`,
       );
-    return ran ? `\`${setup}\` passes in ${seconds(ran.ms)}` : "none";
+    if (!ran) return "none";
+    const unmatched = unmatchedInputs(project.profile, await filesInTree(project.mirror, tip));
+    const notes = [
+      ran.undone?.length && undoneText(ran.undone),
+      unmatched.length > 0 && `In checks.setup_inputs, no file matches ${unmatched.join(" or ")}.`,
+    ];
+    return [`\`${setup}\` passes in ${seconds(ran.ms)}`, ...notes].filter(Boolean).join("\n    ");
   });
   const checks = [{ name: "tests", run: test }, ...rungs];
   for (const [index, { name, run }] of (ready ? checks : []).entries()) {
     await prove(name, async (starts, signal) => {
-      if (index === 0 && on === "ci") return "not run here, since CI runs the whole suite";
+      if (index === 0 && suiteRunsElsewhere(project.profile)) return "not run here, since CI runs the whole suite";
       starts(run);
       const ran = await runIn(shellFor(project, "check", "checks"), run, { timeout, signal });
       if (ran.exitCode !== 0)

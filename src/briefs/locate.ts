@@ -49,9 +49,13 @@ const pathWords = (text: string): string[] =>
 /** A glob becomes a regular expression, whose time can grow as a power of the number of its wildcards. */
 const simpleGlobs = (globs: string[]): string[] =>
   globs
-    .filter((glob) => glob && glob.length <= most.globLength && glob.split(/\*+|[{+]/).length <= most.wildcards + 1)
+    .filter(
+      (glob) =>
+        /^[^!]/.test(glob) && glob.length <= most.globLength && glob.split(/\*+|[{+]/).length <= most.wildcards + 1,
+    )
     .slice(0, most.globs)
-    .map((glob) => glob.replaceAll(/[()]/g, String.raw`\$&`));
+    .map((glob) => glob.replace(/^\//, "").replace(/\/$/, "/**").replaceAll(/[()]/g, String.raw`\$&`))
+    .filter(Boolean);
 
 /** Addresses and sign-offs name no code, but a link to a file on a forge ends in its path. */
 const ownWords = (body: string): string =>

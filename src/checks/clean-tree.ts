@@ -4,7 +4,8 @@ import { Refusal } from "../errors.ts";
 import { readJson, writeWhole } from "../files.ts";
 import { attributesFiles } from "../git/attributes.ts";
 import { filesAt } from "../git/files.ts";
-import { checkOut } from "../git/trees.ts";
+import { editedFunction } from "../git/scripts.ts";
+import { checkOut, inTree } from "../git/trees.ts";
 import type { Ran } from "../jail/run.ts";
 import { treeFolders } from "../jail/tree-folders.ts";
 import type { Project } from "../project.ts";
@@ -28,6 +29,9 @@ import {
 /** A tree, the commit that it is to hold, and the key of that commit's set-up. */
 type Target = { project: Project; tree: string; sha: string; key: string; tracked: Tracked };
 
+/** `undone` lists the tracked files that set-up changed. They are put back, since checks run on exactly the commit. */
+export type SetupRan = Ran & { undone?: string[] };
+
 const inTurn = oneAtATime();
 
 /**
@@ -39,7 +43,7 @@ export async function cleanTree(
   tree: string,
   sha: string,
   signal?: AbortSignal,
-): Promise<Ran | undefined> {
+): Promise<SetupRan | undefined> {
   const target = await targetOf(project, tree, sha);
   const isFirst = (): boolean =>
     Boolean(project.profile.checks.setup) && !isStored(project, target.key) && !ownResult(target);
@@ -125,13 +129,12 @@ async function run(target: Target, signal?: AbortSignal): Promise<Ran> {
     await checkOutClean(target);
     return own.ran;
   }
-  // Set-up may have changed tracked files, but the checks must run on exactly the commit.
   if (source !== target) await sweep(project.paths.tree(tree), tracked, stamps);
   await checkOutClean(target);
   return ran;
 }
 
-async function runAfresh(target: Target, signal?: AbortSignal): Promise<{ ran: Ran; stamps: Stamps }> {
+async function runAfresh(target: Target, signal?: AbortSignal): Promise<{ ran: SetupRan; stamps: Stamps }> {
   const { project, tree, key, tracked } = target;
   await startAfresh(target);
   // Submodules and copied files are there already.
@@ -141,8 +144,15 @@ async function runAfresh(target: Target, signal?: AbortSignal): Promise<{ ran: R
   const after = Object.entries(await stampUntracked(project.paths.tree(tree), tracked));
   const stamps = Object.fromEntries(after.filter(([path]) => !(path in before)));
   writeMade(project, tree, { key: "", stamps });
-  return { ran, stamps };
+  const script = `${editedFunction}
+    edited | xargs -0 git diff --name-only --ignore-submodules=untracked HEAD -- 2>/dev/null | head -n 20`;
+  const undone = (await inTree(project, tree, script)).split("\n").filter(Boolean);
+  const note = undone.length > 0 ? `\n${undoneText(undone)}\n` : "";
+  return { ran: { ...ran, output: ran.output + note, undone }, stamps };
 }
+
+export const undoneText = (files: string[]): string =>
+  `Set-up changes ${files.join(", ")}, which git tracks. Checks run on the commit as it is, so that is undone. If they need the change, commit it, or make it in checks.test.`;
 
 /** Leaves only the commit in the tree. */
 async function startAfresh(target: Target): Promise<void> {

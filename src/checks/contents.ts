@@ -2,8 +2,8 @@ import { diffTree, fields } from "../git/git.ts";
 import { secretsOf } from "../profile/keys.ts";
 import type { Project } from "../project.ts";
 import { isTestFile } from "./kinds.ts";
+import { matcher } from "./matcher.ts";
 import { secretFiles, secretPatterns } from "./secrets.ts";
-import { matcher } from "./setup.ts";
 
 /** What should not be committed. If it `mayBeMeant`, as a made-up key in a fixture is, a person decides. */
 export type Finding = { file: string; what: string; mayBeMeant: boolean };

@@ -1,9 +1,9 @@
 import { checkOut } from "../git/trees.ts";
 import type { Profile } from "../profile/schema.ts";
+import { matcher } from "./matcher.ts";
 import type { CheckContext, Outcome } from "./one-check.ts";
 import { judge, runHere, runOnCleanTree, skipped } from "./one-check.ts";
 import { storedRun, storeRun } from "./proof/store.ts";
-import { matcher } from "./setup.ts";
 
 // The profile's further checks, which run after the tests.
 

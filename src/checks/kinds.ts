@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Profile } from "../profile/schema.ts";
-import { matcher } from "./setup.ts";
+import { matcher } from "./matcher.ts";
 
 const usual = [
   "**/{test,tests,spec,__tests__}/**",

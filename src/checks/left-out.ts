@@ -1,12 +1,13 @@
 import { existsSync, readFileSync, type Stats, statSync } from "node:fs";
 import { posix } from "node:path";
 import { filesAt, oncePerList } from "../git/files.ts";
+import { submoduleFunctions } from "../git/scripts.ts";
 import { inTree } from "../git/trees.ts";
 import { copiedFiles } from "../jail/copies.ts";
 import { writtenList } from "../jail/run.ts";
 import { treeFolders } from "../jail/tree-folders.ts";
 import type { Project } from "../project.ts";
-import { matcher } from "./setup.ts";
+import { matcher } from "./matcher.ts";
 import { above, readMade, stampOf, stampPaths, walk } from "./stamps.ts";
 
 /** Names that tools alone use. */
@@ -19,6 +20,8 @@ const toolOutput = matcher([
 ]);
 /** Names that people give to folders of source too, so they count only at the top of a package. */
 const buildFolder = /^(build|dist|out|target|bin|obj|cover|coverage|vendor|deps|tmp|_site)$/;
+/** Set-up may make these, and people keep files of their own in them all the same. */
+const sharedFolder = /^(out|bin|vendor|deps|tmp)$/;
 const packageFile =
   /^(package\.json|pyproject\.toml|setup\.py|Cargo\.toml|go\.mod|pom\.xml|build\.gradle.*|.*\.\w\wproj|Gemfile|composer\.json|mix\.exs|CMakeLists\.txt|Makefile)$/;
 
@@ -67,15 +70,20 @@ export async function excludeMade(
   { hasWork = false } = {},
 ): Promise<void> {
   const { stamps = {} } = readMade(project, tree) ?? {};
-  const untracked = fieldsOf(await inTree(project, tree, "git ls-files -z --others --exclude-standard"));
+  const script = `${submoduleFunctions}
+    exclude_all() { git ls-files --others --exclude-standard --directory | sed 's|^|/|' >> .git/info/exclude; }
+    ${hasWork ? "" : "in_submodules exclude_all"}
+    git ls-files -z --others --exclude-standard`;
+  const untracked = fieldsOf(await inTree(project, tree, script));
   const files = untracked.filter((file) => !hasWork || `work/${file}` in stamps);
   if (files.length === 0) return;
   const isOutput = await outputTest(project, tree, sha);
+  const isOnlyOutput = (path: string): boolean => isOutput(path) && !sharedFolder.test(posix.basename(path));
   const madeFolders = (file: string): string[] => above(file).filter((path) => path in stamps);
   const paths = files.map((file) => `work/${file}`);
   const byTop = Map.groupBy(paths, (file) => madeFolders(file)[0] ?? file);
   const excluded = [...byTop].flatMap(([top, inside]) =>
-    inside.length > most.excluded ? top : inside.map((file) => madeFolders(file).find(isOutput) ?? file),
+    inside.length > most.excluded ? top : inside.map((file) => madeFolders(file).find(isOnlyOutput) ?? file),
   );
   const input = [...new Set(excluded)]
     .map(

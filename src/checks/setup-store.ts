@@ -9,7 +9,7 @@ import { runIn } from "../jail/run.ts";
 import { shellFor } from "../jail/shell.ts";
 import { treeFolders } from "../jail/tree-folders.ts";
 import type { Project } from "../project.ts";
-import { matcher } from "./setup.ts";
+import { matcher } from "./matcher.ts";
 import { readMade, remove, type Stamps, topmost, writeMade } from "./stamps.ts";
 
 // Each result of set-up is a folder of the store, named `<key>.<id>`. It is written once, before any other command has

@@ -4,6 +4,7 @@ export type Folder = {
   has(...globs: string[]): boolean;
   read(...globs: string[]): string;
   json<Value>(path: string): Partial<Value>;
+  isExecutable(path: string): boolean;
 };
 
 export type Commands = {
@@ -29,6 +30,11 @@ export type Ecosystem = {
   installs?: RegExp;
   /** Globs of its manifests and lock files. */
   inputs: string[];
+  /**
+   * An install may copy or build some of the project's source. `globs` gives that, from a text that holds the commands
+   * of set-up and the files that match `in`.
+   */
+  alsoReads?: { in: string[]; globs(text: string, checks: { setup?: string; test: string }): string[] };
   /** Globs of the text files in which an install notes the tree's path, and that work elsewhere once it is replaced. */
   notesPathIn?: string[];
   /** What a build leaves in the folder of each file that matches `beside`, as patterns of a .gitignore there. */
@@ -38,6 +44,16 @@ export type Ecosystem = {
   /** Installs its tools on a runner of GitHub Actions. */
   workflow(folder: Folder): WorkflowStep[];
 };
+
+/** Globs for a file or a folder that a manifest names by a relative path, wherever that manifest lies. */
+export function globsFor(path: string): string[] {
+  const name = path.replace(/\/+$/, "").split("/").at(-1) ?? "";
+  return /^\w[\w.@+-]*$/.test(name) ? [`**/${name}`] : ["**"];
+}
+
+/** A command that changes files, or never ends, and so cannot be a check. */
+export const rewrites =
+  /--(fix|write|watch)(?![-\w]*(dry-run|=false))|\bprettier\b.* -w\b|\b(deno fmt|php-cs-fixer fix|pint|phpcbf)\b(?![^&;\n]*--(check|dry-run|test))/;
 
 export const when = (condition: unknown, text: string): string | undefined => (condition ? text : undefined);
 

@@ -1,22 +1,49 @@
-import { type Commands, type Ecosystem, type Folder, spaced, version, type WorkflowStep, when } from "./ecosystem.ts";
+import {
+  type Commands,
+  type Ecosystem,
+  type Folder,
+  globsFor,
+  rewrites,
+  spaced,
+  version,
+  type WorkflowStep,
+  when,
+} from "./ecosystem.ts";
 import { commandsIn, narrowed, runners, scriptCalledBy } from "./runners.ts";
 
 type Names = Record<string, string>;
-type Package = Record<"scripts" | "dependencies" | "devDependencies" | "workspaces", Names> & {
+type Package = Record<"scripts" | "dependencies" | "devDependencies", Names> & {
+  workspaces: string[] | { packages?: string[] };
   packageManager: string;
 };
 
-const manifestOf = ({ json }: Folder): Partial<Package> => json<Package>("package.json");
-const hasTests = ({ scripts }: Partial<Package>): boolean => !/^$|no test specified/.test(scripts?.test ?? "");
-const uses = (folder: Folder, manager: string, ...files: string[]): boolean =>
-  folder.has("package.json") && (folder.has(...files) || `${manifestOf(folder).packageManager}`.startsWith(manager));
+const manifestOf = ({ has, json }: Folder): Partial<Package> =>
+  has("package.json") ? json<Package>("package.json") : {};
+const hasTests = ({ scripts }: Partial<Package>): boolean =>
+  !/^(|true|exit 0|echo\b[^&;|]*((&&|;) *exit \d)?)$/.test(scripts?.test ?? "");
+
+/** The manager that package.json names comes before a lock file, which may be left over from another. */
+function uses(folder: Folder, manager: string, ...files: string[]): boolean {
+  if (!folder.has("package.json")) return files.includes("pnpm-workspace.yaml") && folder.has("pnpm-workspace.yaml");
+  const { packageManager } = manifestOf(folder);
+  return packageManager ? `${packageManager}`.startsWith(manager) : folder.has(...files);
+}
 
 const isModernYarn = ({ has, read }: Folder): boolean => has(".yarnrc.yml") || /^__metadata:/m.test(read("yarn.lock"));
 
-/** The packages of a workspace that lie within two folders of its top. */
+/** The packages of a workspace. */
 function membersOf(folder: Folder): Partial<Package>[] {
-  if (!manifestOf(folder).workspaces && !folder.has("pnpm-workspace.yaml")) return [];
-  return folder.find("{*,*/*}/package.json").map((path) => folder.json<Package>(path));
+  const { workspaces = [] } = manifestOf(folder);
+  const nearTop = folder.has("pnpm-workspace.yaml") ? "* */*" : "";
+  const [, listed = nearTop] = /^packages:(.*(?:\n[\s#-].*)*)/m.exec(folder.read("pnpm-workspace.yaml")) ?? [];
+  const globs = [
+    ...(Array.isArray(workspaces) ? workspaces : (workspaces.packages ?? [])),
+    ...(listed.replaceAll(/#.*/g, "").match(/[!\w.*@][^\s"',\]]*/g) ?? []),
+  ];
+  const manifests = (some: string[]): string[] => folder.find(...some.map((glob) => `${glob}/package.json`));
+  const excluded = manifests(globs.flatMap((glob) => (glob.startsWith("!") ? glob.slice(1) : [])));
+  const members = manifests(globs.filter((glob) => !glob.startsWith("!"))).filter((path) => !excluded.includes(path));
+  return members.map((path) => folder.json<Package>(path));
 }
 
 /** A script that is one runner and names no files, so that it runs just those which are added to it. */
@@ -56,18 +83,28 @@ const typecheckScripts = [
   "tsc",
 ];
 
-/** The commands of package.json's scripts. `testAll` runs the tests of each package of a workspace. */
-function scripted(folder: Folder, run: string, test: string, testAll: string): Commands {
+/** Whether a package has a script of a name, and that script can be a check. */
+function canCheck({ scripts = {} }: Partial<Package>, name: string): boolean {
+  const commands = commandsOf(scripts[name] ?? "", scripts).map((words) => words.join(" "));
+  return commands.length > 0 && !commands.some((command) => rewrites.test(command));
+}
+
+/** The commands of package.json's scripts. `inAll` runs a script in each package of a workspace that has it. */
+function scripted(folder: Folder, run: string, test: string, inAll: (script: string) => string): Commands {
   const manifest = manifestOf(folder);
+  const members = membersOf(folder);
+  const membersCanCheck = (name: string): boolean => {
+    const having = members.filter(({ scripts }) => scripts?.[name]);
+    return having.length > 0 && having.every((member) => canCheck(member, name));
+  };
   const script = (...names: string[]): string | undefined => {
-    const name = names.find(
-      (each) => manifest.scripts?.[each] && !/--(fix|write|watch)\b/.test(manifest.scripts[each]),
-    );
-    return name && `${run} ${name}`;
+    const [atTop, inMembers] = [names.find((name) => canCheck(manifest, name)), names.find(membersCanCheck)];
+    return atTop ? `${run} ${atTop}` : inMembers && inAll(inMembers);
   };
   const own = manifest.scripts?.test ?? "";
+  const once = /--watch(?!\w*=false)/.test(own) ? script("test:ci", "test:run", "test:once") : test;
   return {
-    test: hasTests(manifest) ? test : when(membersOf(folder).some(hasTests), testAll),
+    test: hasTests(manifest) ? once : when(members.some(hasTests), inAll("test")),
     test_only: bareRunner.test(own)
       ? // A threshold of coverage would fail a run of a few files.
         spaced(test, when(test === "npm test", "--"), "{files}", when(own.startsWith("jest"), "--coverage=false"))
@@ -86,13 +123,29 @@ function withNode(installer?: string): (folder: Folder) => WorkflowStep[] {
 
 const corepack = "npm install --global corepack && corepack enable";
 const test_files = ["**/{test,tests,__tests__}/**", "**/*.{test,spec}.*"];
+const installScript = /"(?:(?:pre|post)?(?:prepare|install)|prepublish)" *: *"([^"]*)"/g;
+const buildsNothing = /^(husky( install)?|lefthook install|simple-git-hooks|patch-package|npx only-allow \w+)$/;
+const copiesMembers = /"injected" *: *true|inject-?workspace-?packages *[:=] *true|install-links/i;
+
+const alsoReads: Ecosystem["alsoReads"] = {
+  in: ["**/{package.json,.npmrc,pnpm-workspace.yaml}"],
+  globs(text, { setup = "" }) {
+    const scripts = setup.includes("--ignore-scripts") ? [] : [...text.matchAll(installScript)];
+    if (copiesMembers.test(text) || scripts.some(([, run = ""]) => !buildsNothing.test(run))) return ["**"];
+    // npm links a local folder, and the others copy it.
+    const local = [...text.matchAll(/"file:([^"]+)"/g)].map(([, path = ""]) => path);
+    return local.filter((path) => /\.t(gz|ar)/.test(path) || /\b(pnpm|yarn|bun)\b/.test(setup)).flatMap(globsFor);
+  },
+};
+
 const node = {
+  alsoReads,
   language: "Node",
   test_files,
   registries: {
     hosts: ["registry.npmjs.org", "registry.yarnpkg.com", "repo.yarnpkg.com", "nodejs.org"],
     settings: /npm|yarn|corepack|bun(fig|_)/i,
-    files: ["{.npmrc,.yarnrc,.yarnrc.yml,bunfig.toml}", "{package-lock.json,yarn.lock}"],
+    files: ["{.npmrc,.yarnrc,.yarnrc.yml,bunfig.toml}", "{package-lock.json,yarn.lock,pnpm-lock.yaml}"],
   },
 };
 const packageFiles = ["**/{package.json,.npmrc}", "patches/**"];
@@ -104,7 +157,12 @@ export const pnpm: Ecosystem = {
   commands: (folder) => ({
     // Where CI is set, pnpm wants a lock file unless told otherwise.
     setup: `pnpm install --${folder.has("pnpm-lock.yaml") ? "" : "no-"}frozen-lockfile`,
-    ...scripted(folder, "pnpm run", "pnpm test", "pnpm --recursive test"),
+    ...scripted(
+      folder,
+      "pnpm run",
+      "pnpm test",
+      (script) => `pnpm --recursive ${script === "test" ? "" : "run "}${script}`,
+    ),
   }),
   installs: /^pnpm install\b/,
   inputs: [...packageFiles, "**/{pnpm-lock.yaml,pnpm-workspace.yaml,.pnpmfile.cjs}"],
@@ -118,11 +176,15 @@ export const yarn: Ecosystem = {
   isUsed: (folder) => uses(folder, "yarn@", "yarn.lock", ".yarnrc.yml"),
   commands(folder) {
     const modern = isModernYarn(folder);
-    // Yarn 1 fails at a package that has no such script.
-    const classic = membersOf(folder).every(hasTests) ? "yarn workspaces run test" : npmTestAll;
+    function inAll(script: string): string {
+      if (modern) return `yarn workspaces foreach --all run ${script}`;
+      // Yarn 1 fails at a package that has no such script.
+      const allHaveIt = membersOf(folder).every((one) => (script === "test" ? hasTests(one) : one.scripts?.[script]));
+      return allHaveIt ? `yarn workspaces run ${script}` : npmInAll(script);
+    }
     return {
       setup: modern ? "yarn install --immutable" : "yarn install --frozen-lockfile",
-      ...scripted(folder, "yarn run", "yarn test", modern ? "yarn workspaces foreach --all run test" : classic),
+      ...scripted(folder, "yarn run", "yarn test", inAll),
     };
   },
   installs: /^yarn install\b/,
@@ -135,7 +197,7 @@ export const bun: Ecosystem = {
   name: "Bun",
   isUsed: (folder) => uses(folder, "bun@", "bun.lock", "bun.lockb", "bunfig.toml"),
   commands(folder) {
-    const commands = scripted(folder, "bun run", "bun run test", "bun run --filter '*' test");
+    const commands = scripted(folder, "bun run", "bun run test", (script) => `bun run --filter '*' ${script}`);
     const builtIn = { test: "bun test", test_only: "bun test {files}", guess: !folder.has("**/*.{test,spec}.[jt]s*") };
     return { setup: "bun install --frozen-lockfile", ...commands, ...(commands.test ? {} : builtIn) };
   },
@@ -144,7 +206,8 @@ export const bun: Ecosystem = {
   workflow: withNode("npm install --global bun"),
 };
 
-const npmTestAll = "npm test --workspaces --if-present";
+const npmInAll = (script: string): string =>
+  `npm ${script === "test" ? "" : "run "}${script} --workspaces --if-present`;
 
 export const npm: Ecosystem = {
   ...node,
@@ -155,7 +218,7 @@ export const npm: Ecosystem = {
     const needsPackages = Object.keys({ ...dependencies, ...devDependencies, ...workspaces }).length > 0;
     return {
       setup: folder.has("package-lock.json", "npm-shrinkwrap.json") ? "npm ci" : when(needsPackages, "npm install"),
-      ...scripted(folder, "npm run", "npm test", npmTestAll),
+      ...scripted(folder, "npm run", "npm test", npmInAll),
     };
   },
   installs: /^npm (ci|install)\b/,
@@ -170,14 +233,17 @@ export const deno: Ecosystem = {
   registries: {
     hosts: ["jsr.io", "npm.jsr.io", "deno.land", "registry.npmjs.org"],
     settings: /npm|jsr/i,
-    files: [".npmrc"],
+    files: [".npmrc", "{deno.json,deno.jsonc,deno.lock}"],
   },
   isUsed: ({ has }) => has("deno.json", "deno.jsonc", "deno.lock"),
   commands({ read }) {
     // The file may have comments, which JSON.parse refuses.
     const config = read("deno.json", "deno.jsonc");
     const tasks = config.match(/"tasks"\s*:\s*\{((?:"(?:\\.|[^"\\])*"|\{[^{}]*\}|[^{}"])*)/)?.[1] ?? "";
-    const task = (name: string): string | undefined => when(tasks.includes(`"${name}":`), `deno task ${name}`);
+    function task(name: string): string | undefined {
+      const [found] = new RegExp(String.raw`"${name}":\s*("(\\.|[^"\\])*"|\{[^{}]*\})`).exec(tasks) ?? [];
+      return when(found && !rewrites.test(found), `deno task ${name}`);
+    }
     return {
       // The second command fetches what the tests import by address.
       setup: "deno install && deno test --no-run --no-check",

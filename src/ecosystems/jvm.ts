@@ -10,6 +10,10 @@ const withJava = (folder: Folder): WorkflowStep[] => [
   },
 ];
 
+/** A project that is kept on Windows may have a wrapper that is not executable. */
+const wrapperOr = ({ has, isExecutable }: Folder, wrapper: string, program: string): string =>
+  has(wrapper) ? `${isExecutable(wrapper) ? "" : "sh "}./${wrapper}` : program;
+
 export const maven: Ecosystem = {
   name: "Maven",
   language: "Java",
@@ -19,11 +23,11 @@ export const maven: Ecosystem = {
     files: ["pom.xml", ".mvn/wrapper/*.properties"],
   },
   isUsed: ({ has }) => has("pom.xml"),
-  commands({ has, read }) {
-    const mvn = `${has("mvnw") ? "./mvnw" : "mvn"} --batch-mode`;
+  commands(folder) {
+    const mvn = `${wrapperOr(folder, "mvnw", "mvn")} --batch-mode`;
     const linter = ["spotless", "checkstyle"].find((name) =>
       new RegExp(`>(${name}-maven|maven-${name})-plugin<`).test(
-        read("pom.xml").replace(/<(profiles|reporting)>[^]*<\/\1>/g, ""),
+        folder.read("pom.xml").replace(/<!--[^]*?-->|<(profiles|reporting)>[^]*<\/\1>/g, ""),
       ),
     );
     const classes = `"$(basename -a {files} | cut -d. -f1 | paste -sd, -)"`;
@@ -37,7 +41,8 @@ export const maven: Ecosystem = {
     };
   },
   test_files: ["**/src/{test,it}/**"],
-  installs: /^(mvn|\.\/mvnw)( -\S+)* (dependency:\S+|clean|\w+:check|test -Dmaven\.test\.failure\.ignore)( -\S+)*$/,
+  installs:
+    /^(mvn|(sh )?\.\/mvnw)( -\S+)* (dependency:\S+|clean|\w+:check|test -Dmaven\.test\.failure\.ignore)( -\S+)*$/,
   inputs: ["**/pom.xml", "{mvnw,.mvn/**}"],
   output: { beside: "**/pom.xml", ignore: ["/target/"] },
   workflow: withJava,
@@ -59,19 +64,21 @@ export const gradle: Ecosystem = {
     files: ["*.gradle{,.kts}", "gradle/wrapper/*.properties"],
   },
   isUsed: ({ has }) => has("{build,settings}.gradle{,.kts}"),
-  commands({ has, read }) {
-    const run = `${has("gradlew") ? "./gradlew" : "gradle"} --no-daemon`;
-    const build = read("build.gradle{,.kts}");
+  commands(folder) {
+    const run = `${wrapperOr(folder, "gradlew", "gradle")} --no-daemon`;
+    const build = folder.read("build.gradle{,.kts}").replaceAll(/(^|\s)(\/\/.*|\/\*[^]*?\*\/)/g, "");
+    const test = /\bmultiplatform\b/i.test(build) ? "allTests" : "test";
     const linters = Object.entries({ spotless: "spotlessCheck", ktlint: "ktlintCheck", detekt: "detekt" });
     const lint = linters.find(([plugin]) => build.includes(plugin))?.[1];
     return {
-      setup: `(${run} --continue test${lint ? ` ${lint}` : ""} || ${run} assemble) && ${run} clean`,
-      test: `${run} --offline test`,
+      setup: `(${run} --continue ${test}${lint ? ` ${lint}` : ""} || ${run} assemble) && ${run} clean`,
+      test: `${run} --offline ${test}`,
       lint: when(lint, `${run} --offline ${lint}`),
     };
   },
   test_files: ["**/src/{test,*Test,testFixtures}/**"],
-  installs: /^(\((\S*gradlew?) --no-daemon --continue test\b.*\)|\S*gradlew?( -\S+)* (clean|dependencies))$/,
+  installs:
+    /^(\((sh )?\S*gradlew? --no-daemon --continue (test|allTests)\b.*\)|(sh )?\S*gradlew?( -\S+)* (clean|dependencies))$/,
   inputs: ["**/{*.gradle,*.gradle.kts,gradle.properties,*.lockfile}", "{gradlew,{gradle,buildSrc,build-logic}/**}"],
   output: { beside: "**/{build,settings}.gradle{,.kts}", ignore: ["/build/", "/.gradle/", "/.kotlin/"] },
   workflow: withJava,

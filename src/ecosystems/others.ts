@@ -1,19 +1,29 @@
 import { quote } from "../jail/run.ts";
-import { type Ecosystem, type Folder, spaced, version, when } from "./ecosystem.ts";
+import { type Ecosystem, type Folder, rewrites, spaced, version, when } from "./ecosystem.ts";
 
 const dotnetProject = "*.{cs,fs,vb}proj";
+
+const solution = "*.{sln,slnx}";
 
 export const dotnet: Ecosystem = {
   name: ".NET",
   language: ".NET",
   registries: { hosts: ["api.nuget.org", "globalcdn.nuget.org"], settings: /nuget/i, files: ["[nN]u[gG]et.[cC]onfig"] },
   // A solution can also be of C++ alone.
-  isUsed: ({ has, read }) => has(dotnetProject) || /\.(cs|fs|vb)proj"/.test(read("*.{sln,slnx}")),
-  commands({ find }) {
-    // dotnet refuses to choose between several.
-    const found = find("*.{sln,slnx}", dotnetProject);
-    const target = when(found.length > 1, quote(found[0] ?? ""));
-    return { setup: spaced("dotnet restore", target), test: spaced("dotnet test", target, "--no-restore") };
+  isUsed: ({ has, read }) =>
+    has(dotnetProject, `{src,test,tests}/{,*/}${dotnetProject}`) || /\.(cs|fs|vb)proj"/.test(read(solution)),
+  commands({ find, read }) {
+    const solutions = find(solution, `src/${solution}`).sort((a, b) => a.length - b.length);
+    const tests = find(`{,*/,*/*/}${dotnetProject}`).filter((path) => /test/i.test(path));
+    const whole = solutions.find((path) => /tests?\w*\.\w\wproj/i.test(read(path))) ?? solutions[0];
+    const chosen = whole ? [whole] : tests.length > 0 ? tests : find(`{,src/,src/*/}${dotnetProject}`).slice(0, 1);
+    // dotnet finds the one solution or project of its folder, and refuses to choose between several.
+    const targets = chosen.join() === find(solution, dotnetProject).join() ? [undefined] : chosen.map(quote);
+    return {
+      setup: targets.map((target) => spaced("dotnet restore", target)).join(" && "),
+      test: targets.map((target) => spaced("dotnet test", target, "--no-restore")).join(" && "),
+      guess: !whole && tests.length === 0,
+    };
   },
   test_files: ["**/{test,tests,Tests,*.*Test,*.*Tests}/**", "**/*Tests.{cs,fs,vb}"],
   installs: /^dotnet (tool )?restore\b/,
@@ -39,10 +49,11 @@ export const ruby: Ecosystem = {
     const exec = has("Gemfile") ? "bundle exec " : "";
     const gems = read("Gemfile", "Gemfile.lock", "*.gemspec");
     const load = `${exec}ruby -Ilib -Itest -e 'ARGV.shift(ARGV.size).each { |file| require "./#{file}" }'`;
+    const task = /TestTask\.(?:new|create)[( ][:"'](\w+)/.exec(read("Rakefile"))?.[1] ?? "test";
     const runners: [found: boolean, test: string, only: string][] = [
       [has("spec/**/*_spec.rb") && (!exec || gems.includes("rspec")), `${exec}rspec`, `${exec}rspec`],
       [has("bin/rails"), "bin/rails test", "bin/rails test"],
-      [has("{test,spec}/**/*.rb") && /TestTask|task\W+test\b/.test(read("Rakefile")), `${exec}rake test`, load],
+      [has("{test,spec}/**/*.rb") && /TestTask|task\W+test\b/.test(read("Rakefile")), `${exec}rake ${task}`, load],
       [has("test/**/*.rb"), `${load} $(find test -name '*_test.rb' -o -name 'test_*.rb')`, load],
     ];
     const [, test, only] = runners.find(([found]) => found) ?? [];
@@ -58,7 +69,7 @@ export const ruby: Ecosystem = {
     };
   },
   test_files: ["{test,spec}/**", "**/*_{test,spec}.rb"],
-  installs: /^(bundle check \|\| )?bundle install\b/,
+  installs: /^bundle (check|install)\b/,
   // A gemspec usually reads version.rb.
   inputs: ["**/{Gemfile,Gemfile.lock,*.gemspec,version.rb,.ruby-version}", "{.bundle/config,vendor/cache/**}"],
   output: { beside: "Gemfile", ignore: ["/.bundle/", "/vendor/bundle/", "/coverage/"] },
@@ -67,30 +78,34 @@ export const ruby: Ecosystem = {
   ],
 };
 
+const listsClasses = /classmap|"optimize-autoloader": *true/;
+
 export const php: Ecosystem = {
   name: "Composer",
   language: "PHP",
   registries: {
     hosts: ["repo.packagist.org", "packagist.org", "api.github.com", "codeload.github.com"],
     settings: /composer/i,
-    files: [],
+    files: ["composer.json"],
   },
   isUsed: ({ has }) => has("composer.json"),
   commands({ has, read, json }) {
     const manifest = read("composer.json");
     const { scripts } = json<{ scripts: Record<string, unknown> }>("composer.json");
     const script = (...names: string[]): string | undefined =>
-      names.filter((name) => scripts?.[name]).map((name) => `composer run-script ${name}`)[0];
+      names
+        .filter((name) => scripts?.[name] && !rewrites.test(String(scripts[name])))
+        .map((name) => `composer run-script ${name}`)[0];
     const tool = (name: string, config: string): string | undefined =>
       when(has(config) && manifest.includes(`/${name}"`), `vendor/bin/${name}`);
     // Set-up's list of classes lacks those that a change adds.
-    const reindex = /classmap|"optimize-autoloader": *true/.test(manifest) ? "composer dump-autoload && " : "";
+    const reindex = listsClasses.test(manifest) ? "composer dump-autoload && " : "";
     const phpunit = has("phpunit*.xml{,.dist}") ? "phpunit" : "phpunit tests";
     const runner = manifest.includes('"pestphp/pest"')
       ? "vendor/bin/pest"
       : when(
           has("phpunit*.xml{,.dist}", "tests/**/*Test.php"),
-          `${/phpunit\/phpunit/.test(manifest) ? "vendor/bin/" : ""}${phpunit}`,
+          `${/phpunit\/phpunit/.test(manifest) ? "vendor/bin/" : has("bin/phpunit") ? "bin/" : ""}${phpunit}`,
         );
     const test = script("test") ?? runner;
     return {
@@ -105,6 +120,10 @@ export const php: Ecosystem = {
   test_files: ["**/{test,tests,Tests}/**", "**/*Test.php"],
   installs: /^composer install\b/,
   inputs: ["**/{composer.json,composer.lock}", "patches/**"],
+  alsoReads: {
+    in: ["**/composer.json"],
+    globs: (text, { test }) => (listsClasses.test(text) && !test.includes("dump-autoload") ? ["**/*.php"] : []),
+  },
   output: { beside: "**/composer.json", ignore: ["/vendor/", "/.phpunit.cache/", "/.phpunit.result.cache"] },
   workflow: () => [{ uses: "shivammathur/setup-php@v2", with: { "php-version": "latest" } }],
 };
@@ -112,18 +131,18 @@ export const php: Ecosystem = {
 export const elixir: Ecosystem = {
   name: "Mix",
   language: "Elixir",
-  registries: { hosts: ["repo.hex.pm", "builds.hex.pm"], settings: /hex/i, files: [] },
+  registries: { hosts: ["repo.hex.pm", "builds.hex.pm"], settings: /hex/i, files: ["mix.{exs,lock}"] },
   isUsed: ({ has }) => has("mix.exs"),
   commands({ has, read }) {
     const tools = "mix local.hex --force --if-missing && mix local.rebar --force --if-missing";
+    const manifest = read("mix.exs").replaceAll(/(^|\s)#.*/g, "");
     return {
-      setup: when(has("mix.lock") || /^[^#\n]*\{:\w+, /m.test(read("mix.exs")), `${tools} && mix deps.get`),
+      setup: when(has("mix.lock") || /\{:\w+, /.test(manifest), `${tools} && mix deps.get`),
       test: "mix test",
       test_only: "mix test {files}",
       lint:
-        when(read("mix.exs").includes("{:credo,"), "mix credo") ??
-        when(has(".formatter.exs"), "mix format --check-formatted"),
-      typecheck: when(read("mix.exs").includes("{:dialyxir,"), "mix dialyzer"),
+        when(manifest.includes("{:credo,"), "mix credo") ?? when(has(".formatter.exs"), "mix format --check-formatted"),
+      typecheck: when(manifest.includes("{:dialyxir,"), "mix dialyzer"),
     };
   },
   test_files: ["**/test/**"],
@@ -162,6 +181,10 @@ export const go: Ecosystem = {
   ],
 };
 
+/** A workspace that is a package too tests only that package, unless it is told otherwise. */
+const hasUntestedMembers = (manifest: string): boolean =>
+  manifest.includes("[package]") && /^members *=/m.test(manifest) && !manifest.includes("default-members");
+
 export const rust: Ecosystem = {
   name: "Cargo",
   language: "Rust",
@@ -173,7 +196,7 @@ export const rust: Ecosystem = {
   isUsed: ({ has }) => has("Cargo.toml"),
   commands: ({ has, read }) => ({
     setup: "cargo fetch",
-    test: "cargo test",
+    test: spaced("cargo test", when(hasUntestedMembers(read("Cargo.toml")), "--workspace")),
     lint: when(has("{.,}clippy.toml") || read("Cargo.toml").includes("lints.clippy"), "cargo clippy --all-targets"),
   }),
   test_files: ["**/tests/**"],
@@ -188,23 +211,37 @@ const cTests = ["**/{test,tests}/**", "**/{test_*,*[-_]test,*_unittest}.{c,cc,cp
 export const cmake: Ecosystem = {
   name: "CMake",
   language: "CMake",
+  registries: { hosts: [], settings: /cmake/i, files: ["{,*/}CMakeLists.txt", "cmake/*.{cmake,in}"] },
   isUsed: ({ has }) => has("CMakeLists.txt"),
-  commands({ has, read }) {
+  commands({ has, find, read }) {
     const build = has("build") && !has("build/CMakeCache.txt") ? "cmake-build" : "build";
-    const configure = `cmake -S . -B ${build}`;
+    const turnedOff = read("CMakeLists.txt").match(
+      /(?<=^\s*option\(\s*)(\w+_)?(TESTS?|TESTING)(?=\s+"[^"]*"\s*(OFF\s*)?\))/gim,
+    );
+    const configure = spaced(`cmake -S . -B ${build}`, ...(turnedOff ?? []).map((name) => `-D${name}=ON`));
+    const enables = (file: string): boolean => /enable_testing|\bCTest\b/i.test(read(file));
+    const below = find("{test,tests}/CMakeLists.txt").find(enables)?.split("/")[0];
+    const tests = ["CMakeLists.txt", "cmake/*.cmake"].some(enables) ? build : below && `${build}/${below}`;
     const test = [
       // Configuring again finds the files that a change adds to a glob.
       `${configure} -DFETCHCONTENT_UPDATES_DISCONNECTED=ON`,
       `cmake --build ${build} --parallel "$(getconf _NPROCESSORS_ONLN)"`,
-      `ctest --test-dir ${build} --output-on-failure --no-tests=error`,
+      `ctest --test-dir ${tests} --output-on-failure --no-tests=error`,
     ];
-    const hasTests = /enable_testing|\bCTest\b/i.test(read("CMakeLists.txt", "cmake/*.cmake"));
-    return { setup: configure, test: when(hasTests, test.join(" && ")) };
+    return { setup: configure, test: when(tests, test.join(" && ")) };
   },
   // A new test runs on the base only with the lines that declare it.
   test_files: [...cTests, "**/CMakeLists.txt"],
-  installs: /^cmake -S \. -B \S+$/,
+  installs: /^cmake -S \. -B \S+( -D\w+=\w+)*$/,
   inputs: ["**/{CMakeLists.txt,*.cmake,*.in,vcpkg.json,conanfile.*}"],
+  // Configuring lists the files that a glob matches. That does not matter if the tests configure again.
+  alsoReads: {
+    in: ["**/{CMakeLists.txt,*.cmake}"],
+    globs: (text, { test }) =>
+      /(file *\(\s*GLOB(?![^)]*CONFIGURE_DEPENDS)|aux_source_directory)/i.test(text) && !/cmake -[SB]/.test(test)
+        ? ["**"]
+        : [],
+  },
   output: { beside: "CMakeLists.txt", ignore: ["/build/", "/cmake-build/"] },
   workflow: () => [],
 };

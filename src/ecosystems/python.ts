@@ -1,11 +1,28 @@
-import { type Commands, type Ecosystem, type Folder, spaced, version, type WorkflowStep, when } from "./ecosystem.ts";
+import {
+  type Commands,
+  type Ecosystem,
+  type Folder,
+  globsFor,
+  spaced,
+  version,
+  type WorkflowStep,
+  when,
+} from "./ecosystem.ts";
 
 const settingsOf = ({ read }: Folder): string => read("pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini");
 const names = (text: string, tool: string): boolean => new RegExp(`^(name = "|)${tool}\\b(?!-)`, "m").test(text);
 
-/** The extra that holds what the tests need. */
-const testExtra = ({ read }: Folder): string | undefined =>
-  read("pyproject.toml").match(/^\[project\.optional-dependencies\](?:(?!^\[)[^])*?^(tests?|testing|dev) *=/m)?.[1];
+/** The extras or groups that a table of pyproject.toml lists, if they hold what the tests and checks need. */
+function forChecks({ read }: Folder, table: "project.optional-dependencies" | "dependency-groups"): string[] {
+  const rows =
+    read("pyproject.toml")
+      .split(/^(?=\[)/m)
+      .find((part) => part.startsWith(`[${table}]`)) ?? "";
+  return (rows.match(/^[\w-]+(?= *=)/gm) ?? []).filter((name) => checksGroup.test(name));
+}
+
+const checksGroup = /^(tests?|testing|dev|lint(ing|ers)?|typ(es|ing|e-?check(ing)?)|mypy)$/;
+const flagged = (flag: string, names: string[]): string[] => names.map((name) => `${flag} ${name}`);
 
 /** The commands that `run` can start. `installed` is a lock file or a list of requirements, or empty if unknown. */
 function tools(folder: Folder, run: string, installed: string): Commands {
@@ -22,14 +39,18 @@ function tools(folder: Folder, run: string, installed: string): Commands {
   const [start] = folder.find("tests", "test").filter((name) => !has(`${name}/__init__.py`));
   const pytest = `${run} pytest`;
   return {
-    test: hasPytest ? pytest : spaced(run, "python -m unittest", start && `discover -s ${start}`),
+    test: hasPytest
+      ? pytest
+      : has("manage.py")
+        ? `${run} python manage.py test`
+        : spaced(run, "python -m unittest", start && `discover -s ${start}`),
     // A threshold of coverage would fail a run of a few files.
     test_only: when(hasPytest, spaced(pytest, when(/--cov\b/.test(settings), "--no-cov"), "{files}")),
     lint: tool("ruff", "ruff check", "{.,}ruff.toml") ?? tool("flake8", "flake8", ".flake8"),
     typecheck:
       tool("mypy", mypyKnowsFiles ? "mypy" : "mypy .", "{.,}mypy.ini") ??
       tool("pyright", "pyright", "pyrightconfig.json"),
-    guess: !has("**/{test*,*_test}.py"),
+    guess: folder.find("**/{test*,*_test}.py").every((path) => /^(scripts|tools|docs|examples)\//.test(path)),
   };
 }
 
@@ -40,7 +61,26 @@ function withPython(tool?: string): (folder: Folder) => WorkflowStep[] {
   ];
 }
 
+/** An install copies a local project unless it is editable. */
+const alsoReads: Ecosystem["alsoReads"] = {
+  in: ["**/{pyproject.toml,*requirements*.txt}", "**/requirements/*"],
+  globs(text) {
+    if (/--no-editable|@ *file:/.test(text)) return ["**"];
+    const lines = text.split("\n").filter((line) => !/\b(editable|develop) *= *true/.test(line));
+    const sources = lines.flatMap((line) => /[{,] *path *= *["']([^"']+)/.exec(line)?.[1] ?? []);
+    const asked = lines.flatMap(
+      (line) => /(?:pip3? install|^(?=\.{1,2}(?:[/[\s]|$)|-[rc] ))(.*)/.exec(line)?.[1] ?? [],
+    );
+    const words = asked.flatMap((line) =>
+      line.replaceAll(/(-e|--editable)[ =]\S+|["']|\[.*?\]|#.*/g, "").split(/[\s=]+/),
+    );
+    const isPath = (word: string): boolean => /^\.|\/|\.(txt|in|whl|gz|zip)$/.test(word) && !word.includes(":");
+    return [...sources, ...words.filter(isPath)].flatMap(globsFor);
+  },
+};
+
 const python = {
+  alsoReads,
   language: "Python",
   registries: {
     hosts: ["pypi.org", "files.pythonhosted.org"],
@@ -58,14 +98,16 @@ export const uv: Ecosystem = {
   name: "uv",
   isUsed: ({ has, read }) => has("uv.lock") || /^\[tool\.uv\b/m.test(read("pyproject.toml")),
   commands(folder) {
-    const extra = testExtra(folder);
+    // uv installs this group unasked.
+    const groups = forChecks(folder, "dependency-groups").filter((name) => name !== "dev");
     const isWorkspace = folder.read("pyproject.toml").includes("[tool.uv.workspace]");
     return {
       setup: spaced(
         "uv sync",
         when(folder.has("uv.lock"), "--frozen"),
         when(isWorkspace, "--all-packages"),
-        extra && `--extra ${extra}`,
+        ...flagged("--extra", forChecks(folder, "project.optional-dependencies")),
+        ...flagged("--group", groups),
       ),
       ...tools(folder, "uv run --no-sync", folder.read("uv.lock")),
     };
@@ -80,9 +122,13 @@ export const poetry: Ecosystem = {
   name: "Poetry",
   isUsed: ({ has, read }) => has("poetry.lock") || /^\[tool\.poetry\b/m.test(read("pyproject.toml")),
   commands(folder) {
-    const extra = testExtra(folder);
+    const optional = folder
+      .read("pyproject.toml")
+      .match(/(?<=^\[tool\.poetry\.group\.)[\w-]+(?=\]\s*optional *= *true)/gm);
+    const groups = optional?.filter((name) => checksGroup.test(name)) ?? [];
+    const extras = forChecks(folder, "project.optional-dependencies");
     return {
-      setup: spaced("poetry install", extra && `--extras ${extra}`),
+      setup: spaced("poetry install", ...flagged("--extras", extras), ...flagged("--with", groups)),
       ...tools(folder, "poetry run", folder.read("poetry.lock")),
     };
   },
@@ -97,12 +143,22 @@ export const pip: Ecosystem = {
   isUsed: ({ has }) => has("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "pytest.ini", "tox.ini"),
   commands(folder) {
     const { has, find, read } = folder;
-    const lists = find("requirements.txt", "requirements[-_]{dev,test}.txt", "{dev,test}-requirements.txt");
-    const extra = testExtra(folder);
+    const lists = find(
+      "requirements.txt",
+      "requirements[-_]{dev,test}.txt",
+      "{dev,test}-requirements.txt",
+      "requirements/{dev,test,tests}.txt",
+    );
+    const extras = forChecks(folder, "project.optional-dependencies");
     const installable = has("setup.py") || /^\[(project|build-system)\]/m.test(read("pyproject.toml"));
-    const packages = [...lists.map((name) => `-r ${name}`), when(installable, extra ? `-e '.[${extra}]'` : "-e .")];
-    const ofExtra = extra && read("pyproject.toml").match(new RegExp(`^${extra} *= *\\[([^]*?)\\]$`, "m"))?.[1];
-    const installed = `pytest\n${read(...lists)}\n${ofExtra?.replaceAll(/["']/g, "\n")}`;
+    const packages = [
+      ...lists.map((name) => `-r ${name}`),
+      when(installable, extras.length > 0 ? `-e '.[${extras.join()}]'` : "-e ."),
+    ];
+    const ofExtras = extras.map(
+      (name) => read("pyproject.toml").match(new RegExp(`^${name} *= *\\[([^]*?)\\]$`, "m"))?.[1],
+    );
+    const installed = `pytest\n${read(...lists)}\n${ofExtras.join().replaceAll(/["']/g, "\n")}`;
     return {
       setup: spaced("python3 -m venv .venv && .venv/bin/pip install", ...packages, "pytest"),
       ...tools(folder, ".venv/bin/python -m", installed),

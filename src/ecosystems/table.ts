@@ -17,12 +17,13 @@ export const ecosystems: Ecosystem[] = [
   [go, rust, cmake, make],
 ].flat();
 
-/** Globs of all that one command of set-up reads, if it only installs dependencies. */
-export function installInputs(command: string): string[] | undefined {
-  const language = ecosystems.find(({ installs }) => installs?.test(command.trim()))?.language;
-  // One tool of a language often reads another's files.
-  const related = ecosystems.filter((each) => each.language === language);
-  return language ? related.flatMap(({ inputs }) => inputs) : undefined;
+/** If a command of set-up only installs dependencies, the ecosystems of that language: one often reads another's files. */
+export function ecosystemsInstalledBy(command: string): Ecosystem[] {
+  const language = ecosystems.find(({ installs }) => {
+    const call = installs?.exec(command)?.[0];
+    return call && !/[|`]|\$\(|\s&\s/.test(command.slice(call.length));
+  })?.language;
+  return ecosystems.filter((each) => each.language === language);
 }
 
 /** The files of a result of set-up in which the tree's path can be replaced by another. */

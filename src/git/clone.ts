@@ -25,23 +25,18 @@ export type Clone = { repository: Source; sha: string; submodules: Submodule[]; 
 
 /** A script that makes the current folder, which has no `.git`, a clone that borrows a repository's objects. */
 export async function cloneScript({ repository, sha, submodules, filters, keepFiles }: Clone): Promise<string> {
-  const { folder, git, own } = repository;
+  const { folder, own } = repository;
   const inner = submodules.flatMap(async ({ path, cache, sha, nested }) => {
     if (!cache || keepFiles) return "";
     const script = await cloneScript({ repository: cache, sha, submodules: nested, filters: [] });
     return `(cd ${quote(`./${path}`)}; rm -rf .git\n${script}\necho ${sha} > .git/pinned; git checkout --quiet --detach
       git config remote.origin.url ${quote(shownUrl(cache.remote.url))}; git config remote.origin.fetch '+refs/heads/*:refs/remotes/origin/*')`;
   });
-  const [refs, scripts] = await Promise.all([
-    git(["for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/tags"]),
-    Promise.all(inner),
-    fetchLfs(repository, sha),
-  ]);
+  const [refs, scripts] = await Promise.all([refsFor(repository), Promise.all(inner), fetchLfs(repository, sha)]);
   const files = {
     config: configText(settingsFor(repository, submodules, filters)),
     "objects/info/alternates": `${join(folder, "objects")}\n`,
-    // Only the cache of a submodule has branches.
-    "packed-refs": refs.replaceAll(" refs/heads/", " refs/remotes/origin/"),
+    "packed-refs": refs,
     shallow: existsSync(join(folder, "shallow")) ? readFileSync(join(folder, "shallow"), "utf8") : "",
     "info/attributes": own.attributes,
     "info/user-attributes": own.globalAttributes,
@@ -54,6 +49,16 @@ export async function cloneScript({ repository, sha, submodules, filters, keepFi
     `git reset --quiet ${keepFiles ? "--mixed" : "--hard"} ${quote(sha)}`,
     ...scripts,
   ].join("\n");
+}
+
+/** The tags, and the remote's branches as a clone has them, for a check that compares with `origin/main`. */
+async function refsFor({ git, remote }: Source): Promise<string> {
+  const isFork = remote.url !== remote.fetchUrl;
+  // The cache of a submodule keeps them as branches of its own.
+  const branches = ["refs/heads/", `refs/remotes/${isFork ? "upstream" : "origin"}/`];
+  const refs = await git(["for-each-ref", "--format=%(objectname) %(refname)", "refs/tags", ...branches]);
+  const name = (!isFork && remote.name) || "origin";
+  return branches.reduce((text, prefix) => text.replaceAll(` ${prefix}`, () => ` refs/remotes/${name}/`), refs);
 }
 
 function settingsFor({ config, folder }: Source, submodules: Submodule[], filters: string[]): Config {

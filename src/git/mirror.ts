@@ -7,6 +7,7 @@ import { writeWhole } from "../files.ts";
 import { quote } from "../jail/run.ts";
 import type { Profile } from "../profile/schema.ts";
 import { distance } from "./ahead.ts";
+import { refuseClash, refuseRenamed } from "./branch-names.ts";
 import { type Git, line, removeStaleLocks } from "./git.ts";
 import { send, type Update } from "./push.ts";
 import { type Remote, shownUrl, usualBranches } from "./remote.ts";
@@ -47,6 +48,7 @@ export async function openMirror(folder: string, profile: Profile): Promise<Mirr
         `project.base is the default branch, ${base}. Choose another, or set project.allow_default_branch = true.`,
       );
     }
+    if (profile.run.land !== "pull-request") refuseRenamed(repository, base);
     const sources = { origin: remote.url, ...(remote.fetchUrl !== remote.url && { upstream: remote.fetchUrl }) };
     for (const [name, url] of Object.entries(sources)) {
       const tags = url === remote.fetchUrl ? ["+refs/tags/*:refs/tags/*"] : [];
@@ -64,6 +66,7 @@ export async function openMirror(folder: string, profile: Profile): Promise<Mirr
       return fetchNow();
     }
     if (!defaultSha || !tip) throw new Refusal(`The default branch, ${defaultBranch}, is gone from the remote.`);
+    if (!pushedBase && !lastTip) await refuseClash(repository, base, "Choose another project.base.");
     // git-lfs reads .lfsconfig from HEAD, and we read attributes and submodules' URLs there.
     writeWhole(join(folder, "HEAD"), `${tip}\n`);
     const { ahead, behind } = await distance(git, tip, defaultSha);

@@ -1,7 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { itemBranch } from "../core/lookup.ts";
 import { messageOf, Refusal } from "../errors.ts";
 import type { Profile } from "../profile/schema.ts";
+import { refuseClash } from "./branch-names.ts";
 import { commit, signs } from "./commits.ts";
 import { hooksFolder } from "./config.ts";
 import { shownUrl } from "./remote.ts";
@@ -24,7 +26,9 @@ export function gitProofs(
   };
 }
 
-async function provePush({ git, remote }: Repository, { run, tracker }: Profile, tip: string): Promise<string> {
+async function provePush(repository: Repository, { run, tracker }: Profile, tip: string): Promise<string> {
+  const { git, remote } = repository;
+  if (tracker.kind !== "local") await refuseClash(repository, itemBranch("<issue>"), "Rename that branch.");
   const isTracked = (url: string): boolean =>
     url
       .replace(/(\.git)?\/?$/, "")

@@ -15,6 +15,8 @@ export type Remote = {
   fetchUrl: string;
   /** The user's name for a remote that fetches from `url`. */
   name: string | null;
+  /** The user's name for the remote that pushes to `url`. */
+  pushName: string | null;
   /** Whether the checkout is itself the remote. */
   self: boolean;
   /** The remotes' own settings, such as a proxy, keyed by address in place of name. */
@@ -57,6 +59,7 @@ export async function findRemote(profile: Profile, checkout: string | null, conf
     copies: pushUrls.filter((other) => other !== url),
     fetchUrl,
     name: names.includes(to) && url === pulled ? to : null,
+    pushName: names.includes(to) ? to : null,
     self: url === checkout,
     settings: [
       ...settingsOf(config, from, [fetchUrl]),

@@ -1,6 +1,6 @@
-import { globSync, readFileSync } from "node:fs";
+import { globSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { Commands, Ecosystem, Folder } from "../ecosystems/ecosystem.ts";
+import { type Commands, type Ecosystem, type Folder, rewrites } from "../ecosystems/ecosystem.ts";
 import { makeTarget } from "../ecosystems/others.ts";
 import { ecosystems } from "../ecosystems/table.ts";
 import { messageOf, Refusal } from "../errors.ts";
@@ -14,7 +14,8 @@ export function detect(root: string): Detected[] {
     .filter(({ isUsed }) => isUsed(folder))
     .map((ecosystem) => {
       const commands = ecosystem.commands(folder);
-      const lint = commands.lint ?? makeTarget(folder, "lint");
+      const rewritesFiles = rewrites.test(/^lint:.*(\n\t.*)*/m.exec(folder.read("{GNUm,M,m}akefile"))?.[0] ?? "");
+      const lint = commands.lint ?? (rewritesFiles ? undefined : makeTarget(folder, "lint"));
       const typecheck = commands.typecheck ?? makeTarget(folder, "typecheck", "type-check");
       return { ...commands, lint, typecheck, ecosystem, folder };
     });
@@ -41,6 +42,7 @@ function folderAt(root: string): Folder {
       find(...globs)
         .map(textOf)
         .join("\n"),
+    isExecutable: (path) => (statSync(join(root, path)).mode & 0o100) !== 0,
     json(path) {
       const text = textOf(path);
       try {

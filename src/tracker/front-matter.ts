@@ -20,6 +20,8 @@ const schema = z.object({
   model: text,
   labels: list,
   after: list,
+  /** As `after`, but it may also list things that are no issues. */
+  needs: list,
   files: list,
 });
 export type FrontMatter = z.output<typeof schema>;
@@ -29,9 +31,9 @@ const longest = 16_000;
 
 /** The front matter of a file, and the rest of it. */
 export function splitFrontMatter(file: string): [FrontMatter, string] {
-  const opening = /^\s*---[ \t]*\n/.exec(file)?.[0];
+  const opening = /^[\s\u200b]*---(?:ya?ml)?[^\S\n]*\n/.exec(file)?.[0];
   const rest = file.slice(opening?.length);
-  const closing = opening ? /^---[ \t]*$/m.exec(rest) : null;
+  const closing = opening ? /^---[^\S\n]*$/m.exec(rest) : null;
   if (closing) return [read(rest.slice(0, closing.index)), rest.slice(closing.index + closing[0].length)];
   if (opening && /^[ \t]*\w+:/.test(rest)) throw new Refusal("its front matter has no closing `---` line");
   return [read(""), file];
@@ -72,6 +74,7 @@ const keyFor = (typed: string): string =>
     .trim()
     .toLowerCase()
     .replace(/^(depends([ _-]?on)?|dependencies|blocked[ _-]?by)$/, "after")
+    .replace(/^(requires|deps|prerequisites|blockers)$/, "needs")
     .replace(/^state$/, "status");
 
 /** One key with its lines, as YAML that means what its writer did. Other tools' keys are left out, valid or not. */
@@ -83,7 +86,7 @@ function asYaml(entry: string): string {
   const value = first.trim();
   if (key !== "title" && /^(null|~)$/i.test(value)) return "";
   const rows = `${value}${below}`.split("\n").map(withoutComment).filter(Boolean);
-  if (/^(labels|after|files)$/.test(key) && below.trim()) {
+  if (/^(labels|after|needs|files)$/.test(key) && below.trim()) {
     const joined = rows.join(" ");
     if (joined.startsWith("[") && joined.endsWith("]")) return `${key}: ${JSON.stringify(joined)}\n`;
     if (!value && !rows.some((row) => /^[-*] |^\[|:( |$)/.test(row)))

@@ -16,7 +16,7 @@ import { type FolderWatch, watchFolder } from "./watch-folder.ts";
 
 /** What editors, merge tools and file managers leave behind, and what people keep beside their issues. */
 const skipped =
-  /^([.#~]|readme(\.|$))|(~|\.(sw[a-p]|bak|orig|rej|te?mp|crswap)|\.tmp\.[\w.]+|___jb_\w+)$|^(4913|sed\w{6}|thumbs\.db|desktop\.ini|screenshots|templates?|archived?|closed|done)$/i;
+  /^([.~]|#.*#$|readme(\.|$)|\d*[-_]?template\.md$)|(~|\.(sw[a-p]|bak|orig|rej|te?mp|crswap)|\.tmp\.[\w.]+|___jb_\w+)$|^(4913|sed\w{6}|thumbs\.db|desktop\.ini|screenshots|templates?|archived?|closed|done)$/i;
 
 /** How long a file may be missing, as during a change of branch, before its issue counts as withdrawn. */
 const briefAbsence = 10_000;
@@ -96,12 +96,13 @@ export function localTracker(folder: string): Tracker {
           if (problem) problems[id] = `The issue ${names[0]} is not worked on: ${problem}`;
         } catch (error) {
           problems[id] = `Cannot read the issue ${names.join(" and ")}: ${messageOf(error)}`;
-          outside.push(id);
+          outside.push(id, ...meantId(id, files));
         }
       }
       closed.save();
       for (const name of others) {
         if (issues.some((issue) => attaches(issue, name))) continue;
+        outside.push(...meantId(name, files));
         problems[`./${name}`] =
           `${name} in the issues' folder is not read. An issue is a file named as in 12.md or 12-export.md.`;
       }
@@ -151,7 +152,17 @@ export function localTracker(folder: string): Tracker {
 }
 
 /** A file that an issue names is its attachment. */
-const attaches = ({ body }: Issue, name: string): boolean => body.includes(name) || body.includes(encodeURI(name));
+const attaches = ({ body }: Issue, name: string): boolean =>
+  [name, encodeURI(name)].some((form) => {
+    const parts = body.split(form);
+    return parts.some((after, at) => at > 0 && !/^\w/.test(after) && !/[\w#:]/.test(parts[at - 1]?.at(-1) ?? ""));
+  });
+
+/** The issue that a misnamed file, such as `40.txt`, is meant to be. Those that depend on it have to wait. */
+function meantId(name: string, files: Map<string, unknown>): string[] {
+  const id = /^(?:#|issue[-_ ]?)?(\d+)(?=[-_ .]|$)/i.exec(name)?.[1];
+  return id && !files.has(plainId(id)) ? [plainId(id)] : [];
+}
 
 const openIssues = (state?: State): Issue[] =>
   Object.values(state?.items ?? {}).flatMap((item) => (hasIssue(item) && item.issue.open ? item.issue : []));

@@ -1,20 +1,15 @@
 import type { Issue } from "../core/issue.ts";
+import { isBareLabel } from "../core/issues/issue-lines.ts";
 import { linesOf } from "../core/issues/lines.ts";
 import { referencesIn, saysNothing } from "../core/issues/references.ts";
-import { oneSpaced, titleKey } from "../core/issues/titles.ts";
+import { oneSpaced } from "../core/issues/titles.ts";
 import { Refusal } from "../errors.ts";
 import { limits } from "../limits.ts";
 import { splitFrontMatter } from "./front-matter.ts";
+import { meaningOf, strayStatus } from "./status.ts";
 
 /** An issue that is `waiting` is not worked on, but is not finished either, so those that depend on it wait too. */
 export type LocalIssue = { issue: Issue; waiting: boolean; problem?: string };
-
-const statuses = {
-  open: /^(|open|opened|reopened|new|todo|ready|inprogress)$/,
-  waiting: /^(draft|backlog|blocked|onhold|paused|deferred)$/,
-  closed:
-    /^(closed|done|fixed|resolved|completed?|wontfix|wontdo|notplanned|cancell?ed|duplicate|invalid|rejected|obsolete)$/,
-};
 
 export const noteMarker = (key: string, close: boolean): string =>
   `<!-- pipeline:${close ? "closed" : "note"} ${key} -->`;
@@ -40,12 +35,12 @@ function withoutNotes(text: string): string {
 /** Reads a local issue. The pipeline's own notes, which lie between its markers, are no part of the body. */
 export function parseIssue(id: string, text: string): LocalIssue {
   const [head, rest] = splitFrontMatter(text);
-  const { title, status = head.closed ? "closed" : "", draft, milestone, labels, after, files } = head;
+  const { title, status = "", draft, milestone, labels, after, needs, files } = head;
   const written = withoutNotes(rest);
-  const word = wordOf(status);
-  const closed = statuses.closed.test(word) || /^<!-- pipeline:closed /m.test(rest);
-  const stray = closed || rest !== text ? undefined : strayStatus(written);
-  const open = !closed && statuses.open.test(word) && !draft && !stray;
+  const meaning = meaningOf(status);
+  const closed = meaning === "closed" || head.closed || /^<!-- pipeline:closed /m.test(rest);
+  const stray = closed || draft || status ? undefined : strayStatus(text.slice(0, text.length - rest.length), written);
+  const open = !closed && meaning === "open" && !draft && !stray;
   const issue = {
     id,
     ...(title ? { title: oneSpaced(title), body: written.trim() } : titled(written)),
@@ -53,35 +48,22 @@ export function parseIssue(id: string, text: string): LocalIssue {
     labels: labels.map((label) => label.toLowerCase()),
     milestone: milestone || null,
     ...(head.model && { model: head.model }),
-    after: idsIn(after, open),
+    after: [...idsIn(after, open), ...idsIn(needs, false)],
     files: files.flatMap((entry) => entry.split(/;| (?=\*)|(?<=\.\w{1,8}|[*/]) /).flatMap((glob) => glob.trim() || [])),
   };
-  const known = closed || statuses.open.test(word) || statuses.waiting.test(word);
-  const unknown = known ? undefined : `its status "${status.slice(0, 60)}" is unknown; write open, draft or closed`;
+  const unknown =
+    closed || meaning ? undefined : `its status "${status.slice(0, 60)}" is unknown; write open, draft or closed`;
   const misplaced =
-    stray && `"${stray}" is not in its front matter; start the file with \`---\`, \`status: …\` and \`---\``;
+    stray &&
+    `"${stray}" may mean that it is not open; write \`status: open\` or \`status: closed\` in its front matter`;
   return { issue, waiting: !open && !closed, problem: unknown ?? misplaced };
-}
-
-const wordOf = (status: string): string => titleKey(status).replaceAll(" ", "") || status.trim();
-
-/** A line above the first sentence that says the issue is not open. It may describe a bug instead, so a person decides. */
-function strayStatus(text: string): string | undefined {
-  for (const line of linesOf(text)) {
-    const row = line.text.slice(0, 100);
-    const [, key, value = ""] = /^[*_]{0,2}(\w[\w -]{0,40}?)[*_]{0,2} ?[:=](.+)/.exec(row) ?? [];
-    if (line.code || (!key && !line.heading && row !== "+++")) break;
-    const word = wordOf(value);
-    if (/^(status|state)$/i.test(key ?? "") && (statuses.closed.test(word) || statuses.waiting.test(word))) return row;
-    if (/^draft$/i.test(key ?? "") && word === "true") return row;
-  }
-  return undefined;
 }
 
 /** A heading further down is the title only if it is a top one. Others, such as "Blocked by", start sections. */
 function titled(text: string): { title: string; body: string } {
   const lines = linesOf(text);
-  const heading = lines.find((line, index) => line.heading === 1 || (line.heading > 0 && index === 0));
+  const first = lines.find((line, index) => line.heading === 1 || (line.heading > 0 && index === 0));
+  const heading = first && isBareLabel(first) ? undefined : first;
   const title = heading?.text ?? lines[0]?.text.slice(0, limits.title).toWellFormed();
   if (!title) throw new Refusal("it is empty; give it a title as a heading");
   const rows = text.split("\n");

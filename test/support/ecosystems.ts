@@ -16,7 +16,10 @@ export const samples = {
   },
   Gradle: {
     files: { "build.gradle.kts": "", gradlew: "", "app/src/jvmTest/kotlin/ATest.kt": "" },
-    expected: { setup: having("./gradlew --no-daemon --continue test"), test: "./gradlew --no-daemon --offline test" },
+    expected: {
+      setup: having("./gradlew --no-daemon --continue test"),
+      test: "sh ./gradlew --no-daemon --offline test",
+    },
   },
   ".NET": {
     files: { "Shop.sln": '"Shop\\Shop.csproj"', "Shop.UnitTests/Cart.cs": "" },

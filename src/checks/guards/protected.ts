@@ -5,7 +5,7 @@ import type { Mirror } from "../../git/mirror.ts";
 import { fromWorkdir } from "../../profile/workdir.ts";
 import type { Project } from "../../project.ts";
 import { isTestFile } from "../kinds.ts";
-import { matcher } from "../setup.ts";
+import { matcher } from "../matcher.ts";
 import { casesIn } from "./cases.ts";
 import type { Commands } from "./commands.ts";
 import { type Edit, type Edits, type Version } from "./edits.ts";

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { Hold } from "../../core/evidence.ts";
 import type { Profile } from "../../profile/schema.ts";
 import { isTestFile } from "../kinds.ts";
-import { matcher } from "../setup.ts";
+import { matcher } from "../matcher.ts";
 import { type Case, casesIn, codeOf, count, wordsOf } from "./cases.ts";
 import { type Edit, holdOn, type Version } from "./edits.ts";
 import { go, languageOf, rust, shell } from "./languages.ts";

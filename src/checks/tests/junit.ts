@@ -1,7 +1,7 @@
 import { XMLParser } from "fast-xml-parser";
 import { inTree } from "../../git/trees.ts";
+import { matcher } from "../matcher.ts";
 import type { CheckContext } from "../one-check.ts";
-import { matcher } from "../setup.ts";
 import { readInJail } from "./read.ts";
 import type { Results, TestResult } from "./results.ts";
 

@@ -1,15 +1,26 @@
 import type { Issue } from "../issue.ts";
 import { fieldsOf, type Line, linesOf } from "./lines.ts";
-import { type Reference, referencesIn, saysNothing } from "./references.ts";
+import { otherRelation, type Reference, referencesIn, saysNothing } from "./references.ts";
 
 /** What an issue says about its place in the work, in its fields or in its body. */
 export type Declared = { after: string[]; files: string[]; buildOrder: number | null };
 
+/** A short range names many issues, so without these a long text would be slow to read. */
+const most = { prerequisites: 1000, lineLength: 8000 };
+
+const waits = String.raw`depends(?:[ _-](?:up)?on)?|blocked[ _-](?:by|on)|wait(?:s|ing) (?:on|for)`;
+/** "After #3 landed, the total is wrong" tells a story. */
+const after = String.raw`after(?=[*_]{0,2}:[*_ ]{0,3}#\d| #\d{1,9}(?:$|[.;]|,? (?:and )?#| (?:lands|is)\b))`;
+
 const labels = {
-  after: String.raw`(?:(?:this|it) (?:issue |one )?(?:is )?)?(?:depends(?:[ _-](?:up)?on)?|blocked[ _-](?:by|on))|dependenc(?:y|ies)|blockers?|prerequisites?|(?:after|requires|needs)(?=[:*_ ]{1,4}#\d)`,
+  after: String.raw`(?:(?:this|it) (?:issue |one )?(?:is )?)?(?:${waits})|dependenc(?:y|ies)|blockers?|prerequisites?|requires|needs(?=[:*_ ]{1,4}#\d)|${after}`,
   files:
     "(?:(?:affected|relevant|likely|changed) )?files(?: to (?:change|touch|edit|modify)| affected| involved| touched| changed)?",
 };
+
+/** Whether a line is the label of a field that is read here, and nothing more. */
+export const isBareLabel = (line: Line): boolean =>
+  fieldsOf([line], `${labels.after}|${labels.files}`)[0]?.length === 0;
 
 export function declaredBy(issue: Issue): Declared {
   const lines = linesOf(issue.body);
@@ -24,12 +35,40 @@ export function declaredBy(issue: Issue): Declared {
 
 /** Only a tracker knows which repository is ours, so it adds those that name one to the issue's `after`. */
 export function prerequisitesIn(lines: Line[]): Reference[] {
-  const sentences = lines.flatMap((line) =>
-    line.text
-      .split(/(?<=[.!] )(?=(?:this |it )?(?:is )?(?:depends on|blocked by)\b)/i)
-      .map((text) => ({ ...line, text })),
-  );
-  return fieldsOf(sentences, labels.after).flatMap((field) => said(field).flatMap(({ text }) => referencesIn(text)));
+  const entries = fieldsOf(lines.flatMap(clausesOf), labels.after).values().flatMap(entriesIn);
+  return [...entries.flatMap(({ text }) => referencesIn(text.slice(0, most.lineLength))).take(most.prerequisites)];
+}
+
+const midLine = new RegExp(String.raw`\b(?:${waits})(?=[^\p{L}#]{1,6}(?:#\d|https?:))`, "giu");
+/** Before "depends on", these show that it is said of another issue or another time, or is quoted. */
+const notOurs =
+  /#\d|[`~"“]|\b(?:no|not|never|nothing|none|was|were|if|when|once|which|that|formerly|previously)\b|n['’]t\b/i;
+
+/** Splits a line where it goes on to name prerequisites, as in "Add tax. This task is blocked by #1". */
+function clausesOf(line: Line): Line[] {
+  const text = line.text
+    .replaceAll(/<\/?(?:b|i|em|strong|summary|details)>/gi, "")
+    .replaceAll(/<\/?(?:del|s)>/gi, "~~");
+  const starts = [...text.matchAll(midLine)].flatMap(({ index }) => {
+    const clause = text
+      .slice(Math.max(index - 80, 0), index)
+      .split(/[.!;,|·] /)
+      .at(-1) as string;
+    return index > 0 && !notOurs.test(clause) ? index : [];
+  });
+  return [0, ...starts]
+    .map((start, at) => ({ ...line, text: text.slice(start, starts[at]) }))
+    .filter((one) => one.text);
+}
+
+/** Leaves out a pasted log, and what is listed under an entry such as "Blocks:". */
+function entriesIn(field: Line[]): Line[] {
+  let leftOutBelow = Infinity;
+  return said(field).filter(({ text, code, listed, indent }) => {
+    if (indent > leftOutBelow) return false;
+    leftOutBelow = listed && text.length < 40 && !/\d/.test(text) && otherRelation.test(text) ? indent : Infinity;
+    return !code || /^(?:[\s\d#,;-]+|\S+)$/.test(text);
+  });
 }
 
 /** All that an issue gives under a label, on one line. */

@@ -79,23 +79,30 @@ export function linesOf(body: string): Line[] {
 
 /** What an issue gives under a label: the rest of the label's line or, if that is empty, the lines below it. */
 export function fieldsOf(lines: Line[], label: string): Line[][] {
-  const alone = String.raw`(?: (?:these|the following)(?: issues)?| \([^()]{0,40}\))?[*_:?]{0,5}$`;
-  const inline = String.raw`[*_]{0,2}(?: ?[:：](?:[*_]{1,2}(?![*/.]))?| [-–—] | +(?=\[?#|https?:|issues? #?\d|[\w./-]{1,140}#\d))`;
-  const labelled = new RegExp(String.raw`^[^\p{L}\p{N}\x60~"]{0,8}(?:${label})(?:${alone}|${inline})`, "iu");
+  const alone = String.raw`(?: (?:these|the following)(?: issues)?| issue(?:s|\(s\))?| (?:&|and|/) (?:blockers|dependencies|prerequisites)| \([^()]{0,40}\))?(?:[*_:?]|\s?\p{Extended_Pictographic}\uFE0F?){0,5}$`;
+  const reference = String.raw`[*_\x60\\[]{0,2}(?:#|https?:|(?:issues?|PRs?|pull request) #?\d|[\w./-]{1,140}#\d|\d[\d, ]{0,80}\.?$)`;
+  const inline = String.raw`[*_]{0,2}(?: ?[:：](?:[*_]{1,2}(?![*/.]))?| [-–—] |(?: {0,40}\|)?\s+(?=${reference}))`;
+  const start = String.raw`(?:\d{1,2}[.)] )?[^\p{L}\p{N}\x60~"]{0,8}`;
+  const labelled = new RegExp(`^${start}(?:${label})(?:${alone}|${inline})`, "iu");
   const fields: Line[][] = [];
-  let open: { label: Line; values: Line[] } | undefined;
+  let open: { label: Line; values: Line[]; hasInline: boolean } | undefined;
   for (const line of lines) {
     const found = line.code ? null : labelled.exec(line.text);
     if (found) {
       const text = line.text.slice(found[0].length).trim();
       const values = text ? [{ ...line, text }] : [];
       fields.push(values);
-      open = text ? undefined : { label: line, values };
-    } else if (open && belongs(line, open.label, open.values.length === 0)) open.values.push(line);
+      open = { label: line, values, hasInline: text !== "" };
+    } else if (open && (!open.hasInline || carriesOn(line)) && belongs(line, open.label, open.values.length === 0))
+      open.values.push(line);
     else open = undefined;
   }
   return fields;
 }
+
+/** Whether a line adds issues to a list that began on the line before. */
+const carriesOn = ({ text, listed, afterBlank }: Line): boolean =>
+  !afterBlank && /^#\d/.test(text) && (listed || /^(?:[\s\d#,;.]|and)+$/.test(text.slice(0, 300)));
 
 /** A field ends at a heading, at another label, or at a paragraph that follows its list. */
 function belongs(line: Line, label: Line, isFirst: boolean): boolean {

@@ -6,14 +6,17 @@ const qualified = [
   String.raw`(?<![\w./-])([\w.-]{1,100}/[\w.-]{1,100})#(\d+)`,
 ];
 const reference = new RegExp(
-  String.raw`${qualified.join("|")}|https?://\S+|(?:(?<![\p{L}&])#|\bGH-|\bissue )(\d+)\b`,
+  String.raw`${qualified.join("|")}|https?://\S+|(?:(?<![\p{L}&])#|\bGH-|\bissue |\]\((?:\./)?(?=\d+(?:[-_][\w-]{1,100})?\.md\)))(\d+)(?![^\W_])`,
   "giu",
 );
-/** What follows one of these words is no longer a prerequisite. */
-const aside = /\b(?:see|cf|related|relates|blocks|unblocks|not|unlike|fixes|closes|part of)\b/i;
+/** After one of these words, a text names issues that wait for this one, or are only related to it. */
+export const otherRelation =
+  /\b(?:(?:un)?blocks|blocking(?! issue| on)|relate[ds]|(?:required|needed) (?:by|for)|part of|parent|follow-?up|independent|unlike|no longer|not(?! (?:\w+ )?yet))\b|n['’]t\b(?! (?:\w+ )?yet)/i;
+/** These end a list too, but may also lead up to its first issue. */
+const aside = /\b(?:see|cf|compare|fixes|closes)\b/i;
 
 export const saysNothing = (text: string): boolean =>
-  /^[\s*_(]{0,4}(?:(?:none|nothing|nil|null|n\/a|tbd|no (?:response|dependenc\w+|blockers?|other))\b|(?:none|no|[-–—~?])[*_.)]{0,3}(?:$|[,;]| \())/i.test(
+  /^[\s*_(]{0,4}(?:(?:none|nothing|nil|null|n\/a|tbd|no (?:\w+ )?(?:response|dependenc\w+|blockers?|other|longer))\b|(?:none|no|[-–—~?])[*_.)]{0,3}(?:$|[,;]| \())/i.test(
     text,
   );
 
@@ -21,8 +24,9 @@ export const saysNothing = (text: string): boolean =>
 export function referencesIn(entry: string): Reference[] {
   if (saysNothing(entry)) return [];
   const text = entry
-    .replaceAll(/~~[^~]*~~/g, "")
-    .replaceAll(/(?<![\w#-])#?(\d{1,9})(?:-|–|\.\.)#?(\d{1,9})(?![\w-])/g, range);
+    .replaceAll(/~~[^~]*~~|~#[^~]{1,200}~/g, "")
+    .replaceAll(/\((#\d{1,9})\)/g, "$1")
+    .replaceAll(/(?<![\w#-])(#?)(\d{1,9})(?:(?:-|–|\.\.)#?| (?:to|through|–) #)(\d{1,9})(?![\w-])/g, range);
   const outside = text.replaceAll(/(?<!\])\([^()]*\)/g, " ");
   const found = named(outside);
   return found.length > 0 ? found : named(text.replaceAll(/\((?:see|cf|related)\b[^()]*\)/gi, " "));
@@ -33,7 +37,8 @@ function named(text: string): Reference[] {
   const [list = ""] =
     /^(?:[\s#,;&+/|*_`"'[\]·]|\d+(?:[-_][\w-]{1,100}\.md|\.md)?\b(?!\.\d|-\d)|and\b|then\b|issues?\b)*/i.exec(text) ??
     [];
-  const isWhole = /^(?:$|[.:–—-])/.test(text.slice(list.length));
+  // A table may number its rows.
+  const isWhole = /^(?:$|[.:–—-])/.test(text.slice(list.length)) && !(text.startsWith("|") && text.includes("#"));
   const numbers = isWhole ? [...list.matchAll(/(?<![\w-])_?(\d+)/g)].map(([, id = ""]) => ({ id: plainId(id) })) : [];
   const found: Reference[] = numbers;
   let end = isWhole ? list.length : 0;
@@ -41,16 +46,19 @@ function named(text: string): Reference[] {
     reference,
   )) {
     if (!plain || index < end) continue;
-    if (found.length > 0 && aside.test(text.slice(end, index))) break;
+    const before = text.slice(end, index);
+    if (otherRelation.test(before) || (found.length > 0 && aside.test(before))) break;
     found.push({ id: plainId(plain), ...(repo && { repo: repo.toLowerCase() }) });
     end = index + all.length;
   }
   return found;
 }
 
-function range(all: string, from: string, to: string): string {
+function range(all: string, mark: string, from: string, to: string): string {
   const length = Number(to) - Number(from) + 1;
-  return length > 1 && length <= 20 ? Array.from({ length }, (_, step) => `#${Number(from) + step}`).join(" ") : all;
+  return length > 1 && length <= 20
+    ? Array.from({ length }, (_, step) => `${mark}${Number(from) + step}`).join(" ")
+    : all;
 }
 
 /** `#007` and `7` are one issue. */

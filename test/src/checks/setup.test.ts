@@ -150,7 +150,7 @@ test("a coder's tree gets the result for a new base, and keeps the coder's own i
 });
 
 test("a file beside what set-up made is committed, and ignored ones are listed and kept, but for build output", async () => {
-  const setup = "mkdir -p data vendor/a; touch 'data/seed [1].db' data/edited.json vendor/a/b";
+  const setup = "mkdir -p bin data dist/a; touch bin/lint 'data/seed [1].db' data/edited.json dist/a/b";
   const ignored = ["node_modules", "build/", "lib/", "*.local", "*.log", "*.pyc", "coverage", "shots"];
   const { project, tip, inside, prepare, handIn, item } = await counted(setup, {
     files: { ".gitignore": ignored.join("\n") },
@@ -159,16 +159,16 @@ test("a file beside what set-up made is committed, and ignored ones are listed a
   await inside(
     "item-1",
     `mkdir -p node_modules/b build coverage src/__pycache__
-     touch node_modules/b/c build/out.js coverage/index.html src/__pycache__/a.pyc debug.log vendor/a/new`,
+     touch node_modules/b/c build/out.js coverage/index.html src/__pycache__/a.pyc debug.log dist/a/new`,
   );
   expect((await handIn()).leftOut).toBeUndefined();
   await inside(
     "item-1",
     `mkdir -p src/build lib only shots; echo 1 > data/edited.json
-     touch data/rates.json src/build/plan.sh lib/util.sh only/é.local shots/{1..30}.png`,
+     touch bin/deploy.sh data/rates.json src/build/plan.sh lib/util.sh only/é.local shots/{1..30}.png`,
   );
   const { change, leftOut } = await handIn();
-  expect(change.files).toEqual(["data/rates.json"]);
+  expect(change.files).toEqual(["bin/deploy.sh", "data/rates.json"]);
   expect(leftOut).toEqual(["data/edited.json", "lib/util.sh", "only/é.local", "shots/", "src/build/plan.sh"]);
   item.landed = { sha: change.head, at: 0 };
   expect(await cleanItem(project, item)).toBe(`ignored by git, and so in no commit: ${leftOut.join(", ")}`);
@@ -222,6 +222,14 @@ test("pnpm runs once, and each tree's copy of its result leads into that tree, a
   expect(await inside("item-2", `${run} --silent where`)).toContain("/item-2/work/node_modules/");
   expect(await treesNamedIn("item-2")).toEqual(["item-2"]);
   expect(runs()).toEqual(["setup a"]);
+});
+
+test("what set-up does to tracked files is undone and named, and a tree has the remote's branches", async () => {
+  const { project, tip, inside } = await counted("chmod +x lock; echo more >> src/greet.sh");
+  const { undone, output } = await cleanTree(project, "a", tip);
+  expect(undone).toEqual(["lock", "src/greet.sh"]);
+  expect(output).toContain("Set-up changes lock, src/greet.sh");
+  expect(await inside("a", "git status --short; git rev-parse origin/main")).toBe(`${tip}\n`);
 });
 
 test("a set-up of `mkdir data` passes for a change that adds a file in that folder", async () => {

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { openClaims } from "../../../src/features/machines/claims.ts";
 import { commit } from "../../../src/git/commits.ts";
 import { publish, unpublish } from "../../../src/git/publish.ts";
+import { sendCopies } from "../../../src/git/push.ts";
 import { makeCheckout } from "../../support/checkout.ts";
 
 test.for([
@@ -36,6 +37,26 @@ test.for([
   expect([tip, branches.defaultSha]).toEqual([sha, tipIn("origin.git", "main")]);
   execaSync("sh", ["-c", branches.merge], { cwd: root });
   expect(git("rev-parse", "main")).toBe(sha);
+});
+
+test("a base that git would push under another name, or cannot make, is refused before any work", async () => {
+  const { git, configure, land, tipIn } = makeCheckout();
+  const refusals = [
+    [{ "remote.origin.push": "+refs/heads/*:refs/heads/users/me/*" }, "integration to refs/heads/users/me/integration"],
+    [{ "remote.origin.push": "HEAD:refs/for/main" }, "integration to refs/for/main"],
+    [{ "push.default": "upstream", "branch.integration.merge": "refs/heads/staging" }, "to refs/heads/staging"],
+  ];
+  for (const [settings, message] of refusals) {
+    configure(settings, "--local");
+    await expect(land()).rejects.toThrow(message);
+    for (const key of Object.keys(settings)) git("config", "--unset", key);
+  }
+  git("push", "--quiet", "origin", "main:refs/heads/integration/tax");
+  await expect(land()).rejects.toThrow("has a branch integration/tax, so git cannot make integration");
+  await expect(land({ project: { base: "main/next" } })).rejects.toThrow("has a branch main, so");
+
+  configure({ "remote.origin.push": "refs/heads/*:refs/heads/me/*" }, "--local");
+  expect((await land({ project: { base: "me/next" } })).sha).toBe(tipIn("origin.git", "me/next"));
 });
 
 test("a remote of any name is used, and a choice between several is left to the user", async () => {
@@ -84,7 +105,7 @@ test("every push URL gets an item's branch, even one that missed a push, and doc
   await publish({ ...mirror, remote: { ...mirror.remote, copies: [] } }, "1", second, sha);
   await publish(mirror, "1", third, second);
   expect(tips()).toEqual([third, third]);
-  await unpublish(mirror, "1", third);
+  await sendCopies(mirror, await unpublish(mirror, "1", third));
   expect(tips()).toEqual(["", ""]);
   rmSync(at("copy.git"), { recursive: true });
   await expect((await proofs()).push()).rejects.toThrow("copy.git takes no push");

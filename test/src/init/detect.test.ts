@@ -2,7 +2,8 @@ import { join } from "node:path";
 import { execaSync } from "execa";
 import picomatch from "picomatch";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { buildOutput, ecosystems, installInputs } from "../../../src/ecosystems/table.ts";
+import { commandsOfSetup } from "../../../src/checks/setup-inputs.ts";
+import { buildOutput, ecosystems, ecosystemsInstalledBy } from "../../../src/ecosystems/table.ts";
 import { detect } from "../../../src/init/detect.ts";
 import { init } from "../../../src/init/init.ts";
 import { loadProfile } from "../../../src/profile/load.ts";
@@ -25,6 +26,7 @@ async function initIn(files) {
 }
 
 const pack = (scripts, more = {}) => JSON.stringify({ scripts, ...more });
+const github = ["github.com", "codeload.github.com", "release-assets.githubusercontent.com"];
 const matches = (globs, path) => picomatch(globs, { dot: true })(path);
 
 test.for([
@@ -45,6 +47,10 @@ test.for([
     ["repo.maven.apache.org", "repo1.maven.org", "mirror.example", "jars.example"],
   ],
   [{ Makefile: "test:" }, []],
+  [{ "CMakeLists.txt": "enable_testing()\nFetchContent_Declare(a\n  GIT_REPOSITORY https://github.com/a/b)" }, github],
+  [{ "mix.exs": '{:icons, github: "a/b"}' }, ["repo.hex.pm", "builds.hex.pm", ...github]],
+  [{ "pyproject.toml": '[project.urls]\nSource = "https://github.com/a/b"' }, ["pypi.org", "files.pythonhosted.org"]],
+  [{ "deno.json": '{"imports": {\n"a": "https://esm.sh/a@1"}}' }, expect.arrayContaining(["esm.sh"])],
 ])("init lists the hosts of the ecosystem, the user's registries and the project's: %#", async ([files, hosts]) => {
   const home = folderWith({
     ".npmrc": "registry=https://me:secret@npm.example:8443/a\nhttps-proxy=http://proxy.example\n",
@@ -72,9 +78,9 @@ test.each(Object.entries(samples))("init writes the profile of a %s project", as
   const paths = Object.keys(files);
   expect(matches(checks.test_files, paths.at(-1))).toBe(true);
   expect(matches(checks.test_files, "src/main/cart.x")).toBe(false);
-  const inputs = (checks.setup ?? "").split("&&").map((part) => installInputs(part));
-  expect(inputs.includes(undefined)).toBe(["Deno", "Make"].includes(name));
-  if (name !== "Make") expect(matches(inputs[0], paths[0])).toBe(true);
+  const installed = commandsOfSetup(checks.setup ?? "").map(ecosystemsInstalledBy);
+  expect(installed.some(({ length }) => length === 0)).toBe(["Deno", "Make"].includes(name));
+  if (name !== "Make") expect(installed[0].some(({ inputs }) => matches(inputs, paths[0]))).toBe(true);
 });
 
 const jest = { "package.json": pack({ test: "jest" }) };
@@ -94,7 +100,46 @@ test.each([
     { "package.json": pack({ test: "x" }, { packageManager: "pnpm@9" }) },
     "pnpm test",
   ],
-  ["Maven's wrapper", { "pom.xml": "", mvnw: "" }, "./mvnw --batch-mode --offline test"],
+  [
+    "that manager before a stale lock file",
+    { "package.json": pack({ test: "x" }, { packageManager: "npm@10" }), "yarn.lock": "" },
+    /^npm test/,
+  ],
+  [
+    "Go before a script that only says so",
+    { "package.json": pack({ test: 'echo "none yet"' }), "go.mod": "" },
+    "go test",
+  ],
+  [
+    "Cargo before a script's Python test",
+    { "pyproject.toml": "", "scripts/test_a.py": "", "Cargo.toml": "" },
+    "cargo test",
+  ],
+  ["all of a Cargo workspace", { "Cargo.toml": '[workspace]\nmembers = ["a"]\n[package]' }, "cargo test --workspace"],
+  ["a script that ends", { "package.json": pack({ test: "jest --watchAll", "test:ci": "jest" }) }, "npm run test:ci"],
+  [
+    "the test project where there is no solution",
+    { "A.csproj": "", "tests/A.Tests.csproj": "" },
+    "test 'tests/A.Tests.csproj' ",
+  ],
+  ["the solution with the tests", { "B.sln": '"B.csproj"', "src/All.sln": '"A.Tests.csproj"' }, "test 'src/All.sln' "],
+  [
+    "a workspace's own packages alone",
+    {
+      "pnpm-workspace.yaml": "packages:\n  - 'libs/*/*' # ours\n",
+      "libs/a/b/package.json": pack({ test: "x" }),
+      "templates/a/package.json": "{{",
+    },
+    "pnpm --recursive test",
+  ],
+  ["Rake's task by its name", { Rakefile: "Rake::TestTask.new(:spec) do |t|", "spec/a.rb": "" }, "rake spec"],
+  ["Django's runner", { "uv.lock": 'name = "django"', "manage.py": "", "a/tests.py": "" }, "python manage.py test"],
+  [
+    "CMake's tests where they are off, or in a folder",
+    { "CMakeLists.txt": 'option(A_BUILD_TESTS "t" OFF)', "tests/CMakeLists.txt": "enable_testing()" },
+    /-DA_BUILD_TESTS=ON .* --test-dir build\/tests /,
+  ],
+  ["Maven's wrapper", { "pom.xml": "", mvnw: "" }, "sh ./mvnw --batch-mode --offline test"],
   ["Gradle with no wrapper", { "settings.gradle": "" }, "gradle --no-daemon --offline test"],
   ["the solution beside a project", { "a.csproj": "", "my app.sln": "" }, "dotnet test 'my app.sln' --no-restore"],
   ["npm's workspaces", workspace, "npm test --workspaces --if-present"],
@@ -154,6 +199,27 @@ test("a script that rewrites files is no check, and a second language is mention
   const { file, said } = await initIn({ "package.json": pack({ test: "x", lint: "eslint --fix" }), "go.mod": "" });
   expect(loadProfile(file).checks.rungs).toEqual([]);
   expect(said).toContain("Also found: Go.");
+});
+
+test.each([
+  { "package.json": pack({ lint: "npm run lint:js", "lint:js": "prettier -w ." }) },
+  { "composer.json": pack({ lint: ["php-cs-fixer fix"] }) },
+  { Makefile: "lint:\n\truff check --fix\n" },
+  { "package.json": pack({ lint: "deno fmt && deno lint" }) },
+  { "pom.xml": "<!-- <artifactId>maven-checkstyle-plugin</artifactId> -->" },
+  { "build.gradle": "// TODO add detekt" },
+  { "mix.exs": '# {:credo, "1"}' },
+])("%j has no linter that can be a check", (files) => {
+  expect(detect(folderWith(files))[0].lint).toBeUndefined();
+});
+
+test("set-up installs the groups that the checks need, and a workspace's packages are linted", () => {
+  const groups = "[project.optional-dependencies]\ndev = []\ntest = []\n[dependency-groups]\nlint = []\ndocs = []";
+  expect(detect(folderWith({ "uv.lock": "", "pyproject.toml": groups }))[0].setup).toBe(
+    "uv sync --frozen --extra dev --extra test --group lint",
+  );
+  const linted = { ...workspace, "apps/b/package.json": pack({ lint: "eslint ." }) };
+  expect(detect(folderWith(linted))[0].lint).toBe("npm run lint --workspaces --if-present");
 });
 
 test("a broken manifest is named", () => {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { stringify } from "smol-toml";
 import { expect, test } from "vitest";
-import { matcher } from "../../../src/checks/setup.ts";
+import { matcher } from "../../../src/checks/matcher.ts";
 import { loadProfile } from "../../../src/profile/load.ts";
 import { scratchFolder, writeFiles } from "../../support/project.ts";
 

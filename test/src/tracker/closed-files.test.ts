@@ -15,6 +15,8 @@ test("a closed issue with no item is read once, and is seen when it is opened ag
   const changed = vi.fn();
   onTestFinished(await tracker.watch(changed));
   expect((await tracker.list(emptyState())).issues).toEqual([]);
+  await expect.poll(() => changed).toHaveBeenCalled();
+  changed.mockClear();
   writeFiles(folder, { "7.md": "# Old\n" });
   await expect.poll(() => changed).toHaveBeenCalled();
   expect((await tracker.list(emptyState())).issues).toMatchObject([{ id: "7", open: true }]);

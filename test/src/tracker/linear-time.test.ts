@@ -55,6 +55,11 @@ test.each([
   ...[" ", "#1", '"'].map((unit) => ["---\nafter: 1", unit]),
   ...["\n", "\n *a", " "].map((unit) => ["---\nfiles:", unit]),
   ["", "Status: a\n"],
+  ["", "a depends on #1 "],
+  ["Depends on", " "],
+  ["Depends on", "⛔"],
+  ["Depends on: #1\n", "#1 and\n"],
+  ["### Dependencies\n", "- 2-21\n"],
 ])("a long issue that is %j and then %j over and over costs about what any does", async (start, unit) => {
   expect(await cost(filled(start, unit))).toBeLessThan(30 * usual);
 });

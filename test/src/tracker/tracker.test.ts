@@ -60,6 +60,9 @@ describe.each(Object.entries(trackers))("the %s tracker", (_name, make) => {
     const { tracker } = await make();
     const changed = vi.fn();
     onTestFinished(await tracker.watch(changed));
+    // It is called once as soon as it sees changes.
+    await expect.poll(() => changed).toHaveBeenCalled();
+    changed.mockClear();
     await tracker.add({ title: "Tax", body: "" }, []);
     await expect.poll(() => changed).toHaveBeenCalled();
   });
@@ -103,6 +106,12 @@ test.each([
     { after: ["1", "2"], files: ["*.js", "a b"] },
   ],
   ["---\nfiles: a.js src/ my notes.md\n---\n# Tax", { files: ["a.js", "src/", "my notes.md"] }],
+  ["---\nstatus: open\nclosed: true\n---\n# Tax", { open: false }],
+  ["\u200b---yaml\nrequires: 3, Node 22\n---\u00a0\n# Tax", { after: ["3"], open: true }],
+  ["Tax\n\n# Blocked by\n- #2", { title: "Tax", body: "Tax\n\n# Blocked by\n- #2" }],
+  ["---\nstatus: open\n---\n# Tax\nStatus: cancelled", { open: true }],
+  ["---\ntitle: Tax\nreview:\n  status: done\n---\n## Seen\n\nStatus: cancelled", { open: true }],
+  ["# Done: true is shown twice\n", { open: true }],
   ["# Tax\nStatus: 500\n\nAn order shows:\n\nStatus: cancelled", { open: true }],
 ])("the local file %j is read as meant", async (text, issue) => {
   const { tracker } = local({ "007-tax.md": text, "README.md": "# About", ".7.md.swp": "", "7.md~": "", "#7.md#": "" });
@@ -114,6 +123,7 @@ test.each([
 test.each([
   ["should start with a number", { "tax.md": "# Tax" }],
   ["share the number 2", { "2.md": "# A", "02-b.md": "# B" }],
+  ["should start with a number", { "#5.md": "# Tax" }],
   ["is not read", { "40.txt": "# Tax" }],
   ["is not an issue's number", { "2.md": "---\nafter: the export\n---\n# A" }],
   ["is empty", { "2.md": "\n" }],
@@ -126,6 +136,14 @@ test.each([
   expect(issues.map(({ id }) => id)).toEqual(["1"]);
   expect(Object.values(problems)).toEqual([expect.stringContaining(message)]);
   expect(Object.values(problems)[0]).toContain(Object.keys(files)[0]);
+});
+
+test("a misnamed issue holds up those after it, and only its whole name makes a file an attachment", async () => {
+  const files = { "1.md": "# A\nSee 116.txt.", "1.txt": "", "16.txt": "", "issue-4.md": "# B", "0-template.md": "# C" };
+  const { issues, problems, outside } = await local(files).tracker.list();
+  expect(issues).toMatchObject([{ id: "1" }]);
+  expect(Object.keys(problems).sort()).toEqual(["./1.txt", "./16.txt", "issue-4.md"]);
+  expect(outside.filter(Number).sort()).toEqual(["16", "4"]);
 });
 
 test("an unknown status is reported and costs nothing, and what is not finished holds up those after it", async () => {
@@ -142,10 +160,17 @@ test.each([
   "# Tax\n---\nlabels: a\nstatus: draft\n---\n",
   "<!-- From the template -->\n---\nstatus: cancelled\n---\n# Tax",
   '+++\ntitle = "Tax"\ndraft = true\n+++\n',
-])("the status of %j is outside any front matter, so it is reported and costs nothing", async (text) => {
+  "---\nlabels: bug\n---\n# Tax\n✅ Status: Done (2025-01-02)",
+  '---\nauthor: me\n"status": done\n---\n# Tax',
+  "---\narchived: true\n---\n# Tax",
+  "---\nlabels: [bug, wontfix]\n---\n# Tax",
+  "Tax\nStatus: Duplicate of #3",
+  "# Tax\n## Status\nSuperseded",
+  "# Tax\n| Owner | me |\n| --- | --- |\n| Status | Done |",
+])("the status of %j does not count where it is, so it is reported and costs nothing", async (text) => {
   const { issues, problems, outside } = await local({ "1.md": text }).tracker.list();
   expect(issues).toMatchObject([{ open: false }]);
-  expect(problems).toEqual({ 1: expect.stringContaining("is not in its front matter") });
+  expect(problems).toEqual({ 1: expect.stringContaining("may mean that it is not open") });
   expect(outside).toEqual(["1"]);
 });
 

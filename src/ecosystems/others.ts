@@ -94,7 +94,7 @@ export const php: Ecosystem = {
     const { scripts } = json<{ scripts: Record<string, unknown> }>("composer.json");
     const script = (...names: string[]): string | undefined =>
       names
-        .filter((name) => scripts?.[name] && !rewrites.test(String(scripts[name])))
+        .filter((name) => scripts?.[name] && !rewrites.test(JSON.stringify(scripts[name])))
         .map((name) => `composer run-script ${name}`)[0];
     const tool = (name: string, config: string): string | undefined =>
       when(has(config) && manifest.includes(`/${name}"`), `vendor/bin/${name}`);

@@ -35,7 +35,9 @@ function topRows(lines: Line[], hasTitle: boolean): string[] {
     if (heading && /^stat(us|e)$/i.test(row)) return [...rows, `${row}: ${lines[index + 1]?.text}`];
     const isTitle = (index === 0 && !hasTitle) || heading === 1 || underlined;
     if (!isTitle && !pair.test(row) && !/^[+|: -]+$/.test(row)) break;
-    if (!heading || underlined) rows.push(row);
+    const [, tag] = isTitle ? (/^\[(draft|won'?t ?fix)\]/i.exec(row) ?? []) : [];
+    if (tag) rows.push(`Status: ${tag}`);
+    else if (!heading || underlined) rows.push(row);
   }
   return rows;
 }
@@ -46,5 +48,7 @@ function saysNotOpen(row: string): boolean {
     return /closed|waiting/.test(meaningOf(value.split(/[(,;|]| (?:of|by|in) /)[0] as string) ?? "");
   if (key === "labels") return /(^|[\s,["'])(wontfix|duplicate)($|[,\]"'])/.test(value);
   if (key === "open") return /^\W*(false|no)\W*$/.test(value);
-  return /^(draft|done|completed|archived|resolved)$/.test(key) && /^\W*(true|yes|\d{4}-\d\d-\d\d)\W*$/.test(value);
+  return (
+    /^(draft|done|completed|archived|resolved|closed_at)$/.test(key) && /^\W*(true|yes|\d{4}-\d\d-\d\d)\W*$/.test(value)
+  );
 }

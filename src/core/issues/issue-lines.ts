@@ -10,10 +10,10 @@ const most = { prerequisites: 1000, lineLength: 8000 };
 
 const waits = String.raw`depends(?:[ _-](?:up)?on)?|blocked[ _-](?:by|on)|wait(?:s|ing) (?:on|for)`;
 /** "After #3 landed, the total is wrong" tells a story. */
-const after = String.raw`after(?=[*_]{0,2}:[*_ ]{0,3}#\d| #\d{1,9}(?:$|[.;]|,? (?:and )?#| (?:lands|is)\b))`;
+const after = String.raw`(?:(?:must be done|do this) )?after(?=[*_]{0,2}:[*_ ]{0,3}#\d| #\d{1,9}(?:$|[.;]|,? (?:and )?#| (?:lands|is)\b))`;
 
 const labels = {
-  after: String.raw`(?:(?:this|it) (?:issue |one )?(?:is )?)?(?:${waits})|dependenc(?:y|ies)|blockers?|prerequisites?|requires|needs(?=[:*_ ]{1,4}#\d)|${after}`,
+  after: String.raw`(?:(?:this|it) (?:issue |one )?(?:is )?)?(?:${waits})|dependenc(?:y|ies)|blockers?|pre-?requisites?|requires|needs(?=[:*_ ]{1,4}#\d)|${after}`,
   files:
     "(?:(?:affected|relevant|likely|changed) )?files(?: to (?:change|touch|edit|modify)| affected| involved| touched| changed)?",
 };
@@ -40,6 +40,11 @@ export function prerequisitesIn(lines: Line[]): Reference[] {
 }
 
 const midLine = new RegExp(String.raw`\b(?:${waits})(?=[^\p{L}#]{1,6}(?:#\d|https?:))`, "giu");
+/** Such a line, as in "Depends on the parser (#1)", is read as if it had a colon. */
+const withoutColon = new RegExp(
+  String.raw`^(?:this (?:is )?)?(?:${waits})(?= [^.:#]{1,60}(?:#\d|\]\((?:\./)?\d))`,
+  "i",
+);
 /** Before "depends on", these show that it is said of another issue or another time, or is quoted. */
 const notOurs =
   /#\d|[`~"“]|\b(?:no|not|never|nothing|none|was|were|if|when|once|which|that|formerly|previously)\b|n['’]t\b/i;
@@ -48,7 +53,8 @@ const notOurs =
 function clausesOf(line: Line): Line[] {
   const text = line.text
     .replaceAll(/<\/?(?:b|i|em|strong|summary|details)>/gi, "")
-    .replaceAll(/<\/?(?:del|s)>/gi, "~~");
+    .replaceAll(/<\/?(?:del|s)>/gi, "~~")
+    .replace(withoutColon, "$&:");
   const starts = [...text.matchAll(midLine)].flatMap(({ index }) => {
     const clause = text
       .slice(Math.max(index - 80, 0), index)

@@ -23,6 +23,7 @@ const marks = /^([\s>]*)((?:[-*+•]|\d{1,9}[.)])(?:\s+|$)|-(?=#\d))?(?:\[([ xX]
 export function linesOf(body: string): Line[] {
   const lines: Line[] = [];
   let fence = "";
+  let fenceIsQuoted = false;
   // GitHub wraps a task list in a fence of its own, which holds no code.
   let inTaskList = false;
   let inComment = false;
@@ -37,7 +38,10 @@ export function linesOf(body: string): Line[] {
     const text = shown.slice(prefix.length).trim();
     const run = /^(?:`{3,}(?!`)(?=[^`]*$)|~{3,})/.exec(text)?.[0];
     const last = lines.at(-1);
-    if (run && (!fence || (run === text && run.startsWith(fence)))) {
+    // A diff or a quote inside a fence may show another fence.
+    const closes = run === text && run.startsWith(fence) && !bullet && space.includes(">") === fenceIsQuoted;
+    if (run && (!fence || closes)) {
+      fenceIsQuoted = space.includes(">");
       fence = fence ? "" : run;
       inTaskList = text.endsWith("[tasklist]");
     } else if (!fence && /^(=+|-{2,})$/.test(text)) {
@@ -79,7 +83,7 @@ export function linesOf(body: string): Line[] {
 
 /** What an issue gives under a label: the rest of the label's line or, if that is empty, the lines below it. */
 export function fieldsOf(lines: Line[], label: string): Line[][] {
-  const alone = String.raw`(?: (?:these|the following)(?: issues)?| issue(?:s|\(s\))?| (?:&|and|/) (?:blockers|dependencies|prerequisites)| \([^()]{0,40}\))?(?:[*_:?]|\s?\p{Extended_Pictographic}\uFE0F?){0,5}$`;
+  const alone = String.raw`(?: (?:these|the following)(?: issues)?| issue(?:s|\(s\))?| (?:&|and|/) (?:${label})| \([^()]{0,40}\))?(?:[*_:?]|\s?\p{Extended_Pictographic}\uFE0F?){0,5}$`;
   const reference = String.raw`[*_\x60\\[]{0,2}(?:#|https?:|(?:issues?|PRs?|pull request) #?\d|[\w./-]{1,140}#\d|\d[\d, ]{0,80}\.?$)`;
   const inline = String.raw`[*_]{0,2}(?: ?[:：](?:[*_]{1,2}(?![*/.]))?| [-–—] |(?: {0,40}\|)?\s+(?=${reference}))`;
   const start = String.raw`(?:\d{1,2}[.)] )?[^\p{L}\p{N}\x60~"]{0,8}`;
@@ -106,7 +110,8 @@ const carriesOn = ({ text, listed, afterBlank }: Line): boolean =>
 
 /** A field ends at a heading, at another label, or at a paragraph that follows its list. */
 function belongs(line: Line, label: Line, isFirst: boolean): boolean {
-  if (line.heading) return false;
+  if (line.heading)
+    return label.heading > 0 && line.heading > label.heading && /^(hard|required|issues)\b/i.test(line.text);
   if (label.listed && !label.heading) return line.indent > label.indent;
   if (line.listed) return true;
   if (isFirst && label.heading) return true;

@@ -11,9 +11,9 @@ const reference = new RegExp(
 );
 /** After one of these words, a text names issues that wait for this one, or are only related to it. */
 export const otherRelation =
-  /\b(?:(?:un)?blocks|blocking(?! issue| on)|relate[ds]|(?:required|needed) (?:by|for)|part of|parent|follow-?up|independent|unlike|no longer|not(?! (?:\w+ )?yet))\b|n['’]t\b(?! (?:\w+ )?yet)/i;
+  /\b(?:(?:un)?blocks|blocking(?! issue| on)|relate[ds]|(?:required|needed) (?:by|for)|part of|parent|follow-?up|duplicate|independent|unlike|no longer|not(?! (?:\w+ )?yet))\b|n['’]t\b(?! (?:\w+ )?yet)/i;
 /** These end a list too, but may also lead up to its first issue. */
-const aside = /\b(?:see|cf|compare|fixes|closes)\b/i;
+const aside = /\b(?:see|cf|compare)\b|\b(?:fixes|closes):? $/i;
 
 export const saysNothing = (text: string): boolean =>
   /^[\s*_(]{0,4}(?:(?:none|nothing|nil|null|n\/a|tbd|no (?:\w+ )?(?:response|dependenc\w+|blockers?|other|longer))\b|(?:none|no|[-–—~?])[*_.)]{0,3}(?:$|[,;]| \())/i.test(

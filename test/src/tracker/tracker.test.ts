@@ -164,6 +164,7 @@ test.each([
   '---\nauthor: me\n"status": done\n---\n# Tax',
   "---\narchived: true\n---\n# Tax",
   "---\nlabels: [bug, wontfix]\n---\n# Tax",
+  "# [WONTFIX] Tax",
   "Tax\nStatus: Duplicate of #3",
   "# Tax\n## Status\nSuperseded",
   "# Tax\n| Owner | me |\n| --- | --- |\n| Status | Done |",

@@ -35,7 +35,7 @@ export function linesOf(body: string): Line[] {
     }
     const shown = fence ? row : withoutComments(row);
     const [prefix = "", space = "", bullet, box = " ", hashes = ""] = marks.exec(shown) ?? [];
-    const text = shown.slice(prefix.length).trim();
+    const text = shown.slice(prefix.length).trim().replaceAll("\u00a0", " ");
     const run = /^(?:`{3,}(?!`)(?=[^`]*$)|~{3,})/.exec(text)?.[0];
     const last = lines.at(-1);
     // A diff or a quote inside a fence may show another fence.

@@ -28,7 +28,7 @@ test.each([
   ["## Dependencies\n- Blocks #5\n- Required by #6\n- Blocked by #1\n- Related: #7", "1"],
   ["## 3. Dependencies & blockers 🔗\n- Blocks:\n  - #5\n- #1\n- Parent: #6", "1"],
   ["Depends on #1. Needed by #5.\nDepends on **#2**; blocking #6\nDepends on `#3`\nDepends on PR #4", "1 2 3 4"],
-  ["This task is blocked by #1.\n**Priority:** High | **Depends on:** #2\nAlso waiting on\u00a0\\#3", "1 2 3"],
+  ["This task is blocked by #1.\n**Priority:** High | **Depends on:** #2\nAlso waiting\u00a0on\u00a0\\#3", "1 2 3"],
   ["| Depends on | #1 |\n\n<summary>Blocked by</summary>\n\n- #2\n- <del>#5</del> ~#6~", "1 2"],
   ["### Dependencies\n| Step | Issue |\n| 7 | #1 |", "1"],
   ["Depends on #1,\n#2 and #3\n#5 is like it.", "1 2 3"],

@@ -1,16 +1,19 @@
-import { lookup } from "node:dns";
+import { type LookupOptions, lookup } from "node:dns";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import type { Server } from "node:http";
-import { createServer } from "node:net";
+import { createServer, type LookupFunction } from "node:net";
 import { join } from "node:path";
 import type * as Patterns from "@anthropic-ai/sandbox-runtime/dist/sandbox/domain-pattern.js";
 import type * as HttpProxy from "@anthropic-ai/sandbox-runtime/dist/sandbox/http-proxy.js";
 import type * as Parent from "@anthropic-ai/sandbox-runtime/dist/sandbox/parent-proxy.js";
 import type * as Guard from "@anthropic-ai/sandbox-runtime/dist/sandbox/resolved-address-guard.js";
+import { LRUCache } from "lru-cache";
 import type { Launch } from "../launch.ts";
 import { loopback, usersProxy } from "../proxy.ts";
 import type { Reporter } from "./reporter.ts";
+
+type Answer = Parameters<Parameters<LookupFunction>[2]>;
 
 /** Serves sandbox-runtime's proxy on a socket in `folder`. Most commands never connect, so it is loaded on demand. */
 export async function serveProxy(launch: Launch, folder: string, reporter: Reporter): Promise<string> {
@@ -35,6 +38,13 @@ async function loadProxy({ library, hosts = [] }: Launch, reporter: Reporter): P
   const guard = createResolvedAddressGuard({ allowedDomains: hosts });
   const matching = (host: string, port: number): string[] =>
     hosts.filter((entry) => matchesDomainPatternWithPort(canonicalizeHost(host) ?? host, port, entry));
+  // pnpm opens a connection for each package, and a name server may drop so many questions.
+  const answers = new LRUCache<string, Promise<Answer>>({ max: 100, ttl: 60_000 });
+  function resolve(host: string, port: number, options: LookupOptions): Promise<Answer> {
+    // Anybody may own a name under a wildcard, so such a name must not lead to this machine.
+    const isNamed = matching(host, port).some((entry) => !entry.startsWith("*"));
+    return new Promise((answer) => (isNamed ? lookup : guard.lookupFor(port))(host, options, (...all) => answer(all)));
+  }
   return createHttpProxyServer({
     parentProxy: resolveParentProxy(usersProxy(process.env)),
     filter(port, host, _socket, _command, explain) {
@@ -44,9 +54,11 @@ async function loadProxy({ library, hosts = [] }: Launch, reporter: Reporter): P
       return false;
     },
     lookupFor: (port) => (host, options, done) => {
-      // Anybody may own a name under a wildcard, so such a name must not lead to this machine.
-      const isNamed = matching(host, port).some((entry) => !entry.startsWith("*"));
-      (isNamed ? lookup : guard.lookupFor(port))(host, options, (error, address, family) => {
+      const key = JSON.stringify([host, port, options]);
+      const answer = answers.get(key) ?? resolve(host, port, options);
+      answers.set(key, answer, { noUpdateTTL: true });
+      void answer.then(([error, address, family]) => {
+        if (error) answers.delete(key);
         if (isResolvedAddressDenied(error)) reporter.refused(host, port);
         else if (error) reporter.unresolved(host, error.code ?? "error");
         done(error, address, family);

@@ -22,6 +22,10 @@ export const limits = {
   output: 4_000_000,
   /** How many items may be open at once. */
   items: 10_000,
+  /** How many of an issue's prerequisites are read. A short range names many, so a long text would be slow to read. */
+  prerequisites: 1000,
+  /** How many characters are read of one line that lists them. */
+  prerequisiteLine: 8000,
   /** How many of the latest sentences `log` can show. The journal keeps every event. */
   sentences: 5000,
   /** How many answered proposals, such as a stranger's issue that was ignored, are remembered. */

@@ -59,6 +59,7 @@ export async function openClient(profile: Profile): Promise<Client> {
     repo,
     read: async <Data>(route: string, params?: Params) => (await read(route, params)).data as Data,
 
+    // Octokit's `paginate` goes by links alone, to whatever host they name, and changes the replies that are cached here.
     async readAll<Row>(route: string, params: Params = {}) {
       const pageUrl = (page: number): string => urlOf(route, inRepo(route, { ...params, [parameter]: size, page }));
       const pages: Row[][] = [];

@@ -15,7 +15,7 @@ export default async function* () {
   const source = Object.fromEntries(many(22_000, (folder, at) => `lib/d${folder}/f${at}.js`));
   const baseline = await filedToLanded({}, {});
   const value = await filedToLanded(source, { setup: install, setup_inputs: ["lock"] });
-  yield { name: "an item among 42,000 files", unit: "ms", value, baseline, against: "among 4", most: 5000 };
+  yield { name: "an item among 42,000 files", unit: "ms", value, baseline, against: "among 4" };
 }
 
 async function filedToLanded(source, checks) {

@@ -1,12 +1,10 @@
+import { limits } from "../../limits.ts";
 import type { Issue } from "../issue.ts";
 import { fieldsOf, type Line, linesOf } from "./lines.ts";
 import { otherRelation, type Reference, referencesIn, saysNothing } from "./references.ts";
 
 /** What an issue says about its place in the work, in its fields or in its body. */
 export type Declared = { after: string[]; files: string[]; buildOrder: number | null };
-
-/** A short range names many issues, so without these a long text would be slow to read. */
-const most = { prerequisites: 1000, lineLength: 8000 };
 
 const waits = String.raw`depends(?:[ _-](?:up)?on)?|blocked[ _-](?:by|on)|wait(?:s|ing) (?:on|for)`;
 /** "After #3 landed, the total is wrong" tells a story. */
@@ -36,7 +34,9 @@ export function declaredBy(issue: Issue): Declared {
 /** Only a tracker knows which repository is ours, so it adds those that name one to the issue's `after`. */
 export function prerequisitesIn(lines: Line[]): Reference[] {
   const entries = fieldsOf(lines.flatMap(clausesOf), labels.after).values().flatMap(entriesIn);
-  return [...entries.flatMap(({ text }) => referencesIn(text.slice(0, most.lineLength))).take(most.prerequisites)];
+  return [
+    ...entries.flatMap(({ text }) => referencesIn(text.slice(0, limits.prerequisiteLine))).take(limits.prerequisites),
+  ];
 }
 
 const midLine = new RegExp(String.raw`\b(?:${waits})(?=[^\p{L}#]{1,6}(?:#\d|https?:))`, "giu");

@@ -11,7 +11,7 @@ const yes = async () => true;
 
 async function machines(...leases) {
   const project = await makeProject();
-  const profile = { root: project.root, project: { base: "integration" }, tracker: { kind: "local" } };
+  const profile = { root: project.root, project: { base: "integration" }, tracker: { kind: "local" }, run: {} };
   const all = leases.map(async (lease, index) => {
     const state = join(project.scratch, `machine-${index}`);
     const mirror = await openMirror(join(state, "mirror.git"), profile);

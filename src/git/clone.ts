@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { quote } from "../jail/run.ts";
 import { mergeSettings } from "./attributes.ts";
-import type { Config } from "./config.ts";
+import { type Config, configText } from "./config.ts";
 import { fetchLfs } from "./lfs.ts";
 import { shownUrl } from "./remote.ts";
 import type { Source } from "./source.ts";
@@ -78,15 +78,4 @@ function settingsFor({ config, folder }: Source, submodules: Submodule[], filter
       cache ? [`submodule.${name}.url`, shownUrl(cache.remote.url)] : [`submodule.${name}.update`, "none"],
     ),
   ];
-}
-
-function configText(settings: Config): string {
-  const quoted = (text: string): string =>
-    `"${text.replaceAll(/["\\]/g, String.raw`\$&`).replaceAll("\n", String.raw`\n`)}"`;
-  const rows = settings.map(([key, value]) => {
-    const [section, ...rest] = key.split(".");
-    const name = rest.pop();
-    return `[${section}${rest.length > 0 ? ` ${quoted(rest.join("."))}` : ""}]\n\t${name} = ${quoted(value)}\n`;
-  });
-  return rows.join("");
 }

@@ -19,6 +19,18 @@ export async function parseConfig(output: Promise<string>): Promise<Config> {
   });
 }
 
+/** Settings as the text of a file. */
+export function configText(settings: Config): string {
+  const quoted = (text: string): string =>
+    `"${text.replaceAll(/["\\]/g, String.raw`\$&`).replaceAll("\n", String.raw`\n`)}"`;
+  const rows = settings.map(([key, value]) => {
+    const [section, ...rest] = key.split(".");
+    const name = rest.pop();
+    return `[${section}${rest.length > 0 ? ` ${quoted(rest.join("."))}` : ""}]\n\t${name} = ${quoted(value)}\n`;
+  });
+  return rows.join("");
+}
+
 export const setting = (config: Config, key: string): string | undefined =>
   config.findLast(([name]) => name === key)?.[1];
 
@@ -41,6 +53,15 @@ const carried =
   /^(credential|gpg|http|lfs|protocol|ssh|user)\.|^core\.(sshcommand|askpass|gitproxy)$|^push\.(pushoption|gpgsign)$/;
 
 export const carriedSettings = (config: Config): Config => config.filter(([key]) => carried.test(key));
+
+/** What a project's tests may rely on when they make repositories of their own. None of these holds a credential. */
+const habits = /^(init\.defaultbranch|protocol\.file\.allow|pull\.(rebase|ff)|push\.(default|autosetupremote))$/;
+
+/** The settings that stand in for the user's global ones, where their home is hidden. */
+export function defaultsIn(config: Config): Config {
+  const { GIT_COMMITTER_NAME: name = "", GIT_COMMITTER_EMAIL: email = "" } = identityIn(config);
+  return [["user.name", name], ["user.email", email], ...config.filter(([key]) => habits.test(key))];
+}
 
 /** Settings as variables, so that a credential among them is in no file or argument. Those in `last` win. */
 export function asVariables(config: Config, last: Record<string, string> = {}): Record<string, string> {

@@ -3,7 +3,15 @@ import { join } from "node:path";
 import { writeWhole } from "../files.ts";
 import { gitAccess } from "../forge/token.ts";
 import type { Profile } from "../profile/schema.ts";
-import { asVariables, type Config, carriedSettings, identityIn, readConfig, settingPath } from "./config.ts";
+import {
+  asVariables,
+  type Config,
+  carriedSettings,
+  configText,
+  identityIn,
+  readConfig,
+  settingPath,
+} from "./config.ts";
 import { bareGit, type Git, gitIn, line } from "./git.ts";
 import { findCheckout, findRemote, type Remote } from "./remote.ts";
 import { type OwnPatterns, ownPatterns } from "./source.ts";
@@ -50,11 +58,8 @@ export function privatePaths({ config, folder, remote }: Repository): string[] {
 
 /** The git that serves a remote on this machine takes `safe.directory` only from a global file. Returns that file. */
 function writeSafeFolders(folder: string, config: Config): string {
-  const rows = config.flatMap(([key, value]) =>
-    key === "safe.directory" ? `directory = ${JSON.stringify(value)}\n` : [],
-  );
   const file = join(folder, "global-config");
-  writeWhole(file, `[safe]\n${rows.join("")}`);
+  writeWhole(file, configText(config.filter(([key]) => key === "safe.directory")));
   return file;
 }
 

@@ -1,6 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
+import { writeWhole } from "../files.ts";
+import { configText, defaultsIn } from "../git/config.ts";
 import { lfsStore } from "../git/lfs.ts";
 import { privatePaths } from "../git/repository.ts";
 import { submoduleCaches } from "../git/submodules.ts";
@@ -36,7 +38,7 @@ export function policyFor(project: Project, folders: string[], purpose: Purpose,
 
 const known = new WeakMap<Project, HostAccess>();
 
-/** The user's toolchains and registry settings, and the paths to hide, for every shell. Found once per project. */
+/** The user's toolchains, registry and git settings, and the paths to hide, for every shell. Found once per project. */
 export function hostAccessOf(project: Project): HostAccess {
   const access = known.get(project) ?? findHostAccess(project);
   known.set(project, access);
@@ -51,11 +53,14 @@ function findHostAccess({ paths, profile, mirror, hidden: more = [] }: Project):
   const tmux = ["/tmp", process.env.TMUX_TMPDIR || "/tmp"].map((folder) => join(folder, `tmux-${process.getuid?.()}`));
   const toolchains = findToolchains(own.filter((folder) => folder !== home));
   const registries = shareRegistries(paths.state);
+  // As the system's settings these give way to any that a test makes, which variables would not.
+  const gitSettings = join(paths.state, "settings/gitconfig");
+  writeWhole(gitSettings, configText([["include.path", "/etc/gitconfig"], ...defaultsIn(mirror.config)]));
   const hidden = [home, ...own, dirname(paths.socket), ...tmux, ...systemSecrets, ...toolchains.hidden];
   return {
-    readable: [...toolchains.readable, ...registries.readable],
+    readable: [...toolchains.readable, ...registries.readable, gitSettings],
     // A container's user can have / for a home.
     hidden: hidden.filter((path) => path !== "/"),
-    env: { ...toolchains.env, ...registries.env },
+    env: { ...toolchains.env, ...registries.env, GIT_CONFIG_SYSTEM: gitSettings },
   };
 }

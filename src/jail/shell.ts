@@ -36,7 +36,7 @@ export function shellFor(project: Project, tree: string, purpose: Purpose, more:
   const users = { ...plainEnvironment(), ...hostAccessOf(project).env };
   const env = withDirectLoopback({
     ...(kind === "off" || network ? users : withoutProxies(users)),
-    ...project.mirror.identity,
+    ...(purpose === "git" && project.mirror.identity),
     ...toolHomes(home),
     HOME: home,
     TMUX_TMPDIR: home,

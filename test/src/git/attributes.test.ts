@@ -93,3 +93,17 @@ test("`git describe` says the same in a tree, and in an exported one away from t
   renameSync(project.mirror.folder, join(scratch, "away"));
   expect(sh(`${describe}; git fsck --no-dangling; git tag`, join(scratch, "host"))).toBe(`${sh(describe)}\nlight\nv1`);
 });
+
+test("a test that makes repositories of its own gets the same from git as in the maintainer's checkout", async () => {
+  const { project, tip, inside, sh, scratch } = await maintained(
+    `git config --global init.defaultBranch trunk; git config --global protocol.file.allow always
+     git config --global http.extraHeader 'Authorization: made-up'`,
+  );
+  const suite = `git init -q lib; git -C lib commit -q --allow-empty -m One; git -C lib log --format='%an %D'
+    git init -q app; cd app; git config user.name Test; git submodule -q add ../lib; git commit -qm Two; git log --format='%an %cn'`;
+  await checkOut(project, "check", tip);
+  const printed = await inside("check", suite);
+  expect(printed).toBe(sh(suite, scratch));
+  expect(printed).toMatch(/trunk\nTest Test$/);
+  expect(await inside("check", "git config --list")).not.toContain("made-up");
+});

@@ -13,21 +13,29 @@ export type Files = ReadonlyMap<string, File>;
 export const linkMode = "120000";
 export const submoduleMode = "160000";
 
-/** By the id of a commit or a tree. An item's steps ask for the same ones again and again, and those never change. */
-const recent = new LRUCache<string, Promise<Files>>({ max: 32, ttl: 20_000, ttlAutopurge: true, updateAgeOnGet: true });
+// An item's steps ask about the same ids again and again, and the answers never change.
+const briefly = { max: 32, ttl: 20_000, ttlAutopurge: true, updateAgeOnGet: true };
+const trees = new LRUCache<string, Promise<string>>(briefly);
+const lists = new LRUCache<string, Promise<Files>>(briefly);
 
 /** Every file of a commit, by path. Commits that hold the same files share one list. */
-export const filesAt = ({ git }: Store, sha: string): Promise<Files> =>
-  remembered(sha, async () => {
-    const tree = await line(git(["rev-parse", `${sha}^{tree}`]));
-    return tree === sha ? listFiles(git, tree) : remembered(tree, () => listFiles(git, tree));
-  });
+export async function filesAt(store: Store, sha: string): Promise<Files> {
+  const tree = await treeOf(store, sha);
+  return remembered(lists, tree, () => listFiles(store.git, tree));
+}
 
-function remembered(id: string, list: () => Promise<Files>): Promise<Files> {
-  const files = recent.get(id) ?? list();
-  if (/^[0-9a-f]{40,}$/.test(id)) recent.set(id, files);
-  files.catch(() => recent.delete(id));
-  return files;
+export const treeOf = ({ git }: Store, sha: string): Promise<string> =>
+  remembered(trees, sha, () => line(git(["rev-parse", `${sha}^{tree}`])));
+
+function remembered<Value>(
+  recent: LRUCache<string, Promise<Value>>,
+  id: string,
+  read: () => Promise<Value>,
+): Promise<Value> {
+  const value = recent.get(id) ?? read();
+  if (/^[0-9a-f]{40,}$/.test(id)) recent.set(id, value);
+  value.catch(() => recent.delete(id));
+  return value;
 }
 
 async function listFiles(git: Git, tree: string): Promise<Files> {

@@ -1,4 +1,4 @@
-import { readdirSync, rmSync } from "node:fs";
+import { globSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, Outage, Refusal } from "../errors.ts";
 
@@ -92,7 +92,6 @@ export const fields = async (output: Promise<string>): Promise<string[]> => (awa
 
 /** A killed git leaves its lock files. None can be in use, since only the holder of the state lock runs git here. */
 export function removeStaleLocks(folder: string): void {
-  for (const { name, parentPath } of readdirSync(folder, { recursive: true, withFileTypes: true })) {
-    if (name.endsWith(".lock")) rmSync(join(parentPath, name), { force: true });
-  }
+  for (const file of globSync(["*.lock", "packed-refs.new", "refs/**/*.lock"], { cwd: folder }))
+    rmSync(join(folder, file), { force: true });
 }

@@ -11,6 +11,7 @@ import { refuseClash, refuseRenamed } from "./branch-names.ts";
 import { type Git, line, removeStaleLocks } from "./git.ts";
 import { send, type Update } from "./push.ts";
 import { type Remote, shownUrl, usualBranches } from "./remote.ts";
+import { packRefsIfMany } from "./repack.ts";
 import { openRepository, type Repository } from "./repository.ts";
 
 /** The supervisor's own bare copy of the remote. Every tree borrows its objects, so nothing is ever pruned. */
@@ -29,7 +30,7 @@ const fetchFlags = ["--quiet", "--prune", "--no-tags", "--no-write-fetch-head", 
 export async function openMirror(folder: string, profile: Profile): Promise<Mirror> {
   const repository = await openRepository(folder, profile);
   const { git, remote } = repository;
-  removeStaleLocks(join(folder, "refs"));
+  removeStaleLocks(folder);
   let { base } = profile.project;
   let defaultBranch: string | undefined;
   let lastTip: string | undefined;
@@ -54,6 +55,7 @@ export async function openMirror(folder: string, profile: Profile): Promise<Mirr
       const tags = url === remote.fetchUrl ? ["+refs/tags/*:refs/tags/*"] : [];
       await git(["fetch", ...fetchFlags, "--", url, `+refs/heads/*:refs/remotes/${name}/*`, ...tags]);
     }
+    await packRefsIfMany(folder);
     const fetched = `refs/remotes/${sources.upstream ? "upstream" : "origin"}`;
     const refs = [`${fetched}/${defaultBranch}`, `refs/remotes/origin/${base}`, `${fetched}/${base}`];
     const listed = await git(["for-each-ref", "--format=%(refname) %(objectname)", ...refs]);

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import type { Stats } from "node:fs";
 import type { FSWatcher } from "chokidar";
 import { messageOf } from "../errors.ts";
 import { identityOf } from "../files.ts";
@@ -12,7 +13,7 @@ export type FolderWatch = { failure(): string | undefined; stop(): Promise<void>
 export async function watchFolder(
   folder: string,
   changed: () => unknown,
-  ignored: (file: string) => boolean,
+  ignored: (file: string, stats?: Stats) => boolean,
 ): Promise<FolderWatch> {
   const { watch } = await import("chokidar");
   let watcher: FSWatcher | undefined;

@@ -1,7 +1,7 @@
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { readJson, writeWhole } from "../../files.ts";
-import { line } from "../../git/git.ts";
+import { treeOf } from "../../git/files.ts";
 import { shortHash } from "../../paths.ts";
 import type { CheckContext } from "../one-check.ts";
 import type { TestRun } from "../tests/results.ts";
@@ -16,7 +16,7 @@ export type Stored = Pick<TestRun, "tests" | "runners" | "ms"> & { at?: number }
 const folderOf = ({ project }: CheckContext): string => join(project.paths.state, "results");
 
 async function fileFor(context: CheckContext, sha: string, command: string): Promise<string> {
-  const tree = await line(context.project.mirror.git(["rev-parse", `${sha}^{tree}`]));
+  const tree = await treeOf(context.project.mirror, sha);
   return join(folderOf(context), `${shortHash(`${context.inputs} ${tree} ${command}`)}.json`);
 }
 

@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { globSync, rmSync, writeFileSync } from "node:fs";
 import { execaSync } from "execa";
 import { expect, test } from "vitest";
 import { openClaims } from "../../../src/features/machines/claims.ts";
@@ -132,4 +132,20 @@ test.for([
   git("clone", "--quiet", flag, `file://${at("origin.git")}`, at("clone"));
   if (alone) git("-C", at("clone"), "remote", "remove", "origin");
   expect((await land({ folder: at("clone") })).sha).toBe(tipIn(alone ? "clone/.git" : "origin.git"));
+});
+
+test("hundreds of tags are packed into one file, even after a git was killed as it packed", async () => {
+  const { at, git, open, root } = makeCheckout();
+  await open();
+  for (const name of ["packed-refs.lock", "packed-refs.new"]) writeFileSync(at(`mirror.git/${name}`), "");
+  const input = Array.from({ length: 300 }, (_, index) => `create refs/tags/v${index} HEAD\n`).join("");
+  execaSync("git", ["update-ref", "--stdin"], { cwd: root, input });
+  git("push", "--quiet", "--tags", "origin");
+  await (await open()).fetch();
+  expect(globSync("refs/tags/*", { cwd: at("mirror.git") })).toEqual([]);
+
+  git("push", "--quiet", "origin", ":v0");
+  const mirror = await open();
+  await mirror.fetch();
+  expect((await mirror.git(["tag"])).trim().split("\n")).toHaveLength(299);
 });

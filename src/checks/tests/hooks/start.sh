@@ -16,8 +16,8 @@ stand_in() {
 }
 leave_path='PATH=:$PATH:; PATH=${PATH//":$own:"/:}; PATH=${PATH#:}; PATH=${PATH%:}'
 
-# This one stays on the PATH for npm's scripts, so it starts the real Node by its path.
-if real_node=$(node -p process.execPath 2>/dev/null); then
+# This one stays on the PATH for npm's scripts, so it starts the real Node by its path. Asking a Node for that is slow.
+if { [[ $(command -v node) -ef $2 ]] && real_node=$2; } || real_node=$(node -p process.execPath 2>/dev/null); then
   printf -v preload '[[ $NODE_OPTIONS = *%q* ]] || export NODE_OPTIONS="$NODE_OPTIONS"%q' \
     "$hooks/preload.cjs" " --require \"$hooks/preload.cjs\""
   # Under its permission model, Node would refuse to load the hooks.

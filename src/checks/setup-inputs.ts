@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { ecosystemsInstalledBy } from "../ecosystems/table.ts";
 import { type Files, oncePerList, readBlobs } from "../git/files.ts";
 import { isWithin } from "../jail/jail.ts";
@@ -50,12 +51,19 @@ export const commandsOfSetup = (setup: string): string[] =>
 
 const readsNothing = /^(|#.*|true|set [-\w ]+|mkdir [\w./ -]+)$/;
 
+/** By globs, and then by path. Matching is slow, and a commit has nearly the same paths as the last. */
+const answers = new LRUCache<string, Map<string, boolean>>({ max: 4, ttl: 600_000, ttlAutopurge: true });
+
 /** A glob may start at the root or in the working folder, and one that matches a folder stands for all that is in it. */
 function matching(files: Files, globs: string[], workdir: string): Files {
   const matches = matcher(globs.flatMap((glob) => (/^!|\*$/.test(glob) ? glob : [glob, glob.replace(/\/?$/, "/**")])));
   const isListed = (path: string): boolean =>
     matches(path) || (path.startsWith(`${workdir}/`) && matches(path.slice(workdir.length + 1)));
-  return new Map(files.entries().filter(([path]) => isListed(path)));
+  const key = JSON.stringify([globs, workdir]);
+  const known = answers.get(key) ?? new Map<string, boolean>();
+  answers.set(key, known);
+  for (const path of files.keys()) if (!known.has(path)) known.set(path, isListed(path));
+  return new Map(files.entries().filter(([path]) => known.get(path)));
 }
 
 const manifestsAmong = oncePerList(matching);

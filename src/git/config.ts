@@ -55,12 +55,12 @@ const carried =
 export const carriedSettings = (config: Config): Config => config.filter(([key]) => carried.test(key));
 
 /** What a project's tests may rely on when they make repositories of their own. None of these holds a credential. */
-const habits = /^(init\.defaultbranch|protocol\.file\.allow|pull\.(rebase|ff)|push\.(default|autosetupremote))$/;
+const forTests = /^(init\.defaultbranch|protocol\.file\.allow|pull\.(rebase|ff)|push\.(default|autosetupremote))$/;
 
 /** The settings that stand in for the user's global ones, where their home is hidden. */
-export function defaultsIn(config: Config): Config {
-  const { GIT_COMMITTER_NAME: name = "", GIT_COMMITTER_EMAIL: email = "" } = identityIn(config);
-  return [["user.name", name], ["user.email", email], ...config.filter(([key]) => habits.test(key))];
+export function defaultsIn({ config, identity }: { config: Config; identity: Record<string, string> }): Config {
+  const { GIT_COMMITTER_NAME: name = "", GIT_COMMITTER_EMAIL: email = "" } = identity;
+  return [["user.name", name], ["user.email", email], ...config.filter(([key]) => forTests.test(key))];
 }
 
 /** Settings as variables, so that a credential among them is in no file or argument. Those in `last` win. */

@@ -55,7 +55,7 @@ function findHostAccess({ paths, profile, mirror, hidden: more = [] }: Project):
   const registries = shareRegistries(paths.state);
   // As the system's settings these give way to any that a test makes, which variables would not.
   const gitSettings = join(paths.state, "settings/gitconfig");
-  writeWhole(gitSettings, configText([["include.path", "/etc/gitconfig"], ...defaultsIn(mirror.config)]));
+  writeWhole(gitSettings, configText([["include.path", "/etc/gitconfig"], ...defaultsIn(mirror)]));
   const hidden = [home, ...own, dirname(paths.socket), ...tmux, ...systemSecrets, ...toolchains.hidden];
   return {
     readable: [...toolchains.readable, ...registries.readable, gitSettings],

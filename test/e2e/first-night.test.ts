@@ -20,7 +20,7 @@ test("the commands of the first night's guide take an issue to the default branc
   });
   chmodSync(join(scratch, "bin/pipeline"), 0o755);
 
-  const guide = readFileSync(packageFile("docs/getting-started/first-night.md"), "utf8");
+  const guide = readFileSync(packageFile("docs/getting-started/first-issue.md"), "utf8");
   let printed = "";
   for (const [, commands] of guide.matchAll(/^```sh\n([^]*?)^```/gm)) {
     const isInit = commands.includes("pipeline init");

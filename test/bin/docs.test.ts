@@ -43,7 +43,7 @@ test("every page is in one of the four folders, and once in the README's table",
 });
 
 test("every promise links to a test", () => {
-  const promises = read("docs/getting-started/promises.md").split(/^### /m).slice(1);
+  const promises = read("docs/reference/promises.md").split(/^### /m).slice(1);
   expect(promises.length).toBeGreaterThan(0);
   expect(promises.filter((promise) => !/\.test\.tsx?\)/.test(promise))).toEqual([]);
 });
@@ -64,7 +64,7 @@ test("the table of stops quotes words that the program says", () => {
 });
 
 test("the page of limits gives the program's", () => {
-  const stated = found(read("docs/reference/limits.md"), /\| ([\d,]+) +\|/g).map((number) =>
+  const stated = found(read("docs/reference/promises.md"), /\| ([\d,]+) +\|/g).map((number) =>
     Number(number.replaceAll(",", "")),
   );
   expect(stated.toSorted((a, b) => a - b)).toEqual(Object.values(limits).toSorted((a, b) => a - b));

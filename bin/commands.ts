@@ -4,13 +4,13 @@ import { listens } from "../src/api/socket.ts";
 import { harmless } from "../src/api/text.ts";
 import { aCount, aNumber } from "../src/cli/numbers.ts";
 import { type Json, jsonFlag, show } from "../src/cli/options.ts";
+import { print } from "../src/cli/print.ts";
 import type { Commands, Context } from "../src/cli/program.ts";
-import { sentenceText } from "../src/cli/reports.ts";
-import { statusText } from "../src/cli/status.ts";
-import { print, sections } from "../src/cli/table.ts";
 import type { Asked } from "../src/mcp/roles.ts";
 import type { Paths } from "../src/paths.ts";
 import type { View } from "../src/views/model.ts";
+import { sentenceText } from "../src/views/reports.ts";
+import { printedStatus } from "../src/views/status.ts";
 import type { Options as TrialOptions } from "../supervisor/trial/trial.ts";
 
 // The commands that need the supervisor's or the TUI's code. Each loads it only when called.
@@ -56,15 +56,16 @@ export const setupCommands: Commands = (program, { paths, view }) => {
     .option("--apply", "call the models; without it, only show the plan")
     .option(...jsonFlag)
     .action(async (options: TrialOptions & Json) => {
-      const [{ trial }, { rankingText }] = await Promise.all([
+      const [{ trial }, { printedRanking }] = await Promise.all([
         import("../supervisor/trial/trial.ts"),
         import("../src/trial/ranking.ts"),
       ]);
       const say = options.json ? (line: string) => void process.stderr.write(`${harmless(line)}\n`) : print;
       const dryRun = !options.apply && "This was a dry run, and no model was called. --apply starts the trial.";
-      show(await trial(paths(), options, say), options, (report) =>
-        sections((options.apply || report.sample > 0) && rankingText(report), dryRun),
-      );
+      show(await trial(paths(), options, say), options, (report) => [
+        ...(options.apply || report.sample > 0 ? printedRanking(report) : []),
+        dryRun,
+      ]);
     });
 };
 
@@ -103,7 +104,9 @@ export const runningCommands: Commands = (program, { paths, call, view }) => {
   program
     .command("tui")
     .description("watch and steer; starts the supervisor if needed")
-    .action(async () => (hasTerminal() ? showTui(paths(), view) : print(statusText(await call("status", {}), view))));
+    .action(async () =>
+      hasTerminal() ? showTui(paths(), view) : print(printedStatus(await call("status", {}), view)),
+    );
 
   program
     .command("attach [worker]")

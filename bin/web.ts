@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from "commander";
 import { clientFor } from "../src/api/client.ts";
+import { print } from "../src/cli/print.ts";
 import type { Commands } from "../src/cli/program.ts";
-import { print } from "../src/cli/table.ts";
 
 export const webCommands: Commands = (program, { paths, view }) => {
   program

@@ -44,3 +44,5 @@ export const dayAndClock = (at: string): string => `${new Date(at).toDateString(
 
 export const shortened = (text: string, most: number): string =>
   text.length > most ? `${text.slice(0, most - 1).toWellFormed()}…` : text;
+
+export const indented = (text: string): string => text.trim().replaceAll(/^/gm, "  ");

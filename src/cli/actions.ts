@@ -1,9 +1,8 @@
 import { Refusal } from "../errors.ts";
 import { contentsOf, perform } from "../views/dialogs.ts";
 import { actionsOn } from "../views/offers.ts";
-import { blocksText } from "./blocks.ts";
+import { print } from "./print.ts";
 import type { Commands } from "./program.ts";
-import { print } from "./table.ts";
 
 /** Gives a command to each action on an item that has none yet, so it is added last. */
 export const actionCommands: Commands = (program, { call, view }) => {
@@ -18,7 +17,7 @@ export const actionCommands: Commands = (program, { call, view }) => {
         if (!action || action.disabled) throw new Refusal(action?.disabled ?? `#${item.id} has no ${type.action}.`);
         const { dialog } = action;
         const onlyShows = dialog && !dialog.confirm;
-        print(onlyShows ? blocksText((await contentsOf(dialog, call)).blocks) : await perform(action, {}, call));
+        print(onlyShows ? (await contentsOf(dialog, call)).blocks : await perform(action, {}, call));
       });
   }
 };

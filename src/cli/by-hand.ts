@@ -1,8 +1,7 @@
 import { promotionBlocks } from "../views/by-hand.ts";
-import { blocksText } from "./blocks.ts";
 import { type Json, jsonFlag, show, textOf } from "./options.ts";
+import { print } from "./print.ts";
 import type { Commands } from "./program.ts";
-import { print, sections } from "./table.ts";
 
 export const byHandCommands: Commands = (program, { paths, callSupervised }) => {
   program.commandsGroup("Work by hand:");
@@ -42,7 +41,7 @@ export const byHandCommands: Commands = (program, { paths, callSupervised }) => 
         if (apply) return promotion.outcome;
         const canGo = promotion.commits.length > 0 && !promotion.obstacle;
         const next = "This was a dry run. `pipeline promote --apply` merges it.";
-        return sections(blocksText(promotionBlocks(promotion)), canGo && next);
+        return [...promotionBlocks(promotion), canGo && next];
       }),
     );
 };

@@ -1,6 +1,7 @@
 import { Mistake } from "../errors.ts";
 import { limits } from "../limits.ts";
-import { print } from "./table.ts";
+import type { Printed } from "../views/model.ts";
+import { print } from "./print.ts";
 
 export type Json = { json?: boolean };
 export const jsonFlag = ["--json", "print JSON"] as const;
@@ -8,9 +9,9 @@ export const jsonFlag = ["--json", "print JSON"] as const;
 export const printJson = (output: unknown): void => void process.stdout.write(`${JSON.stringify(output, null, 2)}\n`);
 
 /** Prints an output as text or, with `--json`, as it is. */
-export function show<Output>(output: Output, { json }: Json, text: (output: Output) => string): void {
+export function show<Output>(output: Output, { json }: Json, view: (output: Output) => string | Printed): void {
   if (json) printJson(output);
-  else print(text(output));
+  else print(view(output));
 }
 
 /** An argument's text, which for `-` is standard input. */

@@ -5,14 +5,14 @@ import type { Sentence } from "../api/shapes.ts";
 import { Mistake } from "../errors.ts";
 import { lastLook, recordLook } from "../records/looks.ts";
 import { projectBlocks, reportBlocks, transcriptBlocks } from "../views/records.ts";
+import { printedFlow, printedItem, printedLog, printedOrder, sentenceText } from "../views/reports.ts";
 import { detailBlocks } from "../views/sections/items.ts";
-import { blocksText, itemText } from "./blocks.ts";
+import { printedCostPerIssue, printedSpend } from "../views/sections/spend.ts";
+import { printedStatus } from "../views/status.ts";
 import { aNumber } from "./numbers.ts";
 import { type Json, jsonFlag, printJson, show } from "./options.ts";
+import { print } from "./print.ts";
 import type { Commands } from "./program.ts";
-import { flowText, logText, nextText, returnsText, sentenceText, spendText } from "./reports.ts";
-import { statusText } from "./status.ts";
-import { print, sections } from "./table.ts";
 
 export const readingCommands: Commands = (program, { paths, call, view }) => {
   program.commandsGroup("Read (with or without a supervisor):");
@@ -27,7 +27,7 @@ export const readingCommands: Commands = (program, { paths, call, view }) => {
         if (error instanceof Mistake) return call("status", {});
         throw error;
       });
-      show(status, options, () => statusText(status, view));
+      show(status, options, () => printedStatus(status, view));
     });
 
   program
@@ -40,7 +40,7 @@ export const readingCommands: Commands = (program, { paths, call, view }) => {
       const known = { status: await call("status", {}), actionTypes: view.actionTypes };
       // Here the history is whole, with its dates.
       const blocks = detailBlocks({ ...detail, log: [] }, known);
-      print(sections(itemText(detail, blocks), detail.log.length > 0 && logText(detail.log)));
+      print([...printedItem(detail, blocks), ...(detail.log.length > 0 ? printedLog(detail.log) : [])]);
     });
 
   program
@@ -57,7 +57,7 @@ export const readingCommands: Commands = (program, { paths, call, view }) => {
     .option(...jsonFlag)
     .action(async (item: string | undefined, options: Json & { last: number; follow?: boolean }) => {
       const sentences = await call("log", { item, last: options.last });
-      if (!options.follow) return show(sentences, options, logText);
+      if (!options.follow) return show(sentences, options, printedLog);
       const say = (sentence: Sentence): void => print(options.json ? JSON.stringify(sentence) : sentenceText(sentence));
       await follow(
         clientFor(paths()),
@@ -78,7 +78,7 @@ export const readingCommands: Commands = (program, { paths, call, view }) => {
       // A script's call is no look, and its period does not depend on one.
       const isLook = options.since === undefined && !options.json;
       const since = isLook ? new Date(lastLook(paths(), Date.now())).toISOString() : options.since;
-      show(await call("period", { since }), options, (report) => blocksText(reportBlocks(report)));
+      show(await call("period", { since }), options, reportBlocks);
       if (isLook) recordLook(paths(), Date.now());
     });
 
@@ -86,9 +86,7 @@ export const readingCommands: Commands = (program, { paths, call, view }) => {
     .command("transcript <item>")
     .description("show an item's conversations, or the manager's: briefs, replies, commands and their results")
     .option(...jsonFlag)
-    .action(async (item: string, options: Json) =>
-      show(await call("transcript", { item }), options, (transcript) => blocksText(transcriptBlocks(transcript))),
-    );
+    .action(async (item: string, options: Json) => show(await call("transcript", { item }), options, transcriptBlocks));
 
   program
     .command("projects")
@@ -96,20 +94,20 @@ export const readingCommands: Commands = (program, { paths, call, view }) => {
     .option(...jsonFlag)
     .action(async (options: Json) => {
       const { projectsOf } = await import("../api/outputs/projects.ts");
-      show(await projectsOf(), options, (projects) => blocksText(projectBlocks(projects)));
+      show(await projectsOf(), options, projectBlocks);
     });
 
   program
     .command("next")
     .description("show the order of the queued items, and why")
     .option(...jsonFlag)
-    .action(async (options: Json) => show(await call("next", {}), options, nextText));
+    .action(async (options: Json) => show(await call("next", {}), options, printedOrder));
 
   program
     .command("steps")
     .description("draw the profile's flow, and show what each role may read, write and reach")
     .option(...jsonFlag)
-    .action(async (options: Json) => show(await call("steps", {}), options, flowText));
+    .action(async (options: Json) => show(await call("steps", {}), options, printedFlow));
 
   program
     .command("spend")
@@ -119,7 +117,7 @@ export const readingCommands: Commands = (program, { paths, call, view }) => {
     )
     .option(...jsonFlag)
     .action(async ({ by, ...options }: Json & { by?: "model" | "step" }) =>
-      show(await call("spend", {}), options, (spend) => (by ? returnsText(spend, by) : spendText(spend))),
+      show(await call("spend", {}), options, (spend) => (by ? printedCostPerIssue(spend, by) : printedSpend(spend))),
     );
 };
 

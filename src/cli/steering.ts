@@ -1,11 +1,10 @@
 import type { Input, Name } from "../api/commands.ts";
 import { evidence } from "../views/evidence.ts";
-import { itemText } from "./blocks.ts";
+import { printedCleanUp, printedItem } from "../views/reports.ts";
 import { aNumber } from "./numbers.ts";
 import { type Json, jsonFlag, show, textOf } from "./options.ts";
+import { print } from "./print.ts";
 import type { Commands } from "./program.ts";
-import { cleanedText } from "./reports.ts";
-import { print, sections } from "./table.ts";
 
 export const steeringCommands: Commands = (program, { paths, call, callSupervised }) => {
   async function act<N extends Name>(command: N, input: Input<N>): Promise<void> {
@@ -104,7 +103,7 @@ export const steeringCommands: Commands = (program, { paths, call, callSupervise
       const { base } = await call("status", {});
       const next = `\`pipeline land ${id} --apply\` puts this on the current ${base}, checks it there, and pushes it.`;
       const notYet = message === undefined ? "This was a dry run." : "It has not landed.";
-      print(sections(itemText(detail, evidence(detail)), `${notYet} ${next}`));
+      print([...printedItem(detail, evidence(detail)), `${notYet} ${next}`]);
     });
 
   program
@@ -113,6 +112,6 @@ export const steeringCommands: Commands = (program, { paths, call, callSupervise
     .option("--older-than <age>", "also remove archived items' conversations and logs older than this, such as 90d")
     .option(...jsonFlag)
     .action(async (options: Json & { olderThan?: string }) =>
-      show(await callSupervised(paths(), "clean", { olderThan: options.olderThan }), options, cleanedText),
+      show(await callSupervised(paths(), "clean", { olderThan: options.olderThan }), options, printedCleanUp),
     );
 };

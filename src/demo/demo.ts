@@ -4,12 +4,12 @@ import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
 import { type Client, clientFor } from "../api/client.ts";
-import { sentenceText } from "../cli/reports.ts";
-import { print } from "../cli/table.ts";
+import { print } from "../cli/print.ts";
 import { messageOf, Refusal } from "../errors.ts";
 import { readText } from "../files.ts";
 import { gitIn } from "../git/git.ts";
 import { type Paths, packageFile, pathsIn, profileName } from "../paths.ts";
+import { sentenceText } from "../views/reports.ts";
 import { serveModel } from "./model.ts";
 import { demoScript } from "./script.ts";
 

@@ -1,6 +1,6 @@
 import { plural } from "../api/text.ts";
-import { sections, table } from "../cli/table.ts";
 import { costText } from "../core/usage.ts";
+import type { Printed } from "../views/model.ts";
 import { type Attempt, sumOf } from "./results.ts";
 
 type Score = { solved: number; costUsd: number; unpricedTurns: number; minutes: number };
@@ -53,16 +53,16 @@ function chainFrom(coder: string, attempts: Attempt[]): Ranking["suggestion"] {
   }
 }
 
-export function rankingText({ sample, models, suggestion }: Ranking): string {
-  if (sample === 0) return "No commit has been tried by every model yet, so there is nothing to compare.";
+export function printedRanking({ sample, models, suggestion }: Ranking): Printed {
+  if (sample === 0) return ["No commit has been tried by every model yet, so there is nothing to compare."];
   const rows = models.map((row) => [row.model, `${row.solved} of ${sample}`, costText(row), row.minutes.toFixed(1)]);
   const list = (names: string[]): string => `[${names.map((name) => JSON.stringify(name)).join(", ")}]`;
-  return sections(
-    table([["MODEL", "SOLVED", "COST", "MINUTES"], ...rows]),
+  return [
+    [["MODEL", "SOLVED", "COST", "MINUTES"], ...rows],
     `The sample is ${plural(sample, "commit")}, each tried once, so a small difference may be chance.`,
     suggestion
       ? `Suggested, as it would have solved ${suggestion.solved} of ${sample} for ${costText(suggestion)}:`
       : "No model solved any, so none is suggested.",
     suggestion && `[roles]\ncoder = ${list([suggestion.coder])}\n\n[run]\nescalate = ${list(suggestion.escalate)}`,
-  );
+  ];
 }

@@ -45,6 +45,11 @@ export type Block = { heading?: string } & (
   | { kind: "actions"; actions: Action[] }
 );
 
+export type Table = (string | null | undefined)[][];
+
+/** What a command prints: paragraphs, tables and blocks, with a blank line between them. Empty ones are left out. */
+export type Printed = (string | Table | Block | false | null | undefined)[];
+
 /** The result of a check or a review. */
 export type Result = { result: "green" | "red" | "skipped"; name: string; note: string; findings: string[] };
 
@@ -174,7 +179,7 @@ export type Section = {
   /** How the page shows it, if not as a card for each row: as a list beside one row's card, or as other cards. */
   page?: { cardOf(key: string, source: Source): Card } | ((source: Source) => Card[]);
   /** Its paragraphs and tables in `pipeline status`. */
-  printed?(status: Status): (string | (string | null)[][] | false | null)[];
+  printed?(status: Status): Printed;
 };
 
 export type View = { sections: Section[]; actionTypes: ActionType[] };

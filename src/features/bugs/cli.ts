@@ -1,8 +1,8 @@
 import { readBase64 } from "../../api/base64.ts";
 import { harmless } from "../../api/text.ts";
 import { textOf } from "../../cli/options.ts";
+import { print } from "../../cli/print.ts";
 import type { Commands } from "../../cli/program.ts";
-import { print } from "../../cli/table.ts";
 import { limits } from "../../limits.ts";
 
 type Options = { seen: string; expected: string; milestone?: string; screenshot?: string };

@@ -1,8 +1,7 @@
 import { type Json, jsonFlag, show } from "../../cli/options.ts";
 import type { Commands } from "../../cli/program.ts";
 import { Mistake } from "../../errors.ts";
-import type { Listed } from "./status.ts";
-import { noLessons, placesOf } from "./view.ts";
+import { lessonsText } from "./view.ts";
 
 type Options = Json & { paths?: string };
 
@@ -28,10 +27,3 @@ export const cli: Commands = (program, { call }) => {
       show(done, options, ({ outcome }) => outcome);
     });
 };
-
-function lessonsText(lessons: Listed[]): string {
-  const entries = lessons.map(
-    (lesson) => `${lesson.id}  ${lesson.state}  ${lesson.text}\n    ${placesOf(lesson)} · ${lesson.source}`,
-  );
-  return entries.join("\n") || noLessons;
-}

@@ -10,9 +10,9 @@ declare module "../../views/model.ts" {
   }
 }
 
-export const noLessons = "No lessons. One is proposed when you send work back or amend it, or a finding recurs.";
+const noLessons = "No lessons. One is proposed when you send work back or amend it, or a finding recurs.";
 
-export const placesOf = ({ paths }: Listed): string => paths.join(", ") || "everywhere";
+const placesOf = ({ paths }: Listed): string => paths.join(", ") || "everywhere";
 
 export const view: View = {
   sections: [
@@ -90,4 +90,11 @@ function lessonRow(lesson: Listed, source: Source): Row {
       ],
     }),
   };
+}
+
+export function lessonsText(lessons: Listed[]): string {
+  const entries = lessons.map(
+    (lesson) => `${lesson.id}  ${lesson.state}  ${lesson.text}\n    ${placesOf(lesson)} · ${lesson.source}`,
+  );
+  return entries.join("\n") || noLessons;
 }

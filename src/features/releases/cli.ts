@@ -1,5 +1,5 @@
+import { print } from "../../cli/print.ts";
 import type { Commands } from "../../cli/program.ts";
-import { print } from "../../cli/table.ts";
 
 export const cli: Commands = (program, { call }) => {
   program

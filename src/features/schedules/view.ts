@@ -1,10 +1,10 @@
 import { dayAndClock, oneLine } from "../../api/text.ts";
-import type { Row, Source, View } from "../../views/model.ts";
+import type { Printed, Row, Source, View } from "../../views/model.ts";
 import { actionsBlock } from "../../views/offers.ts";
 import { code, facts, plain, toned } from "../../views/parts.ts";
 import type { Schedule } from "./status.ts";
 
-export const nothingScheduled = "Nothing is scheduled. Add a [[schedule]] to the profile.";
+const nothingScheduled = "Nothing is scheduled. Add a [[schedule]] to the profile.";
 
 export const view: View = {
   sections: [
@@ -26,6 +26,11 @@ export const view: View = {
     },
   ],
 };
+
+export function printedSchedule(entries: Schedule[]): Printed {
+  const rows = entries.map((entry) => [entry.name, entry.when, nextRun(entry), lastRun(entry), entry.last?.log]);
+  return [rows.length > 0 ? [["NAME", "WHEN", "NEXT", "LAST", "LOG"], ...rows] : nothingScheduled];
+}
 
 const tones = { waiting: "dim", due: "yellow", running: "cyan" } as const;
 
@@ -59,8 +64,8 @@ function scheduleRow(schedule: Schedule, source: Source): Row {
   };
 }
 
-export const nextRun = ({ state, next, when }: Schedule): string =>
+const nextRun = ({ state, next, when }: Schedule): string =>
   state === "waiting" ? (next ? dayAndClock(next) : `on ${when}`) : state;
 
-export const lastRun = ({ last }: Schedule): string =>
+const lastRun = ({ last }: Schedule): string =>
   last ? `${dayAndClock(last.startedAt)} ${last.failure ?? "ok"}` : "never run";

@@ -1,12 +1,11 @@
 import { resolve } from "node:path";
-import type { Output } from "../../api/commands.ts";
-import { plural } from "../../api/text.ts";
 import { type Json, jsonFlag, show } from "../../cli/options.ts";
+import { print } from "../../cli/print.ts";
 import type { Commands } from "../../cli/program.ts";
-import { print, sections, table } from "../../cli/table.ts";
 import { Mistake } from "../../errors.ts";
 import { readText } from "../../files.ts";
 import { packageFile } from "../../paths.ts";
+import { printedPlan } from "./view.ts";
 
 export const cli: Commands = (program, { paths, call, callSupervised }) => {
   program
@@ -20,20 +19,6 @@ export const cli: Commands = (program, { paths, call, callSupervised }) => {
       if (!spec) throw new Mistake("Name a spec. `pipeline plan --template` prints one to start from.");
       const input = { file: resolve(spec) };
       const plan = options.apply ? callSupervised(paths(), "file-spec", input) : call("plan", input);
-      show(await plan, options, planText);
+      show(await plan, options, printedPlan);
     });
 };
-
-function planText(plan: Output<"plan">): string {
-  const { path, title, status, behaviours, built, problems, steps, orphaned, outcome } = plan;
-  const rows = [
-    ...steps.map(({ id, title: step, issue, state }) => [id, step, state, issue && `#${issue}`]),
-    ...orphaned.map(({ issue, title: was }) => ["", was, "orphaned", `#${issue}`]),
-  ];
-  return sections(
-    `${title} (${path}): ${status}, with ${built} of ${plural(behaviours, "behaviour")} built`,
-    rows.length > 0 && table([["STEP", "TITLE", "STATE", "ISSUE"], ...rows]),
-    problems.map((problem) => `warning: ${problem}`).join("\n"),
-    outcome,
-  );
-}

@@ -1,6 +1,7 @@
+import type { Output } from "../../api/commands.ts";
 import type { Item, Status } from "../../api/shapes.ts";
 import { plural } from "../../api/text.ts";
-import type { Block, Row, Summary, View } from "../../views/model.ts";
+import type { Block, Printed, Row, Summary, View } from "../../views/model.ts";
 import { code, dim, paragraph, plain, present, toned } from "../../views/parts.ts";
 import { stateOf } from "../../views/sections/items.ts";
 
@@ -55,4 +56,18 @@ function advice({ path, status, problems, steps, built, behaviours }: Spec): str
   if (status === "draft") return "Nothing is filed until its status is approved.";
   if (problems.length > 0 || built === behaviours || steps.every(({ issue }) => issue)) return undefined;
   return `\`pipeline plan ${path} --apply\` files the steps.`;
+}
+
+export function printedPlan(plan: Output<"plan">): Printed {
+  const { path, title, status, behaviours, built, problems, steps, orphaned, outcome } = plan;
+  const rows = [
+    ...steps.map(({ id, title: step, issue, state }) => [id, step, state, issue && `#${issue}`]),
+    ...orphaned.map(({ issue, title: was }) => ["", was, "orphaned", `#${issue}`]),
+  ];
+  return [
+    `${title} (${path}): ${status}, with ${built} of ${plural(behaviours, "behaviour")} built`,
+    rows.length > 0 && [["STEP", "TITLE", "STATE", "ISSUE"], ...rows],
+    problems.map((problem) => `warning: ${problem}`).join("\n"),
+    outcome,
+  ];
 }

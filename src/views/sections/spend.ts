@@ -1,7 +1,7 @@
 import type { Spend } from "../../api/shapes.ts";
 import { cacheHits, dollars, plural, tokens } from "../../api/text.ts";
 import { costText } from "../../core/usage.ts";
-import { type Block, type Row, type Section, type Span, sectionTitles } from "../model.ts";
+import { type Block, type Printed, type Row, type Section, type Span, sectionTitles, type Table } from "../model.ts";
 import { dim, itemLink, plain } from "../parts.ts";
 
 const titles = { byDay: "By day", byItem: "By item", byRole: "By role", byModel: "By model", byWorker: "By worker" };
@@ -66,4 +66,46 @@ function chart(by: Breakdown, spent: Spend, mostBars: number): Block {
     value: costText({ costUsd, unpricedTurns }),
   }));
   return { kind: "chart", bars };
+}
+
+export function printedSpend(spent: Spend): Printed {
+  const { todayUsd, capUsd, total } = spent;
+  const part = (by: Breakdown, shares: Spend["byDay"]): Table => [
+    [],
+    [titles[by].replace("By ", "").toUpperCase(), "COST", "TURNS", "FRESH", "CACHE READ", "CACHE WRITE", "OUTPUT"],
+    ...shares.map(({ name, costUsd, unpricedTurns, turns, input, cacheRead, cacheWrite, output }) => [
+      nameOf(by, name).text,
+      dollars(costUsd) + (unpricedTurns > 0 ? ` (${unpricedTurns} unpriced)` : ""),
+      String(turns),
+      ...[input, cacheRead, cacheWrite, output].map(tokens),
+    ]),
+  ];
+  const parts = [
+    part("byDay", spent.byDay.slice(-14)),
+    part("byItem", spent.byItem.slice(0, 15)),
+    part("byWorker", spent.byWorker.slice(0, 15)),
+    part("byRole", spent.byRole),
+    part("byModel", spent.byModel),
+  ];
+  return [
+    `Today ${dollars(todayUsd)} of ${dollars(capUsd)}. In all ${dollars(total.costUsd)}, with cache hits at ${cacheHits(total)}.`,
+    total.turns > 0 && parts.flat().slice(1),
+  ];
+}
+
+/** What each model or step has cost for each issue that it landed. */
+export function printedCostPerIssue(spent: Spend, by: "model" | "step"): Printed {
+  const percent = (share: number | null): string => (share === null ? "-" : `${Math.round(100 * share)}%`);
+  const rows = (by === "model" ? spent.byModel : spent.byStep).map((row) => [
+    row.name,
+    costText(row),
+    String(row.issues),
+    String(row.landed),
+    row.usdPerLanded === null ? "-" : costText({ ...row, costUsd: row.usdPerLanded }),
+    percent(row.firstAttemptShare),
+    percent(row.cacheShare),
+  ]);
+  if (rows.length === 0) return [spend.empty];
+  const head = [by.toUpperCase(), "COST", "ISSUES", "LANDED", "PER LANDED", "FIRST ATTEMPT", "CACHE"];
+  return [[head, ...rows], "The cost per landed issue includes failed, abandoned and unfinished work."];
 }

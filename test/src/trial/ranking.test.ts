@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { rankingOf, rankingText } from "../../../src/trial/ranking.ts";
+import { printedText } from "../../../src/cli/print.ts";
+import { printedRanking, rankingOf } from "../../../src/trial/ranking.ts";
 
 /** Each model has its price for an attempt, and a letter for each commit: solved, failed or not judged. */
 function rank(table: Record<string, [number, string]>) {
@@ -24,5 +25,5 @@ test("a cheap model that fails too often to save anything is left out", () => {
 });
 
 test("nothing is suggested where nothing was solved", () => {
-  expect(rankingText(rank({ cheap: [1, "ff"] }))).toContain("none is suggested");
+  expect(printedText(printedRanking(rank({ cheap: [1, "ff"] })))).toContain("none is suggested");
 });

@@ -1,9 +1,10 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { wholeProgram } from "../../../bin/program.ts";
 import { clientFor } from "../../../src/api/client.ts";
-import { statusText } from "../../../src/cli/status.ts";
+import { printedText } from "../../../src/cli/print.ts";
 import { features } from "../../../src/features/index.ts";
 import { toolsetFor } from "../../../src/mcp/roles.ts";
+import { printedStatus } from "../../../src/views/status.ts";
 import { viewOf, withActions } from "../../../src/views/view.ts";
 import { servePage } from "../../../src/web/server.ts";
 import { browserTest, openPage } from "../../support/page.ts";
@@ -108,7 +109,7 @@ test("a failing background task is shown in the CLI, the TUI and the page", asyn
   const client = { ...clientFor(project.paths), watch: (each) => each(status, []) ?? (() => {}) };
   const warning = /Failing since .*: fetch: no route to host/;
 
-  expect(statusText(status, view)).toMatch(warning);
+  expect(printedText(printedStatus(status, view))).toMatch(warning);
   await (await project.open(view, client)).sees(warning);
   const events = new AbortController();
   onTestFinished(() => events.abort());

@@ -6,12 +6,10 @@ import type { IssueText } from "./issue.ts";
 import type { Item } from "./item.ts";
 import { enter } from "./items/state.ts";
 import { assignmentsOf, beingPushed, get } from "./lookup.ts";
-import { addEntry } from "./queue/state.ts";
 import type { Reducers } from "./reducers.ts";
 import type { State } from "./state.ts";
 import { addMessage } from "./workers/state.ts";
-import type { Rule, World } from "./world.ts";
-import { firstOf } from "./world.ts";
+import { firstOf, type Rule, raise, type World } from "./world.ts";
 
 // The one rule that voids evidence whose inputs have changed.
 
@@ -21,8 +19,7 @@ export const voidStaleEvidence: Rule = (world) => {
   const pushed = beingPushed(world.state);
   return firstOf(world.open, (item) => {
     if (!item.step || item.landed || item.status === "stopped" || pushed.includes(item.id)) return [];
-    const voiding = isEdited(item) ? afterEdit(world, item) : afterNewChecks(world, item);
-    return voiding ? [voiding] : [];
+    return isEdited(item) ? afterEdit(world, item) : afterNewChecks(world, item);
   });
 };
 
@@ -30,31 +27,38 @@ export const voidStaleEvidence: Rule = (world) => {
 export const evidenceStands = (world: Pick<World, "state" | "profile" | "features">, item: Item): boolean =>
   item.issue.open && !world.state.outside.includes(item.id) && !isEdited(item) && !changedInput(world, item);
 
-function afterEdit({ state, profile: { steps } }: World, item: Item): Voiding | undefined {
+function afterEdit({ state, profile: { steps } }: World, item: Item): Event[] {
   const voiding: Voiding = { type: "evidence.voided", item: item.id, input: "issue" };
   const place = steps.findIndex(({ name }) => name === item.step);
-  if (steps[place]?.kind === "close") return;
-  if (item.children.length > 0) return voiding;
+  if (steps[place]?.kind === "close") return [];
+  if (item.children.length > 0) {
+    const parts = item.children.map((child) => `#${child}`).join(", ");
+    return [
+      voiding,
+      ...raise(notice(null, `#${item.id} was edited after it was split. Edit its parts too: ${parts}.`)),
+    ];
+  }
   // A coder that is at work is told in its turn, which keeps what it has learnt.
   const writer = assignmentsOf(state, item).find(({ writes, parked }) => writes && !parked);
-  if (writer) return writer.prepared ? voiding : undefined;
+  if (writer) return writer.prepared ? [voiding] : [];
   const firstWriter = steps.findIndex(({ writes }) => writes);
   const back = steps[place]?.writes ? place : place < firstWriter ? 0 : firstWriter;
-  return { ...voiding, step: steps[back]?.name };
+  return [{ ...voiding, step: steps[back]?.name }];
 }
 
-function afterNewChecks(world: World, item: Item): Voiding | undefined {
+function afterNewChecks(world: World, item: Item): Event[] {
   const input = changedInput(world, item);
   // An effect that is backing off keeps its reason. It confirms the evidence itself if it lands anything.
-  if (!input || item.stepRun.failure) return;
+  if (!input || item.stepRun.failure) return [];
   const { steps } = world.profile;
   const place = steps.findIndex(({ name }) => name === item.step);
   const checks = steps.findIndex(({ kind }) => kind === "checks");
   const voiding: Voiding = { type: "evidence.voided", item: item.id, input };
-  if (input === "scripts" && place > checks && !steps[place]?.writes) return { ...voiding, step: steps[checks]?.name };
+  if (input === "scripts" && place > checks && !steps[place]?.writes)
+    return [{ ...voiding, step: steps[checks]?.name }];
   // A model's turn is left to finish. The checks run again before the landing.
   const kind = steps[place]?.kind;
-  return kind === "checks" || kind === "land" ? { ...voiding, step: item.step as string } : voiding;
+  return [kind === "checks" || kind === "land" ? { ...voiding, step: item.step as string } : voiding];
 }
 
 function changedInput(world: Pick<World, "state" | "profile" | "features">, item: Item): Voiding["input"] | undefined {
@@ -74,7 +78,7 @@ export const staleReducers: Reducers = {
       const item = get(state.items, id);
       delete item.checks[item.tree?.change?.head ?? ""];
       if (input === "protected") item.approved = item.approved.filter((grant) => !isHoldsGrant(grant));
-      if (input === "issue") takeEdit(state, item, step === undefined, at);
+      if (input === "issue") takeEdit(state, item, step === undefined);
       if (step === undefined) return;
       if (step !== item.step) item.note = null;
       item.step = step;
@@ -84,7 +88,7 @@ export const staleReducers: Reducers = {
 };
 
 /** Verdicts name the text that they were given on, so they need no voiding. */
-function takeEdit(state: State, item: Item, staysAtStep: boolean, at: number): void {
+function takeEdit(state: State, item: Item, staysAtStep: boolean): void {
   const before = item.workedFrom as IssueText;
   item.editedFrom ??= before;
   item.workedFrom = issueTextOf(item);
@@ -92,9 +96,7 @@ function takeEdit(state: State, item: Item, staysAtStep: boolean, at: number): v
   Object.assign(item, { checks: {}, retries: {}, voided: item.verdicts.length });
   if (!staysAtStep) return;
   const writer = assignmentsOf(state, item).find(({ writes }) => writes);
-  if (writer) return addMessage(state, writer.worker, { edited: [before, item.workedFrom] });
-  const parts = item.children.map((child) => `#${child}`).join(", ");
-  addEntry(state, notice(null, `#${item.id} was edited after it was split. Edit its parts too: ${parts}.`), at);
+  if (writer) addMessage(state, writer.worker, { edited: [before, item.workedFrom] });
 }
 
 export const voidedBecause: Record<Voiding["input"], string> = {

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { refusalNote } from "../../../src/core/issue.ts";
 import { effects } from "../../../src/features/lessons/effects.ts";
 import { acceptedLessons, lessonsFile, writeLesson } from "../../../src/features/lessons/file.ts";
-import { reducers } from "../../../src/features/lessons/state.ts";
+import { rules } from "../../../src/features/lessons/rules.ts";
 import { emptyState } from "../../../src/rules.ts";
 import { scratchFolder, writeFiles } from "../../support/project.ts";
 
@@ -18,12 +18,19 @@ function corrections() {
     state.items[id] = { tree: { change: { files: [`src/${folder}/index.js`, `test/${folder}.js`, "CHANGELOG.md"] } } };
     state.assignments[id] = { item: String(id), task: "review" };
   }
+  const record = (event) => rules.on[event.type](state, event);
+  const decided = () => {
+    for (const event of rules.first[0]({ state })) record(event);
+    return state.lessons.proposed;
+  };
   return {
-    sendBack: (item, text, kind = "person") => reducers.on["item.retried"](state, { item, note: { kind, text } }),
+    state,
+    record,
+    sendBack: (item, text, kind = "person") => record({ type: "item.retried", item, note: { kind, text } }),
     find: (assignment, ...findings) =>
-      reducers.on["assignment.ended"](state, { assignment, ending: { kind: "verdict", findings } }),
-    drop: () => reducers.on["lesson.dropped"](state, { lesson: state.lessons.proposed[0].id }),
-    proposed: () => state.lessons.proposed.map(({ text, paths, source }) => `${text} | ${paths.join()} | ${source}`),
+      record({ type: "assignment.ended", assignment, ending: { kind: "verdict", findings } }),
+    drop: () => record({ type: "lesson.dropped", lesson: decided()[0].id }),
+    proposed: () => decided().map(({ text, paths, source }) => `${text} | ${paths.join()} | ${source}`),
   };
 }
 
@@ -52,6 +59,14 @@ test("a finding is proposed when it recurs on another item, and only then", () =
   expect(proposed()).toEqual([
     "the error is swallowed, so throw it | src/tax/,src/cart/ | found in review of #1 and #2",
   ]);
+});
+
+test("a replay gives the proposals that were recorded, whatever would be drawn from the corrections now", () => {
+  const { state, record, sendBack, proposed } = corrections();
+  sendBack("1", "Keep money in cents.");
+  expect(state.lessons.proposed).toEqual([]);
+  record({ type: "lessons.proposed", lessons: [{ id: "abc123", text: "Use cents.", paths: [], source: "then" }] });
+  expect(proposed()).toEqual(["Use cents. |  | then"]);
 });
 
 function saved(text) {

@@ -54,15 +54,17 @@ export async function doctor(real: Paths, say: (line: string) => void, live = fa
       return false;
     }
   };
+  async function proveAll(proofs: Record<string, Proof> = {}): Promise<void> {
+    for (const [subject, proof] of Object.entries(proofs)) await prove(subject, proof);
+  }
   mkdirSync(real.state, { recursive: true, mode: 0o700 });
   const paths = pathsIn(real.profile, mkdtempSync(join(real.state, "doctor-")));
   try {
     say(`✓ profile: ${profile.steps.map(({ name }) => name).join(" → ")}`);
-    await prove("tmux", () => versionOf("tmux", "-V", 3.2));
-    const hasGit = await prove("git", () => versionOf("git", "--version", 2.38));
+    await prove("tmux", () => versionOf("tmux", "-V", "3.2"));
+    const hasGit = await prove("git", () => versionOf("git", "--version", "2.38"));
     if (live) catchInterruptions();
-    for (const [model, proof] of Object.entries(modelProofs({ paths, profile }, live ? spent : undefined)))
-      await prove(model, proof);
+    await proveAll(modelProofs({ paths, profile }, live ? spent : undefined));
     if (profile.tracker.kind !== "local") await prove(forgeName(profile), () => proveAccess(profile));
     await prove("issues", async () => {
       const { issues, problems } = await openTracker(profile).list();
@@ -80,16 +82,13 @@ export async function doctor(real: Paths, say: (line: string) => void, live = fa
     }
     if (base) {
       const { project, tip, name } = base;
-      for (const [subject, proof] of Object.entries(gitProofs(project.mirror, profile, tip)))
-        await prove(subject, proof);
-      for (const [subject, proof] of Object.entries(forgeProofs(base))) await prove(subject, proof);
-      for (const { proofs } of await loadEffects())
-        for (const [subject, proof] of Object.entries(proofs?.(profile, name, project.mirror) ?? {}))
-          await prove(subject, proof);
+      await proveAll(gitProofs(project.mirror, profile, tip));
+      await proveAll(forgeProofs(base));
+      for (const { proofs } of await loadEffects()) await proveAll(proofs?.(profile, name, project.mirror));
       catchInterruptions();
       if (await prove("jail", () => proveJail(project))) {
-        for (const [subject, proof] of Object.entries(confinementProofs(project))) await prove(subject, proof);
-        for (const [subject, proof] of Object.entries(await treeProofs(project, tip))) await prove(subject, proof);
+        await proveAll(confinementProofs(project));
+        await proveAll(await treeProofs(project, tip));
         await proveChecks(project, tip, prove);
         const rule = await messageRule(project, tip);
         if (rule) await prove("commit messages", (_, signal) => proveMessageCheck(project, rule, tip, signal));
@@ -136,17 +135,10 @@ async function proveChecks(project: Project, tip: string, prove: Prove): Promise
   await removeTree(project, "check");
 }
 
-async function versionOf(program: string, flag: string, least: number): Promise<string> {
+async function versionOf(program: string, flag: string, least: string): Promise<string> {
   const { failed, stdout } = await execa(program, [flag], { reject: false });
   if (failed) throw new Refusal("is not installed. Install it with your package manager.");
-  const [found = [], needed = []] = [stdout, String(least)].map((text) =>
-    text
-      .match(/(\d+)\.(\d+)/)
-      ?.slice(1)
-      .map(Number),
-  );
-  if (((found[0] as number) - (needed[0] as number) || (found[1] as number) - (needed[1] as number)) < 0) {
+  if (stdout.match(/\d+\.\d+/)?.[0].localeCompare(least, "en", { numeric: true }) === -1)
     throw new Refusal(`${stdout} is too old: ${least} or later is needed.`);
-  }
   return stdout;
 }

@@ -5,6 +5,7 @@ import type { Input, Name, Output } from "../src/api/commands.ts";
 import type { Sentence } from "../src/api/shapes.ts";
 import { ask } from "../src/api/socket.ts";
 import { isUnderWay, itemEffects } from "../src/core/lookup.ts";
+import { noItem } from "../src/core/world.ts";
 import { Outage, Refusal } from "../src/errors.ts";
 import { isAlive } from "../src/is-alive.ts";
 import { proveJail } from "../src/jail/prove.ts";
@@ -80,7 +81,7 @@ export async function callSupervised<N extends Name>(
   paths: Paths,
   command: N,
   input: Input<N>,
-  item = "",
+  item = noItem,
 ): Promise<Output<N>> {
   if (await servingPid(paths)) return ask(paths.socket, command, input);
   const profile = loadProfile(paths.profile);

@@ -154,6 +154,7 @@ export async function startSupervisor(
     },
   };
 
+  journal.writeCopy = context.inBackground;
   const stayAwake = keepAwake(context);
   const loop = createLoop(context, journal, {
     only,

@@ -65,9 +65,7 @@ export async function watchWorld(context: Context): Promise<Watch> {
   const keyChanged = (): void => void inBackground("reading the keys", () => context.adopt(context.project));
   for (const file of keys) watchFile(file, { interval: 1000 }, keyChanged);
 
-  const logs = followLogs(context.project.paths, (name) =>
-    inBackground(`reading the log of ${name}`, () => context.catchUp(name)),
-  );
+  const logs = followLogs(context);
   const statusLine = keepStatusLine(context);
   const stops = [
     watchExits(context),

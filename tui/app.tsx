@@ -2,7 +2,7 @@ import { setImmediate as tick } from "node:timers/promises";
 import { Box, useApp, useInput, usePaste, useStdout, useWindowSize } from "ink";
 import { type ReactNode, useEffect, useLayoutEffect, useMemo, useSyncExternalStore } from "react";
 import { bold } from "../src/views/parts.ts";
-import { noticeLooks } from "../src/views/record-actions.ts";
+import { noticeActivity } from "../src/views/record-actions.ts";
 import { greet } from "./actions.ts";
 import { Footer, TopBar } from "./components/bars.tsx";
 import { Frame } from "./components/frame.tsx";
@@ -35,10 +35,10 @@ export function App({ store }: { store: Store }): ReactNode {
     const timer = setInterval(() => store.set({}), 30_000);
     return () => clearInterval(timer);
   }, [store]);
-  const look = useMemo(() => noticeLooks(store.client.call, (report) => greet(store, report)), [store]);
-  useEffect(look, [look]);
+  const noteActivity = useMemo(() => noticeActivity(store.client.call, (report) => greet(store, report)), [store]);
+  useEffect(noteActivity, [noteActivity]);
   useInput((input, key) => {
-    look();
+    noteActivity();
     for (const name of keysIn(input, key)) press(store, bindings, { columns, rows, quit: exit, lend }, name);
   });
   usePaste((text) => paste(store, text));

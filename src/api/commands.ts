@@ -77,7 +77,7 @@ export const coreCommands = {
     input: input({ since: z.string().default("24h") }),
     output: records.report,
   },
-  visit: {
+  activity: {
     ...reads,
     summary: "Note that a person is looking, and say whether they are back from an absence",
     input: input({}),

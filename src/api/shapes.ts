@@ -15,6 +15,9 @@ export const usage = z.object({
   unpricedTurns: z.number(),
 });
 
+const allowed = z.enum(["land", "retry", "send-back"]);
+export type Allowed = z.infer<typeof allowed>;
+
 export const item = z.object({
   id: text,
   title: text,
@@ -30,6 +33,8 @@ export const item = z.object({
   milestone: maybe,
   /** Why it looks stuck. */
   flag: maybe,
+  /** Which of these commands would take it now. A supervisor of version 0.1.0 does not say. */
+  allows: z.array(allowed).optional(),
 });
 
 export const worker = z.object({

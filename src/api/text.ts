@@ -46,3 +46,6 @@ export const shortened = (text: string, most: number): string =>
   text.length > most ? `${text.slice(0, most - 1).toWellFormed()}…` : text;
 
 export const indented = (text: string): string => text.trim().replaceAll(/^/gm, "  ");
+
+/** What a program printed, without its colours and cursor movements. */
+export const uncoloured = (text: string): string => text.replaceAll(/\x1b\[[\d;?]*[a-z]/gi, "").trimEnd();

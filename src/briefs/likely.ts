@@ -37,7 +37,8 @@ export async function whereToStart(search: Search): Promise<{ files: string[]; t
 async function describe({ git, base }: Code, { path, why }: Likely): Promise<string> {
   // A file that cannot be read or parsed, such as a submodule, is still worth naming.
   const symbols = canParse(path)
-    ? await git(["show", `${base}:${path}`])
+    ? await git
+        .show([`${base}:${path}`])
         .then((source) => (source.length > largestParsed ? [] : outline(path, source)))
         .catch(() => [])
     : [];

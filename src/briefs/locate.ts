@@ -81,7 +81,7 @@ async function specLines(code: Code, text: string): Promise<{ path: string; line
     const [name = "", number] = place.split(/:|#L/);
     const [path] = pathsIn(code, name);
     if (!path || !prose.test(path)) continue;
-    lines.unshift([path, (await code.git(["show", `${code.base}:${path}`])).split("\n")[Number(number) - 1] ?? ""]);
+    lines.unshift([path, (await code.git.show([`${code.base}:${path}`])).split("\n")[Number(number) - 1] ?? ""]);
   }
   return lines
     .flatMap(([path = "", line]) =>

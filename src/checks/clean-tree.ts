@@ -8,8 +8,8 @@ import { editedFunction } from "../git/scripts.ts";
 import { checkOut, inTree } from "../git/trees.ts";
 import type { Ran } from "../jail/run.ts";
 import { treeFolders } from "../jail/tree-folders.ts";
+import { oneAtATime } from "../one-at-a-time.ts";
 import type { Project } from "../project.ts";
-import { oneAtATime } from "../turns.ts";
 import { runSetup, runTeardown, setupKey } from "./setup.ts";
 import { isStored, restore, restoreBuild, store, warmCaches, withStored } from "./setup-store.ts";
 import {

@@ -3,10 +3,11 @@ import { join, posix, relative } from "node:path";
 import { Refusal } from "../errors.ts";
 import { hooksFolder } from "../git/config.ts";
 import { type Files, fileAt, filesAt } from "../git/files.ts";
+import { messageAt } from "../git/git.ts";
 import { quote, runIn } from "../jail/run.ts";
 import { shellFor } from "../jail/shell.ts";
+import { oneAtATime } from "../one-at-a-time.ts";
 import type { Project } from "../project.ts";
-import { oneAtATime } from "../turns.ts";
 import { cleanTree, removeTree } from "./clean-tree.ts";
 import { excerpt } from "./excerpt.ts";
 import { type Outcome, skipped } from "./one-check.ts";
@@ -26,7 +27,7 @@ export async function checkMessage(project: Project, sha: string, signal?: Abort
   const base = await mirror.tip();
   const rule = await messageRule(project, base);
   if (!rule) return undefined;
-  const message = `${(await mirror.git(["log", "-1", "--format=%B", sha])).trim()}\n`;
+  const message = `${(await messageAt(mirror.git, sha)).trim()}\n`;
   const script = `PATH="$PWD/node_modules/.bin:$PATH"; cd "$(git rev-parse --show-toplevel)" || exit 127
     PATH="$PWD/node_modules/.bin:$PATH"; message="$PWD/.git/COMMIT_EDITMSG"; printf %s "$1" > "$message"
     ${rule.script}`;

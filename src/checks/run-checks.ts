@@ -93,7 +93,7 @@ async function* checksOf(context: CheckContext, request: CheckRequest, guards: G
   const { test, rungs, require_tests } = project.profile.checks;
   const code = item.tree?.code ?? { base: request.base, head: change.head };
   const base = { sha: code.base, isGreen: baseGreen || !hasIssue(item) };
-  const doubted = base.isGreen ? null : base.sha;
+  const unprovenBase = base.isGreen ? null : base.sha;
 
   let own: OwnTests = { excuse: `excused: it ${hasIssue(item) ? "has landed before" : "merges the default branch"}` };
   if (isNewWork(item)) {
@@ -113,7 +113,7 @@ async function* checksOf(context: CheckContext, request: CheckRequest, guards: G
   }
 
   if (isNewWork(item)) yield [messageCheck, await checkMessage(project, change.head, context.signal)];
-  yield ["setup", await checkSetup(context, doubted)];
+  yield ["setup", await checkSetup(context, unprovenBase)];
 
   const commands = await testsFor(context, base.sha);
   const partial = commands?.command === test ? undefined : true;
@@ -125,5 +125,5 @@ async function* checksOf(context: CheckContext, request: CheckRequest, guards: G
     yield* proveByRunning(context, suite, { ...guards, base: base.sha, issue: item.issue, own });
   else if (commands || "excuse" in own)
     yield ["red on base", await redOnBase(context, base.sha, own, partial && commands)];
-  yield* runFurther(context, rungs, appliesTo(change.files), doubted);
+  yield* runFurther(context, rungs, appliesTo(change.files), unprovenBase);
 }

@@ -21,7 +21,8 @@ function actionLines(actions: Action[]): Line[] {
   const possible = actions.filter(({ disabled }) => !disabled);
   const width = Math.max(...possible.map(({ label }) => label.length)) + 4;
   return possible.map(({ label, command, input, dialog }) => {
-    const words = [command, ...Object.values(input), ...(dialog?.fields ?? []).map(({ name }) => `<${name}>`)];
+    const given = Object.entries(input).map(([name, value]) => (value === true ? `--${name}` : value));
+    const words = [command, ...given, ...(dialog?.fields ?? []).map(({ name }) => `<${name}>`)];
     return cut({ text: `  ${label}`, width }, plain(`pipeline ${words.join(" ")}`));
   });
 }

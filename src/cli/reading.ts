@@ -3,7 +3,7 @@ import { Option } from "commander";
 import { type Client, clientFor } from "../api/client.ts";
 import type { Sentence } from "../api/shapes.ts";
 import { Mistake } from "../errors.ts";
-import { lastLook, recordLook } from "../records/looks.ts";
+import { lastActive, recordActivity } from "../records/activity.ts";
 import { projectBlocks, reportBlocks, transcriptBlocks } from "../views/records.ts";
 import { printedFlow, printedItem, printedLog, printedOrder, sentenceText } from "../views/reports.ts";
 import { detailBlocks } from "../views/sections/items.ts";
@@ -75,11 +75,11 @@ export const readingCommands: Commands = (program, { paths, call, view }) => {
     )
     .option(...jsonFlag)
     .action(async (options: Json & { since?: string }) => {
-      // A script's call is no look, and its period does not depend on one.
-      const isLook = options.since === undefined && !options.json;
-      const since = isLook ? new Date(lastLook(paths(), Date.now())).toISOString() : options.since;
+      // A script's call is not a person's activity, and its period does not start from that.
+      const isByPerson = options.since === undefined && !options.json;
+      const since = isByPerson ? new Date(lastActive(paths(), Date.now())).toISOString() : options.since;
       show(await call("period", { since }), options, reportBlocks);
-      if (isLook) recordLook(paths(), Date.now());
+      if (isByPerson) recordActivity(paths(), Date.now());
     });
 
   program

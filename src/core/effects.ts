@@ -115,5 +115,12 @@ export type OpenEffect<Kind extends EffectKind = EffectKind> = Effect<Kind> & {
 export type Results = { [Kind in EffectKind]: Effects[Kind]["result"] };
 export type Outcome = { [Kind in EffectKind]: { kind: Kind; result: Results[Kind] } }[EffectKind];
 
-/** How an effect last failed, and how often in a row. `retryAt` is null if it will not be tried again. */
-export type Failure = { error: string; passing: boolean; at: number; count: number; retryAt: number | null };
+/** How an effect last failed, how often in a row, and since when. `retryAt` is null if it will not be tried again. */
+export type Failure = {
+  error: string;
+  passing: boolean;
+  at: number;
+  count: number;
+  since: number;
+  retryAt: number | null;
+};

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Effect, Outcome } from "./effects.ts";
 import type { EntryDraft } from "./entry.ts";
-import { treeSchema } from "./evidence.ts";
+import { lostCommitSchema, treeSchema } from "./evidence.ts";
 import { flag, number, type ObjectsOf, optionalText, optionalTrue, text, textOrNull, texts } from "./fields.ts";
 import { issueSchema, noteSchema } from "./issue.ts";
 import { endingSchema, factSchema, jobSchema, nudgeSchema, usageSchema } from "./worker.ts";
@@ -87,13 +87,20 @@ export const coreEvents = {
     reviewedFor: textOrNull,
     edit: z.object({ files: texts, summary: text }).optional(),
   },
-  /** With a `step`, the item begins that anew. */
-  "evidence.voided": { item, input: z.enum(["issue", "commands", "protected", "scripts"]), step: optionalText },
+  /** With a `step`, the item begins that anew. A `notice` is for the queue. */
+  "evidence.voided": {
+    item,
+    input: z.enum(["issue", "commands", "protected", "scripts"]),
+    step: optionalText,
+    notice: optionalText,
+  },
   "clean.asked": {},
   /** These items, and the spend of these days, leave the state for the archive. */
   archived: { items: texts, days: texts },
   /** The commits of a `lost-work` entry are to land again, and their items start at `step`. */
   "lost.wanted": { entry, step: text },
+  /** A new issue's item takes over the lost work of one commit. */
+  "lost.adopted": { item, step: text, commit: lostCommitSchema },
   "lost.answered": { commits: z.array(z.object({ item, sha: text })) },
 
   "assignment.opened": { job: jobSchema },
@@ -127,6 +134,7 @@ export const coreEvents = {
     nextAt: number,
     retryAfter: number.optional(),
     isLong: flag,
+    notification: optionalText,
   },
   "model.recovered": { model: text },
   "model.rested": { model: text, until: number, reason },

@@ -10,14 +10,17 @@ export type OnFailure =
   | { kind: "stop-item" }
   /** It is tried again if the cause should pass, or on `anyError`. After `tries` the rule that asked for it decides. */
   | { kind: "back-off"; tries: number; anyError?: true }
-  /** It shows in `status` until it works, and is tried again at least this often. */
-  | { kind: "tell-person"; every: number };
+  /**
+   * It is tried again for as long as the cause should pass, and shows in `status` and at last in the queue. Any other
+   * error is tried again `every` so often or, without that, is left to the rule that asked.
+   */
+  | { kind: "tell-person"; every?: number };
 
 /** With the delays below, this many tries take about half an hour. */
 export const longOutage = 12;
 const longestDelay = 300_000;
 /** Failures that are further apart than this do not count as in a row. */
-const forgetAfter = 3_600_000;
+export const forgetAfter = 3_600_000;
 
 /** The event that ends a failed effect, with when it is tried again, if it is. */
 export function failureEvent(
@@ -26,7 +29,7 @@ export function failureEvent(
   onFailure: OnFailure,
   { error, passing, at }: Pick<Failure, "error" | "passing" | "at">,
 ): Event {
-  const count = failuresBefore(state, effect) + 1;
+  const count = (lastInRow(state, effect)?.count ?? 0) + 1;
   const delay = retryDelay(onFailure, count, passing);
   return { type: "effect.failed", effect: effect.id, error, passing, retryAt: delay === null ? null : at + delay };
 }
@@ -41,16 +44,17 @@ function retryDelay(onFailure: OnFailure, count: number, passing: boolean): numb
     case "back-off":
       return (passing || onFailure.anyError) && count < onFailure.tries ? growing : null;
     case "tell-person":
-      return passing ? Math.min(growing, onFailure.every) : onFailure.every;
+      return passing ? Math.min(growing, onFailure.every ?? Infinity) : (onFailure.every ?? null);
   }
 }
 
 /** Notes a failure: on the step run if the effect is an item's, or else until the effect works or is given up. */
 export function keepFailure(state: State, effect: OpenEffect, event: Event<"effect.failed">, at: number): Failure {
-  const count = failuresBefore(state, effect) + 1;
+  const last = lastInRow(state, effect);
+  const count = (last?.count ?? 0) + 1;
   // Version 0.1.0 recorded no `retryAt`.
   const { error, passing, retryAt = passing ? at + growingDelay(count) : null } = event;
-  const failure = { error, passing, at, retryAt, count };
+  const failure = { error, passing, at, retryAt, count, since: last?.since ?? at };
   if ("item" in effect) {
     const { stepRun } = get(state.items, effect.item);
     if (stepRun.id === effect.stepRun) stepRun.failure = failure;
@@ -59,9 +63,9 @@ export function keepFailure(state: State, effect: OpenEffect, event: Event<"effe
   return failure;
 }
 
-function failuresBefore(state: State, effect: OpenEffect): number {
+function lastInRow(state: State, effect: OpenEffect): Failure | undefined {
   const last = "item" in effect ? get(state.items, effect.item).stepRun.failure : state.failures[failureKey(effect)];
-  return last && effect.since - last.at < forgetAfter ? last.count : 0;
+  return last && effect.since - last.at < forgetAfter ? last : undefined;
 }
 
 export function failureKey(effect: Pick<Effect, "kind" | "about"> & { worker?: string; issue?: string }): string {

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { flag, text, textOrNull, texts } from "./fields.ts";
+import { flag, optionalTrue, text, textOrNull, texts } from "./fields.ts";
 
 export const issueSchema = z.object({
   id: text,
@@ -23,6 +23,8 @@ export const noteSchema = z.object({
   /** Names the prompt that introduces it, such as "checks", "review" or "person". */
   kind: text,
   text,
+  /** A feature sets this if it asks only for a fix, as a red check does. */
+  isFix: optionalTrue,
   /** The ids of the outside feedback that it passes on, so that none is passed on twice. */
   tells: texts.optional(),
 });

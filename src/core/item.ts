@@ -59,8 +59,8 @@ export interface Item {
   published: string | null;
   /** Set only where the profile has a small tier. `named` is set, to none, as soon as the scout starts its one try. */
   located?: Results["locate"] & { named?: string[] };
-  /** The `tells` of its notes so far. */
-  told: string[];
+  /** The ids of the outside feedback that its notes have passed on so far. */
+  passedOn: string[];
   /** By commit. */
   checks: Record<string, CheckRun>;
   verdicts: Verdict[];

@@ -1,8 +1,11 @@
 import type { Profile } from "../profile/schema.ts";
+import type { Step } from "../profile/steps.ts";
 import type { Effect, EffectKind, OpenEffect } from "./effects.ts";
 import type { Entry, EntryType } from "./entry.ts";
+import type { CheckRun } from "./evidence.ts";
 import type { Item } from "./item.ts";
 import type { State } from "./state.ts";
+import { sumUsage, type Usage } from "./usage.ts";
 import type { Assignment, Message, Worker } from "./worker.ts";
 
 /** A value that must be there. */
@@ -18,6 +21,21 @@ export const itemBranch = (item: string): string => `pipeline/${item}`;
 /** The base's name. The profile has "HEAD" where that is whichever branch the remote has as its default. */
 export const baseName = ({ state, profile }: { state: State; profile: Profile }): string =>
   profile.project.base === "HEAD" ? (state.branches?.base ?? "the default branch") : profile.project.base;
+
+/** The step that an item is at, if the profile still has it. */
+export const stepOf = ({ steps }: Profile, { step }: Pick<Item, "step">): Step | undefined =>
+  steps.find(({ name }) => name === step);
+
+/** The first step of a kind that every flow has. */
+export const firstStep = ({ steps }: Profile, kind: "checks" | "land" | "close"): Step =>
+  steps.find((step) => step.kind === kind) as Step;
+
+/** The run of the checks on an item's present commit. */
+export const currentChecks = ({ checks, tree }: Item): CheckRun | undefined => checks[tree?.change?.head ?? ""];
+
+export const usageOf = (item: Pick<Item, "spend"> | undefined): Usage => sumUsage(Object.values(item?.spend ?? {}));
+
+export const itemList = (ids: string[]): string => ids.map((id) => `#${id}`).join(", ");
 
 export const assignmentsOf = (state: State, item: Item): Assignment[] =>
   item.step === null ? [] : Object.values(state.assignments).filter((assignment) => assignment.item === item.id);

@@ -3,12 +3,13 @@ import { archiveOldRecords } from "./archive/rules.ts";
 import { outOfMoney } from "./budget.ts";
 import type { Event } from "./events.ts";
 import { writeBack } from "./issues/write-back.ts";
+import { adoptLostWork } from "./items/lost.ts";
 import { reportCycle } from "./items/readiness.ts";
 import { advanceItems } from "./items/rules.ts";
 import { cleanUp, mergeDefaultBranch } from "./items/upkeep.ts";
 import { get } from "./lookup.ts";
 import { sendNotifications } from "./queue/notifications.ts";
-import { announceCap, flagOverBudget, flagStuck, tendQueue } from "./queue/rules.ts";
+import { announceCap, flagOverBudget, flagStuck, reportLongFailures, tendQueue } from "./queue/rules.ts";
 import { voidStaleEvidence } from "./stale.ts";
 import type { State } from "./state.ts";
 import { noticeIdleness, trackTimers } from "./timers/rules.ts";
@@ -46,11 +47,13 @@ export function planner(features: FeatureRules[]): Planner {
     noteRecovery,
     noticeOutages,
     ...features.flatMap(({ first = [] }) => first),
+    adoptLostWork,
     voidStaleEvidence,
     deliverMessages,
     watchWorkers,
     announceCap,
     tendQueue,
+    reportLongFailures,
     reportCycle,
     flagStuck,
     flagOverBudget,
@@ -66,6 +69,7 @@ export function planner(features: FeatureRules[]): Planner {
   ];
   const inCommand = [
     ...features.flatMap(({ inCommand = [] }) => inCommand),
+    adoptLostWork,
     voidStaleEvidence,
     advanceItems,
     runTrain,

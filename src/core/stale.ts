@@ -5,11 +5,12 @@ import { checkInputs, isEdited, issueTextOf } from "./inputs.ts";
 import type { IssueText } from "./issue.ts";
 import type { Item } from "./item.ts";
 import { enter } from "./items/state.ts";
-import { assignmentsOf, beingPushed, get } from "./lookup.ts";
+import { assignmentsOf, beingPushed, currentChecks, get, itemList } from "./lookup.ts";
+import { addEntry } from "./queue/state.ts";
 import type { Reducers } from "./reducers.ts";
 import type { State } from "./state.ts";
 import { addMessage } from "./workers/state.ts";
-import { firstOf, type Rule, raise, type World } from "./world.ts";
+import { firstOf, type Rule, type World } from "./world.ts";
 
 // The one rule that voids evidence whose inputs have changed.
 
@@ -32,11 +33,8 @@ function afterEdit({ state, profile: { steps } }: World, item: Item): Event[] {
   const place = steps.findIndex(({ name }) => name === item.step);
   if (steps[place]?.kind === "close") return [];
   if (item.children.length > 0) {
-    const parts = item.children.map((child) => `#${child}`).join(", ");
-    return [
-      voiding,
-      ...raise(notice(null, `#${item.id} was edited after it was split. Edit its parts too: ${parts}.`)),
-    ];
+    const parts = itemList(item.children);
+    return [{ ...voiding, notice: `#${item.id} was edited after it was split. Edit its parts too: ${parts}.` }];
   }
   // A coder that is at work is told in its turn, which keeps what it has learnt.
   const writer = assignmentsOf(state, item).find(({ writes, parked }) => writes && !parked);
@@ -62,7 +60,7 @@ function afterNewChecks(world: World, item: Item): Event[] {
 }
 
 function changedInput(world: Pick<World, "state" | "profile" | "features">, item: Item): Voiding["input"] | undefined {
-  const run = item.checks[item.tree?.change?.head ?? ""];
+  const run = currentChecks(item);
   if (!run) return;
   // Version 0.1.0 recorded no inputs, so its runs are repeated once, just before the landing.
   if (!run.inputs) return world.state.landing === item.id ? "commands" : undefined;
@@ -74,11 +72,12 @@ function changedInput(world: Pick<World, "state" | "profile" | "features">, item
 
 export const staleReducers: Reducers = {
   on: {
-    "evidence.voided"(state, { item: id, input, step }, at) {
+    "evidence.voided"(state, { item: id, input, step, notice: text }, at) {
       const item = get(state.items, id);
       delete item.checks[item.tree?.change?.head ?? ""];
       if (input === "protected") item.approved = item.approved.filter((grant) => !isHoldsGrant(grant));
       if (input === "issue") takeEdit(state, item, step === undefined);
+      if (text) addEntry(state, notice(null, text), at);
       if (step === undefined) return;
       if (step !== item.step) item.note = null;
       item.step = step;

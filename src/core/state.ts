@@ -1,9 +1,9 @@
-import type { Trigger } from "../profile/schedule.ts";
 import type { Effect, Failure, Notification, OpenEffect, Results } from "./effects.ts";
 import type { Entry } from "./entry.ts";
 import type { Branches, Events } from "./events.ts";
 import type { LostCommit } from "./evidence.ts";
 import type { Item } from "./item.ts";
+import type { Trigger } from "./timers/triggers.ts";
 import type { Spent } from "./usage.ts";
 import type { Assignment, Message, Worker } from "./worker.ts";
 

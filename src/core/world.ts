@@ -1,4 +1,3 @@
-import type { Trigger } from "../profile/schedule.ts";
 import type { Profile } from "../profile/schema.ts";
 import type { Step } from "../profile/steps.ts";
 import type { Effect } from "./effects.ts";
@@ -9,7 +8,11 @@ import type { EffectFields, FieldsByTag } from "./fields.ts";
 import type { Item } from "./item.ts";
 import type { Reducers } from "./reducers.ts";
 import type { State } from "./state.ts";
+import type { Trigger } from "./timers/triggers.ts";
 import type { Assignment } from "./worker.ts";
+
+/** The value of `only` for a command that moves no item. */
+export const noItem: string = "";
 
 export type Circumstances = {
   /** Set when a command runs the loop for a moment: only this item may land and close, and no agent starts. */
@@ -94,7 +97,7 @@ export type FeatureRules = Reducers & {
   /** Whether it puts files from outside the repository in each tree, so that a change may turn out to have no code. */
   addsOutsideFiles?(profile: Profile): boolean;
   /** Why an item may not land now. */
-  holdsBack?(world: Pick<World, "state" | "profile">, item: Item): string | undefined;
+  whyNotLand?(world: Pick<World, "state" | "profile">, item: Item): string | undefined;
   /** Lands a proven change in some other way than by a push to the base. */
   land?(at: At, tree: Tree): Decision | undefined;
 
@@ -112,8 +115,8 @@ export const assistantsOf = ({ features }: Pick<World, "features">): Assistant[]
 export const landsAlone = (world: World, item: Item): boolean =>
   world.features.some((feature) => feature.landsAlone?.(world, item));
 
-export const whyHeldBack = (world: Pick<World, "state" | "profile" | "features">, item: Item): string | undefined =>
-  world.features.map((feature) => feature.holdsBack?.(world, item)).find(Boolean);
+export const whyNotLand = (world: Pick<World, "state" | "profile" | "features">, item: Item): string | undefined =>
+  world.features.map((feature) => feature.whyNotLand?.(world, item)).find(Boolean);
 
 export const start = (effect: Effect): Event[] => [{ type: "effect.started", effect }];
 

@@ -67,7 +67,7 @@ async function makeShop(shop: string, url: string, socket: string): Promise<void
     GIT_COMMITTER_NAME: "demo",
     GIT_COMMITTER_EMAIL: "demo@localhost",
   };
-  await git(["init", "--quiet", "--initial-branch=main"]);
+  await git.init(["--quiet", "--initial-branch=main"]);
   await git(["add", "--force", "package.json", "src", "test"]);
   await git(["commit", "--quiet", "--no-gpg-sign", "--message", "Add up a cart"], { env });
 }

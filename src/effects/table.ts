@@ -30,8 +30,8 @@ export type EffectTable<Kinds extends EffectKind, Context = EffectContext> = {
 
 export const stopItem: OnFailure = { kind: "stop-item" };
 export const backOff: OnFailure = { kind: "back-off", tries: longOutage };
-/** For a landing, which has to outlast an outage of any length. Meanwhile `status` shows the failure. */
-export const untilItPasses: OnFailure = { kind: "back-off", tries: Infinity };
+/** For a landing, which has to outlast an outage of any length. */
+export const untilItPasses: OnFailure = { kind: "tell-person" };
 export const noRetry: OnFailure = { kind: "back-off", tries: 1 };
 
 /** Items' commits, each on the one before. */

@@ -1,10 +1,10 @@
-import { isDeepStrictEqual } from "node:util";
 import { LRUCache } from "lru-cache";
 import { Refusal } from "../errors.ts";
 import { redact, secretsOf } from "../profile/keys.ts";
 import type { Profile } from "../profile/schema.ts";
 import { connect, type Params, Rejection, type Reply } from "./connection.ts";
 import { kindOf } from "./kinds.ts";
+import { allRows } from "./pages.ts";
 
 /** `what` is the write in words, for a dry run to print, such as "comment on #3". */
 type Write = { what: string; route: string; params: Params };
@@ -29,7 +29,8 @@ export async function openClient(profile: Profile): Promise<Client> {
   const [owner, name] = tracker.repo?.split("/") ?? [];
   if (!owner || !name) throw new Refusal("This needs a forge as tracker.kind, and tracker.repo.");
   const repo = { owner, repo: name };
-  const { baseUrl, send, urlOf } = await connect(profile);
+  const connection = await connect(profile);
+  const { baseUrl, send, urlOf } = connection;
   const { parameter, size } = kindOf(profile).page;
   const replies = new LRUCache<string, Reply>({ max: mostCached });
 
@@ -47,38 +48,18 @@ export async function openClient(profile: Profile): Promise<Client> {
     return reply;
   }
 
-  function rowsIn<Row>(data: unknown, route: string): Row[] {
-    if (data === null || Array.isArray(data)) return data ?? [];
-    const rows: unknown = Object.values(data as object).find(Array.isArray);
-    if (rows || (data as { total_count?: number }).total_count === 0) return (rows ?? []) as Row[];
-    throw new Refusal(`${baseUrl} gives no list for ${route}. Check tracker.api_url.`);
-  }
-
   return {
     baseUrl,
     repo,
     read: async <Data>(route: string, params?: Params) => (await read(route, params)).data as Data,
 
-    // Octokit's `paginate` goes by links alone, to whatever host they name, and changes the replies that are cached here.
-    async readAll<Row>(route: string, params: Params = {}) {
-      const pageUrl = (page: number): string => urlOf(route, inRepo(route, { ...params, [parameter]: size, page }));
-      const pages: Row[][] = [];
-      let count = 0;
-      for (let url = pageUrl(1); url; ) {
-        const { data, headers } = await read(`GET ${url}`);
-        const rows = rowsIn<Row>(data, route);
-        // Some lists are not paged, and give the same rows whichever page is asked for.
-        if (rows.length === 0 || isDeepStrictEqual(rows, pages.at(-1))) break;
-        pages.push(rows);
-        count += rows.length;
-        // Only the link's query is used: behind a proxy, a server may not know its own address.
-        const next = /<[^?>]*(\?[^>]*)>;\s*rel="next"/.exec(String(headers.link))?.[1];
-        // Not every list has links, and a full page from the cache has its old ones.
-        const mayGoOn = rows.length === size || count < Number(headers["x-total-count"]);
-        url = next ? url.replace(/\?.*/, () => next) : mayGoOn ? pageUrl(pages.length + 1) : "";
-      }
-      return pages.flat();
-    },
+    readAll: (route, params = {}) =>
+      allRows(connection, {
+        route,
+        size,
+        urlOf: (page) => urlOf(route, inRepo(route, { ...params, [parameter]: size, page })),
+        read: (url) => read(`GET ${url}`),
+      }),
 
     async readOptional<Data>(route: string, params: Params = {}) {
       try {

@@ -1,3 +1,4 @@
+import type { Octokit } from "@octokit/rest";
 import { messageOf, Outage, Refusal } from "../errors.ts";
 import type { Profile } from "../profile/schema.ts";
 import { networkFetch } from "./fetch.ts";
@@ -9,7 +10,12 @@ export type Reply = { status: number; data: unknown; headers: Record<string, str
 
 /** With `anyText`, a reply need not be JSON. */
 type Send = (route: string, params: Params, options?: { anyText?: boolean }) => Promise<Reply>;
-export type Connection = { baseUrl: string; send: Send; urlOf(route: string, params: Params): string };
+export type Connection = {
+  baseUrl: string;
+  send: Send;
+  urlOf(route: string, params: Params): string;
+  paginate: Octokit["paginate"];
+};
 
 /** A 4xx answer from the forge, which a retry will not change. `said` is its own message. */
 export class Rejection extends Refusal {
@@ -46,7 +52,7 @@ const proven = new Set<string>();
  */
 export async function connect(profile: Profile): Promise<Connection> {
   let token = tokenOf(profile);
-  const [{ Octokit }, { throttling }, fetch] = await Promise.all([
+  const [rest, { throttling }, fetch] = await Promise.all([
     import("@octokit/rest"),
     import("@octokit/plugin-throttling"),
     networkFetch(),
@@ -69,7 +75,7 @@ export async function connect(profile: Profile): Promise<Connection> {
     : { write: unpaced, notifications: unpaced };
   // Octokit would log each failed request, which `send` throws instead.
   const quiet = (): void => {};
-  const octokit = new (Octokit.plugin(throttling))({
+  const octokit = new (rest.Octokit.plugin(throttling))({
     baseUrl,
     userAgent: "pipeline",
     log: { debug: quiet, info: quiet, warn: quiet, error: quiet },
@@ -132,7 +138,12 @@ export async function connect(profile: Profile): Promise<Connection> {
     keepReserve(reply);
     return reply;
   };
-  return { baseUrl, send, urlOf: (route, params) => octokit.request.endpoint(route, params).url };
+  return {
+    baseUrl,
+    send,
+    paginate: octokit.paginate,
+    urlOf: (route, params) => octokit.request.endpoint(route, params).url,
+  };
 }
 
 const isPage = (data: unknown): boolean =>

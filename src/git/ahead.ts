@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Refusal } from "../errors.ts";
 import type { Paths } from "../paths.ts";
 import type { Profile } from "../profile/schema.ts";
-import { type Git, line } from "./git.ts";
+import { fetchRefs, type Git, line } from "./git.ts";
 import { openRepository, type Repository } from "./repository.ts";
 
 const patience = 2000;
@@ -13,7 +13,7 @@ export async function distance(git: Git, tip: string, other: string): Promise<{ 
   if (tip === other) return { ahead: 0, behind: 0 };
   const counts = await line(git(["rev-list", "--left-right", "--count", `${tip}...${other}`]));
   const [ahead = 0, behind = 0] = counts.split("\t").map(Number);
-  const trees = ahead > 0 ? (await line(git(["rev-parse", `${tip}^{tree}`, `${other}^{tree}`]))).split("\n") : [];
+  const trees = ahead > 0 ? (await git.revparse([`${tip}^{tree}`, `${other}^{tree}`])).split("\n") : [];
   return { ahead: trees[0] === trees[1] ? 0 : ahead, behind };
 }
 
@@ -28,10 +28,10 @@ export async function aheadNow(
   try {
     const { git, remote } = opened ?? (await openRepository(paths.mirror, profile));
     const ref = `refs/heads/${defaultBranch}`;
-    const [sha] = (await git(["ls-remote", "--", remote.fetchUrl, ref], { signal })).split("\t");
+    const [sha] = (await git.listRemote(["--", remote.fetchUrl, ref], { signal })).split("\t");
     if (!sha) return undefined;
-    if (!(await line(git(["rev-parse", "--quiet", "--verify", `${sha}^{commit}`], { okay: [1] }))))
-      await git(["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--", remote.fetchUrl, ref], { signal });
+    if (!(await git.revparse(["--quiet", "--verify", `${sha}^{commit}`], { okay: [1] })))
+      await fetchRefs(git, remote.fetchUrl, [ref], { signal });
     return (await distance(git, "HEAD", sha)).ahead;
   } catch (error) {
     if (error instanceof Refusal) return undefined;

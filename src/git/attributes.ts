@@ -3,7 +3,7 @@ import { appendFileSync, chmodSync, mkdirSync, rmSync, writeFileSync } from "nod
 import { dirname, join, posix } from "node:path";
 import { LRUCache } from "lru-cache";
 import { type Files, filesAt, linkMode, oncePerList, readBlobs } from "./files.ts";
-import type { Git } from "./git.ts";
+import { type GitCall } from "./git.ts";
 import { type Source } from "./source.ts";
 
 export const isAttributesFile = (path: string): boolean => /(^|\/)\.gitattributes$/.test(path);
@@ -41,7 +41,7 @@ export function driverScripts({ config }: Source): string[] {
 export async function withAttributes<Result>(
   repository: Source,
   sha: string,
-  use: (git: Git) => Promise<Result>,
+  use: (git: GitCall) => Promise<Result>,
   work = join(repository.folder, `attributes-${randomUUID()}`),
 ): Promise<Result> {
   const { git, own } = repository;

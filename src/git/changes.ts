@@ -7,7 +7,7 @@ import { limits } from "../limits.ts";
 import type { Project } from "../project.ts";
 import { commit, scratchCommit } from "./commits.ts";
 import { withDrivers } from "./drivers.ts";
-import { diffTree } from "./git.ts";
+import { diffTree, messageAt } from "./git.ts";
 import type { Mirror } from "./mirror.ts";
 
 /** Everything between two commits as one commit, or null if they hold the same files. */
@@ -69,10 +69,7 @@ export async function rebase(project: Project, tree: Tree, onto: string): Promis
   const { mirror } = project;
   if (tree.base === onto || !tree.change) return { tree: { ...tree, base: onto }, conflict: null };
   const { head } = tree.change;
-  const [merged, message] = await Promise.all([
-    mergeFrom(project, tree.base, onto, head),
-    mirror.git(["log", "-1", "--format=%B", head]),
-  ]);
+  const [merged, message] = await Promise.all([mergeFrom(project, tree.base, onto, head), messageAt(mirror.git, head)]);
   const change = await describe(mirror, onto, await commit(mirror, merged.tree, [onto], `${message.trim()}\n`));
   return { tree: { ...tree, base: onto, change }, conflict: merged.conflict };
 }

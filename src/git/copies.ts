@@ -1,5 +1,6 @@
+import { oneSpaced } from "../core/issues/titles.ts";
 import { scratchCommit } from "./commits.ts";
-import { diffTree, fields, line } from "./git.ts";
+import { diffTree, fields, line, messageAt } from "./git.ts";
 import type { Mirror } from "./mirror.ts";
 
 /** How many of the first commits that touch a change's files are tried, beside the latest. */
@@ -37,8 +38,10 @@ export function copyFinder(
     const candidates = await touchingItsFiles(mirror, sha, tips, searched);
     if (candidates.length === 0) return undefined;
     // Git and the forges put the messages into a squash, and a rebase keeps them, whatever conflicts it had.
-    const message = wordsOf(await git(["log", "-1", "--format=%B", sha]));
-    const quoting = candidates.find((other) => /Issue: #\d/.test(message) && wordsOf(other.message).includes(message));
+    const message = oneSpaced(await messageAt(git, sha));
+    const quoting = candidates.find(
+      (other) => /Issue: #\d/.test(message) && oneSpaced(other.message).includes(message),
+    );
     if (quoting) return quoting.id;
     // A person may have changed its lines again on the base, before the squash.
     const wasOnBase = formerBase && formerBase !== sha && (await mirror.contains(formerBase, sha).catch(() => false));
@@ -52,8 +55,6 @@ export function copyFinder(
     return undefined;
   };
 }
-
-const wordsOf = (text: string): string => text.trim().replaceAll(/\s+/g, " ");
 
 /** The commits under some tips that came after or beside one and touch its files, oldest first. */
 async function touchingItsFiles(

@@ -5,11 +5,11 @@ import { quote, type Shell } from "../jail/run.ts";
 import { shellFor } from "../jail/shell.ts";
 import type { Project } from "../project.ts";
 import { mergeSettings, withAttributes } from "./attributes.ts";
-import type { Git } from "./git.ts";
+import { type GitCall } from "./git.ts";
 import { trustedCommit } from "./source.ts";
 
 /** Gives `use` a git that merges as the user's does, by the base's attributes and never a worker's. */
-export async function withDrivers<Result>(project: Project, use: (git: Git) => Promise<Result>): Promise<Result> {
+export async function withDrivers<Result>(project: Project, use: (git: GitCall) => Promise<Result>): Promise<Result> {
   const { mirror, paths } = project;
   const base = await trustedCommit(mirror);
   if (!base) return use(mirror.git);
@@ -24,7 +24,7 @@ export async function withDrivers<Result>(project: Project, use: (git: Git) => P
       writeFileSync(script, jailedDriver(shell, value), { mode: 0o600 });
       return ["-c", `${key}=sh ${quote(script).replaceAll("%", "%%")} %O %A %B %L %P`];
     });
-    const withFlags = (git: Git): Promise<Result> => use((args, options) => git([...flags, ...args], options));
+    const withFlags = (git: GitCall): Promise<Result> => use((args, options) => git([...flags, ...args], options));
     return await withAttributes(mirror, base, withFlags, shell?.cwd);
   } finally {
     rmSync(paths.tree(tree), { recursive: true, force: true });

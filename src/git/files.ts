@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { messageOf } from "../errors.ts";
 import { limits } from "../limits.ts";
-import { type Git, line } from "./git.ts";
+import { type Git } from "./git.ts";
 
 type Store = { git: Git };
 
@@ -25,7 +25,7 @@ export async function filesAt(store: Store, sha: string): Promise<Files> {
 }
 
 export const treeOf = ({ git }: Store, sha: string): Promise<string> =>
-  remembered(trees, sha, () => line(git(["rev-parse", `${sha}^{tree}`])));
+  remembered(trees, sha, () => git.revparse([`${sha}^{tree}`]));
 
 function remembered<Value>(
   recent: LRUCache<string, Promise<Value>>,
@@ -65,7 +65,7 @@ const noSuchFile = /does not exist|but not in|bad file|valid object name|relativ
 
 /** A file's text in a commit, or undefined if the commit has no such file. */
 export const fileAt = ({ git }: Store, sha: string, path: string): Promise<string | undefined> =>
-  git(["cat-file", "blob", `${sha}:${path}`]).catch((error: unknown) => {
+  git.catFile(["blob", `${sha}:${path}`]).catch((error: unknown) => {
     if (!noSuchFile.test(messageOf(error))) throw error;
     return undefined;
   });
@@ -81,7 +81,7 @@ export async function readBlobs({ git }: Store, entries: File[]): Promise<Map<st
   const ids = [...new Set(entries.filter(({ size }) => size <= limits.file).map(({ id }) => id))];
   if (ids.length === 0) return new Map();
   const mark = randomUUID();
-  const output = await git(["cat-file", `--batch=${mark}`], { input: `${ids.join("\n")}\n` });
+  const output = await git.catFile([`--batch=${mark}`], { input: `${ids.join("\n")}\n` });
   const texts = output.split(`${mark}\n`).slice(1);
   return new Map(ids.map((id, index) => [id, texts[index]?.slice(0, -1) ?? ""]));
 }

@@ -15,7 +15,7 @@ import { treeFolders } from "../jail/tree-folders.ts";
 import { outsideFilesOf, type Project } from "../project.ts";
 import { describe, squash } from "./changes.ts";
 import { commit } from "./commits.ts";
-import { line } from "./git.ts";
+import { line, messageAt } from "./git.ts";
 import { missingCommits } from "./landed.ts";
 import { commitMessage } from "./message.ts";
 import { putIndexAside, takeSpare } from "./spare-trees.ts";
@@ -80,7 +80,7 @@ export async function signed(project: Project, item: Item, tree: Tree): Promise<
 async function isReworded({ mirror }: Project, item: Item, head: string, message: string): Promise<boolean> {
   const wasAsked = messageResult(item) === "red" || item.note?.kind === "person";
   if (!wasAsked && !item.done?.subject) return false;
-  const written = await mirror.git(["log", "-1", "--format=%B", head]);
+  const written = await messageAt(mirror.git, head);
   return wasAsked ? written.trim() !== message.trim() : written.split("\n", 1)[0] !== message.split("\n", 1)[0];
 }
 
@@ -89,7 +89,7 @@ export async function retitled(project: Project, item: Item, tree: Tree): Promis
   const { base, change } = tree;
   if (!change || hasLandedBefore(item) || item.done?.subject || messageResult(item)) return tree;
   const [subject] = commitMessage(project, item).split("\n", 1);
-  const [written, ...rest] = (await project.mirror.git(["log", "-1", "--format=%B", change.head])).trim().split("\n");
+  const [written, ...rest] = (await messageAt(project.mirror.git, change.head)).trim().split("\n");
   if (written === subject) return tree;
   const head = await commit(project.mirror, `${change.head}^{tree}`, [base], `${[subject, ...rest].join("\n")}\n`);
   return { ...tree, change: { ...change, head } };

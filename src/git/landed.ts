@@ -106,7 +106,7 @@ async function keptCommits({ git }: Mirror): Promise<Set<string>> {
 /** Those of some commits that the mirror does not have. */
 export async function missingCommits({ git }: Mirror, commits: string[]): Promise<string[]> {
   if (commits.length === 0) return [];
-  const rows = await git(["cat-file", "--batch-check"], { input: `${commits.join("\n")}\n` });
+  const rows = await git.catFile(["--batch-check"], { input: `${commits.join("\n")}\n` });
   return linesOf(rows).flatMap((row) => /^(\S+) missing$/.exec(row)?.[1] ?? []);
 }
 

@@ -2,7 +2,6 @@ import type { Tree } from "../core/evidence.ts";
 import type { Project } from "../project.ts";
 import { describe, merge, type Rebased, rebase, squash } from "./changes.ts";
 import { commit } from "./commits.ts";
-import { line } from "./git.ts";
 import { withTrailers } from "./message.ts";
 
 /** The base's tip with the default branch merged in. If the base has nothing of its own, that is the branch itself. */
@@ -19,7 +18,7 @@ export async function mergeInto(project: Project, tip: string, theirs: string, m
 
 /** The base's tip with one of its commits undone. */
 export async function revertOn(project: Project, tip: string, sha: string, title: string): Promise<Rebased> {
-  const parent = await line(project.mirror.git(["rev-parse", `${sha}^`]));
+  const parent = await project.mirror.git.revparse([`${sha}^`]);
   const message = withTrailers(project, `${title}\n\nThis reverts commit ${sha}.`);
   const change = await squash(project.mirror, sha, parent, message);
   return rebase(project, { base: sha, work: parent, change }, tip);

@@ -53,7 +53,7 @@ export async function openMirror(folder: string, profile: Profile): Promise<Mirr
     const sources = { origin: remote.url, ...(remote.fetchUrl !== remote.url && { upstream: remote.fetchUrl }) };
     for (const [name, url] of Object.entries(sources)) {
       const tags = url === remote.fetchUrl ? ["+refs/tags/*:refs/tags/*"] : [];
-      await git(["fetch", ...fetchFlags, "--", url, `+refs/heads/*:refs/remotes/${name}/*`, ...tags]);
+      await git.fetch([...fetchFlags, "--", url, `+refs/heads/*:refs/remotes/${name}/*`, ...tags]);
     }
     await packRefsIfMany(folder);
     const fetched = `refs/remotes/${sources.upstream ? "upstream" : "origin"}`;
@@ -108,7 +108,7 @@ export async function openMirror(folder: string, profile: Profile): Promise<Mirr
 }
 
 async function findDefaultBranch(git: Git, remote: Remote, base: string): Promise<string> {
-  const listed = await git(["ls-remote", "--symref", "--", remote.fetchUrl, "HEAD", "refs/heads/*"]);
+  const listed = await git.listRemote(["--symref", "--", remote.fetchUrl, "HEAD", "refs/heads/*"]);
   const branches = [...listed.matchAll(/^\w+\trefs\/heads\/(.+)$/gm)].map((match) => match[1] as string);
   const head = listed.match(/^ref: refs\/heads\/(.+)\tHEAD$/m)?.[1];
   const usual = usualBranches.find((name) => branches.includes(name));

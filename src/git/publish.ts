@@ -2,7 +2,7 @@ import type { Tree } from "../core/evidence.ts";
 import { itemBranch } from "../core/lookup.ts";
 import { Outage } from "../errors.ts";
 import { squash } from "./changes.ts";
-import { line } from "./git.ts";
+import { line, messageAt } from "./git.ts";
 import type { Mirror } from "./mirror.ts";
 import { remoteTip, send, sendCopies, type Update } from "./push.ts";
 
@@ -38,9 +38,9 @@ export async function publishedWork(
   tip: string,
 ): Promise<{ sha: string | null; tree: Tree | null }> {
   const { git } = mirror;
-  const sha = await line(git(["rev-parse", "--quiet", "--verify", `refs/remotes/origin/${branch}`], { okay: [1] }));
+  const sha = await git.revparse(["--quiet", "--verify", `refs/remotes/origin/${branch}`], { okay: [1] });
   const base = sha && (await line(git(["merge-base", sha, tip], { okay: [1] })));
-  const change = base && (await squash(mirror, base, sha, await git(["log", "-1", "--format=%B", sha])));
+  const change = base && (await squash(mirror, base, sha, await messageAt(git, sha)));
   return { sha: sha || null, tree: change ? { base, work: change.head, change } : null };
 }
 

@@ -46,6 +46,6 @@ async function forCopy(repository: Repository, url: string, update: Update): Pro
 
 /** Where a ref of the remote points now, or "" if it has none. */
 export async function remoteTip({ git, remote }: Repository, ref: string, url = remote.url): Promise<string> {
-  const rows = (await git(["ls-remote", "--", url, ref])).split("\n").map((row) => row.split("\t"));
+  const rows = (await git.listRemote(["--", url, ref])).split("\n").map((row) => row.split("\t"));
   return rows.find(([, name]) => name === ref)?.[0] ?? "";
 }

@@ -30,7 +30,7 @@ export const usualBranches = ["main", "master", "trunk"];
 
 export async function findCheckout(folder: string): Promise<string | null> {
   // Git exits with 128 outside a repository.
-  return (await line(gitIn(folder)(["rev-parse", "--show-toplevel"], { okay: [128] }))) || null;
+  return (await gitIn(folder).revparse(["--show-toplevel"], { okay: [128] })) || null;
 }
 
 export async function findRemote(profile: Profile, checkout: string | null, config: Config): Promise<Remote> {
@@ -51,7 +51,7 @@ export async function findRemote(profile: Profile, checkout: string | null, conf
     urlsOf(from, "fetch"),
     urlsOf(to, "fetch"),
     urlsOf(to, "push"),
-    checkout && line(gitIn(checkout)(["rev-parse", "--path-format=absolute", "--git-common-dir"])),
+    checkout && gitIn(checkout).revparse(["--path-format=absolute", "--git-common-dir"]),
   ]);
   const url = pushUrls.includes(pulled) ? pulled : (pushUrls[0] as string);
   return {

@@ -12,7 +12,7 @@ import {
   readConfig,
   settingPath,
 } from "./config.ts";
-import { bareGit, type Git, gitIn, line } from "./git.ts";
+import { bareGit, type Git, gitIn } from "./git.ts";
 import { findCheckout, findRemote, type Remote } from "./remote.ts";
 import { type OwnPatterns, ownPatterns } from "./source.ts";
 
@@ -42,8 +42,7 @@ export async function openRepository(folder: string, profile: Profile): Promise<
   const access = (): Record<string, string> => gitAccess(profile);
   const settings = [...carriedSettings(config), ...remote.settings];
   const global = { GIT_CONFIG_GLOBAL: writeSafeFolders(folder, config) };
-  const git: Git = (args, options) =>
-    bareGit(folder, { ...asVariables(settings, access()), ...global }, checkout ?? profile.root)(args, options);
+  const git = bareGit(folder, () => ({ ...asVariables(settings, access()), ...global }), checkout ?? profile.root);
   const objectFormat = await initialize(folder, git, remote);
   const dryRun = profile.tracker.dry_run;
   return { folder, git, config, access, dryRun, objectFormat, remote, own, identity: identityIn(config) };
@@ -65,16 +64,15 @@ function writeSafeFolders(folder: string, config: Config): string {
 
 /** Creates the repository with the remote's object format, which it returns. */
 async function initialize(folder: string, git: Git, { checkout, fetchUrl }: Remote): Promise<string> {
-  const formatIn = (repository: Git): Promise<string> =>
-    line(repository(["rev-parse", "--show-object-format"], { okay: [128] }));
+  const formatIn = (repository: Git): Promise<string> => repository.revparse(["--show-object-format"], { okay: [128] });
   const found = await formatIn(git);
   if (found && existsSync(join(folder, "refs/remotes"))) return found;
   const listedFormat = async (): Promise<string> =>
-    /^\w{64}\t/.test(await git(["ls-remote", "--", fetchUrl]).catch(() => "")) ? "sha256" : "sha1";
+    /^\w{64}\t/.test(await git.listRemote(["--", fetchUrl]).catch(() => "")) ? "sha256" : "sha1";
   const format = await (checkout ? formatIn(gitIn(checkout)) : listedFormat());
   if (format === found) return found;
   // Nothing has been fetched yet, so the format can still change.
   for (const name of ["HEAD", "config"]) rmSync(join(folder, name), { force: true });
-  await git(["init", "--quiet", "--bare", `--object-format=${format}`]);
+  await git.init(["--quiet", "--bare", `--object-format=${format}`]);
   return format;
 }

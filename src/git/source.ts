@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { configFile } from "../paths.ts";
 import { type Config, setting } from "./config.ts";
-import { type Git, gitIn, line } from "./git.ts";
+import { type Git, gitIn } from "./git.ts";
 import type { Remote } from "./remote.ts";
 
 /**
@@ -22,7 +22,7 @@ export type Source = {
 export type OwnPatterns = Record<"ignore" | "globalAttributes" | "attributes", string>;
 
 export async function ownPatterns(checkout: string | null, config: Config): Promise<OwnPatterns> {
-  const info = checkout && (await line(gitIn(checkout)(["rev-parse", "--git-path", "info"])));
+  const info = checkout && (await gitIn(checkout).revparse(["--git-path", "info"]));
   const read = (file: string | null): string => {
     const path = file && resolve(checkout ?? "/", file.replace(/^~(?=\/)/, homedir()));
     return path && existsSync(path) ? readFileSync(path, "utf8") : "";
@@ -37,4 +37,4 @@ export async function ownPatterns(checkout: string | null, config: Config): Prom
 
 /** The base's tip, or the commit that a submodule is pinned to. There is none before the first fetch. */
 export const trustedCommit = async ({ git }: Source): Promise<string | undefined> =>
-  (await line(git(["rev-parse", "--quiet", "--verify", "HEAD"], { okay: [1] }))) || undefined;
+  (await git.revparse(["--quiet", "--verify", "HEAD"], { okay: [1] })) || undefined;

@@ -123,8 +123,8 @@ async function fetchNow(
   // As with git, the parent's own settings, which may hold its credentials, are not the submodule's.
   const config = await readConfig(checkout ?? "/");
   const source = rewrite(config, url, "fetch");
-  const git = bareGit(folder, asVariables(carriedSettings(config), mirror.access()));
-  await git(["init", "--quiet", "--bare", `--object-format=${mirror.objectFormat}`]);
+  const git = bareGit(folder, () => asVariables(carriedSettings(config), mirror.access()));
+  await git.init(["--quiet", "--bare", `--object-format=${mirror.objectFormat}`]);
   const pin = `refs/pinned/${sha}`;
   const isFetched = async (): Promise<boolean> =>
     (await git(["for-each-ref", "--count=1", "--contains", sha], { okay: [129] })) !== "";
@@ -134,8 +134,8 @@ async function fetchNow(
     source !== url ||
     !isUrl(parent.remote.fetchUrl.replace(/^file:/, ""));
   const env = { GIT_PROTOCOL_FROM_USER: isUsers ? "1" : "0" };
-  const fetch = (...refs: string[]): Promise<string> =>
-    git(["fetch", "--quiet", "--no-write-fetch-head", "--update-shallow", "--", source, ...refs], { env });
+  const fetch = (...refs: string[]): Promise<unknown> =>
+    git.fetch(["--quiet", "--no-write-fetch-head", "--update-shallow", "--", source, ...refs], { env });
   if (!(await isFetched())) await fetch("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*");
   if (!(await isFetched())) await fetch(`${sha}:${pin}`);
   if (isAccepted) await git(["update-ref", "--no-deref", "HEAD", sha]);

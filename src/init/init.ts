@@ -31,10 +31,12 @@ type Asked = { project?: string; workflows?: boolean };
 /** Writes a profile for the repository around the current folder, and with `workflows` its CI's workflows. */
 export async function init({ project: named, workflows }: Asked, say: (text: string) => void): Promise<void> {
   const here = named ? dirname(resolve(named)) : process.cwd();
-  const root = await line(gitIn(here)(["rev-parse", "--show-toplevel"])).catch((error: unknown) => {
-    if (!messageOf(error).includes("not a git repository")) throw error;
-    throw new Refusal(`${here} is not in a git repository. Run \`git init\` and commit something first.`);
-  });
+  const root = await gitIn(here)
+    .revparse(["--show-toplevel"])
+    .catch((error: unknown) => {
+      if (!messageOf(error).includes("not a git repository")) throw error;
+      throw new Refusal(`${here} is not in a git repository. Run \`git init\` and commit something first.`);
+    });
   // A folder with a manifest and tests of its own is one project of a monorepo.
   const isProject = realPath(here) !== root && detect(here).some(({ test, guess }) => test && !guess);
   const file = named ? resolve(named) : join(isProject ? here : root, profileName);

@@ -65,17 +65,13 @@ export function withEarlier(source: Source, events: Event[]): Event[] {
 export function addToArchive(before: Source, event: Event<"archived">, recent: Sentence[], after: State): void {
   const logs = Map.groupBy(recent, ({ item }) => item);
   if (!event.items.every((id) => logs.has(id))) return;
-  try {
-    withDatabase(before.paths, (database) => {
-      database.exec("BEGIN IMMEDIATE");
-      if (before.state.archive.mark === null) empty(database);
-      else if (!isCurrent(database, before.state)) return;
-      store(database, before.state, event, logs);
-      commit(database, after);
-    });
-  } catch {
-    // The journal has the event, and that is enough.
-  }
+  withDatabase(before.paths, (database) => {
+    database.exec("BEGIN IMMEDIATE");
+    if (before.state.archive.mark === null) empty(database);
+    else if (!isCurrent(database, before.state)) return;
+    store(database, before.state, event, logs);
+    commit(database, after);
+  });
 }
 
 /** The one column that a query gives, as JSON. */

@@ -23,6 +23,8 @@ export type Journal = {
   conceal(secrets: string[]): void;
   /** Saves the state, so that the next replay starts from here. */
   snapshot(): void;
+  /** Writes the snapshot or the archive. Both can be made again from the journal, so a command lets a failure pass. */
+  writeCopy(task: string, write: () => void): unknown;
   close(): void;
 };
 
@@ -49,15 +51,20 @@ function writer(paths: Paths, secrets: () => string[], release: () => void): Jou
   let flushed = end;
   let concealed: string[] = [];
   const snapshot = (): void => {
-    saveSnapshot(file, { state, recent, end });
+    journal.writeCopy("saving a snapshot", () => saveSnapshot(file, { state, recent, end }));
     unsaved = 0;
   };
   const hideSecrets = (_key: string, value: unknown): unknown =>
     typeof value === "string" ? redact(redact(value, secrets()), concealed) : value;
 
-  return {
+  const journal: Journal = {
     recent,
     snapshot,
+    writeCopy(_task, write) {
+      try {
+        write();
+      } catch {}
+    },
     conceal(more) {
       concealed = [...new Set([...concealed, ...more])];
     },
@@ -84,7 +91,7 @@ function writer(paths: Paths, secrets: () => string[], release: () => void): Jou
       unsaved += events.length;
       for (const event of stamped) {
         if (event.type !== "archived") continue;
-        addToArchive({ paths, state }, event, recent, next);
+        journal.writeCopy("adding to the archive", () => addToArchive({ paths, state }, event, recent, next));
         // The last snapshot still holds what has just left the state.
         unsaved = snapshotEvery;
       }
@@ -103,4 +110,5 @@ function writer(paths: Paths, secrets: () => string[], release: () => void): Jou
       release();
     },
   };
+  return journal;
 }

@@ -8,8 +8,6 @@ import { writeWhole } from "../files.ts";
 /** A state, the latest sentences that led to it, and the byte of the journal at which it stands. */
 export type Replay = { state: State; recent: Sentence[]; end: number };
 
-// A snapshot only saves time, so any trouble with one is a reason to do without it.
-
 export const snapshotOf = (journal: string): string => join(dirname(journal), "snapshot");
 
 /** Another build may make another state of the same events. Each build or install writes this file anew. */
@@ -20,12 +18,10 @@ const sealOf = (body: string, journal: string, end: number): string =>
 
 export function saveSnapshot(journal: string, replay: Replay): void {
   const body = JSON.stringify(replay);
-  try {
-    writeWhole(snapshotOf(journal), `${sealOf(body, journal, replay.end)}\n${body}`);
-  } catch {}
+  writeWhole(snapshotOf(journal), `${sealOf(body, journal, replay.end)}\n${body}`);
 }
 
-/** The snapshot, if it is whole, is this build's, and was made from this journal. */
+/** The snapshot, if it is whole, is this build's, and was made from this journal. It only saves time. */
 export function loadSnapshot(journal: string): Replay | undefined {
   try {
     const [seal, body = ""] = readFileSync(snapshotOf(journal), "utf8").split("\n");

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { isCron, isZone } from "../core/timers/cron.ts";
+import { triggers } from "../core/timers/triggers.ts";
 import { duration, name, text } from "./values.ts";
 
 export const timing = {
@@ -19,7 +20,7 @@ const entry = z
   .strictObject({
     name: name.describe("What the entry is called."),
     ...timing,
-    on: z.enum(["push", "gate-green", "idle"]).optional().describe("The event that runs it, in place of `cron`."),
+    on: z.enum(triggers).optional().describe("The event that runs it, in place of `cron`."),
     run: text.describe("Its command. It runs as you, outside the jail, in the profile's folder."),
     timeout: duration.prefault("30m").describe("How long one run may take."),
     host: host.describe("Runs the command there, through ssh."),
@@ -39,6 +40,3 @@ export const withOwnNames = <Entry extends z.ZodType<{ name: string }>>(each: En
     .default([]);
 
 export const scheduleSchema = withOwnNames(entry);
-
-export type ScheduleEntry = z.output<typeof entry>;
-export type Trigger = NonNullable<ScheduleEntry["on"]>;

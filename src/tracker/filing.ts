@@ -20,6 +20,10 @@ export async function fileIssue(filer: Filer, draft: Draft): Promise<Issue> {
   return takeIn(filer, issue);
 }
 
+/** Files an issue, unless an open one other than `but` has its title. So what was cut short can be repeated. */
+export const fileOnce = async (filer: Filer, draft: Draft, but?: string): Promise<Issue> =>
+  (await openIssueTitled(filer, draft.title, but)) ?? fileIssue(filer, draft);
+
 /** The open issue that has a title, whoever filed it. The tracker is read first: a crash may have kept one from the journal. */
 export async function openIssueTitled(filer: Filer, title: string, but?: string): Promise<Issue | undefined> {
   const before = filer.state;

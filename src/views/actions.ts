@@ -1,4 +1,4 @@
-import type { Entry, Item, Status } from "../api/shapes.ts";
+import type { Allowed, Entry, Item, Status } from "../api/shapes.ts";
 import { type ActionType, type Dialog, type Offer, sectionTitles } from "./model.ts";
 
 /** The actions that every run has. One that is added here appears in the CLI, the TUI, the page and MCP. */
@@ -103,13 +103,7 @@ export const actionTypes: ActionType[] = [
     key: "r",
     help: "Reset the item's attempts, and carry on at the step that stopped",
     on: "item",
-    offer({ id, status }, { queue }) {
-      const offered = queue.some(
-        ({ item, choices }) => item === id && choices.some(({ action }) => action === "retry"),
-      );
-      const disabled = status === "stopped" || offered ? undefined : `#${id} has not stopped.`;
-      return { label: "Retry", input: { item: id }, disabled };
-    },
+    offer: (item) => ({ label: "Retry", input: { item: item.id }, disabled: unless(item, "retry", "has not stopped") }),
   },
   {
     action: "send-back",
@@ -117,10 +111,7 @@ export const actionTypes: ActionType[] = [
     key: "e",
     help: "Send the item back to its coder, with a note",
     on: "item",
-    offer: ({ id, step, status }) => ({
-      ...sendingBack(id),
-      disabled: step && status !== "closed" ? undefined : `#${id} has no work in progress.`,
-    }),
+    offer: (item) => ({ ...sendingBack(item.id), disabled: unless(item, "send-back", "has no work in progress") }),
   },
   {
     action: "raise-cap",
@@ -161,6 +152,9 @@ export const actionTypes: ActionType[] = [
       },
   },
 ];
+
+const unless = ({ id, allows }: Item, command: Allowed, why: string): string | undefined =>
+  allows?.includes(command) === false ? `#${id} ${why}.` : undefined;
 
 const showing = ({ id, step }: Item, report: "diff" | "check-logs", label: string, title: string): Offer => ({
   label,

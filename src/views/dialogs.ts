@@ -1,5 +1,6 @@
 import type { Client } from "../api/client.ts";
 import type { Detail } from "../api/shapes.ts";
+import { Mistake } from "../errors.ts";
 import { promotionBlocks } from "./by-hand.ts";
 import { diffBlocks, evidence, logBlocks } from "./evidence.ts";
 import type { Action, Block, Dialog, Field } from "./model.ts";
@@ -52,9 +53,9 @@ export const draftKey = ({ command, input }: Action, { name }: Field): string =>
 export function inputFrom({ name, kind, rest, mostBytes = Infinity }: Field, typed: string): Action["input"] {
   const text = typed.trim();
   if (new TextEncoder().encode(typed).length > mostBytes)
-    throw new Error(`That is larger than the limit of ${mostBytes} bytes.`);
+    throw new Mistake(`That is larger than the limit of ${mostBytes} bytes.`);
   if (kind === "dollars") {
-    if (!/^\$?\d+(\.\d+)?$/.test(text)) throw new Error(`"${typed}" is not an amount, such as 40.`);
+    if (!/^\$?\d+(\.\d+)?$/.test(text)) throw new Mistake(`"${typed}" is not an amount, such as 40.`);
     return { [name]: Number(text.replace("$", "")) };
   }
   if (!rest) return { [name]: kind === "text" ? typed : text || undefined };

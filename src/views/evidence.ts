@@ -1,6 +1,6 @@
 import type { Output } from "../api/commands.ts";
 import type { Detail } from "../api/shapes.ts";
-import { plural, seconds } from "../api/text.ts";
+import { plural, seconds, uncoloured } from "../api/text.ts";
 import type { Block, Result, Tone } from "./model.ts";
 import { code, dim, plain, present, toned } from "./parts.ts";
 
@@ -68,5 +68,5 @@ export const logBlocks = (logs: Output<"check-logs">): Block[] =>
   logs.map(({ name, result, text }) => ({
     kind: "code",
     name: `${name}: ${result}`,
-    lines: [plain(text.replaceAll(/\x1b\[[\d;?]*[a-z]/gi, "").trimEnd() || "It printed nothing.")],
+    lines: [plain(uncoloured(text) || "It printed nothing.")],
   }));

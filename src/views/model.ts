@@ -148,6 +148,8 @@ export type ActionType = {
     help: string;
     /** Why its key does nothing, when it is not on offer. */
     unavailable?: string;
+    /** The command line has it under another name, and so needs none made for it. */
+    hasOwnCommand?: true;
     on: On;
     offer(subject: Subjects[On], status: Status): Offer | false;
   };

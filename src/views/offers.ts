@@ -1,6 +1,6 @@
 import type { Entry, Status } from "../api/shapes.ts";
 import { landing, sendingBack, settingCap } from "./actions.ts";
-import type { Action, Block, Known, Subject } from "./model.ts";
+import type { Action, Block, Known, Section, Source, Subject } from "./model.ts";
 import { present } from "./parts.ts";
 
 /** The actions on one subject, disabled ones included. */
@@ -9,6 +9,15 @@ export const actionsOn = (subject: Subject, { status, actionTypes }: Known): Act
     const offered = subject[on] && offer(subject[on] as never, status);
     return offered ? { action, command, key, ...offered } : [];
   });
+
+/** The project, each section, and what each row is about. */
+export const allSubjects = (sections: Section[], source: Source): Subject[] => [
+  { project: true },
+  ...sections.flatMap(({ title, rows }) => [
+    { section: title },
+    ...rows(source).flatMap(({ subject }) => subject ?? []),
+  ]),
+];
 
 /** An item, with its queue entries and its workers. A busy worker comes before an idle one. */
 export function subjectsOf(id: string, { items, queue, workers }: Status): Subject[] {
@@ -67,8 +76,8 @@ function optionOf(entry: Entry, { action, label }: Entry["choices"][number], opt
     const about = "It is closed without landing. Its work is kept.";
     return { ...answer, primary: false, dialog: { title: `Abandon #${item}?`, about, confirm: "Abandon" } };
   }
-  // Beside another option, to dismiss is to say no, and the question is not asked again.
-  if (action === "dismiss" && entry.choices.length > 1)
+  // A choice between several ways is not offered again: to say no, or to change the base after a stop, as by a revert.
+  if (entry.choices.length > 1 && (action === "dismiss" || (kind === "stop" && action === "approve")))
     return { ...answer, dialog: { title: `Answer "${label}"?`, about: text, confirm: "Yes" } };
   if (kind !== "approval" || action !== "approve") return answer;
   const shows = item ? ({ item, report: "approval" } as const) : undefined;

@@ -12,6 +12,7 @@ export const recordActions: ActionType[] = [
   {
     action: "report",
     command: "period",
+    hasOwnCommand: true,
     key: "w",
     help: "Show what has happened since your last look",
     on: "section",
@@ -57,20 +58,20 @@ const reading = (item: string, title: string): Offer => ({
   dialog: { title, shows: { item, report: "transcript" } },
 });
 
-const lookEvery = 60_000;
+const noteEvery = 60_000;
 
 /**
  * Gives the function that a front end calls when it opens and at each key or click: a screen that was left open all
  * night has not been looked at. After an absence, `show` is given the report.
  */
-export function noticeLooks(call: Client["call"], show: (report: Action) => void): () => void {
+export function noticeActivity(call: Client["call"], show: (report: Action) => void): () => void {
   let last = 0;
   return () => {
-    if (Math.abs(Date.now() - last) < lookEvery) return;
+    if (Math.abs(Date.now() - last) < noteEvery) return;
     last = Date.now();
-    call("visit", {}).then(
+    call("activity", {}).then(
       ({ isBack }) => isBack && show({ action: "report", command: "period", key: "w", ...reporting }),
-      // A look that is not noted only makes the next report start earlier.
+      // If this is not noted, that only makes the next report start earlier.
       () => {},
     );
   };

@@ -1,5 +1,5 @@
 import type { Projects, Report, Transcript, Turn } from "../api/records.ts";
-import { clock, dayAndClock, oneLine, plural, shortened } from "../api/text.ts";
+import { clock, dayAndClock, oneLine, plural, shortened, uncoloured } from "../api/text.ts";
 import { costText, dollars } from "../core/usage.ts";
 import type { Block, Span, Tone } from "./model.ts";
 import { bold, dim, itemLink, plain, present, toned } from "./parts.ts";
@@ -86,7 +86,7 @@ function turnBlock({ at, kind, tool, text }: Turn, worker: string): Block {
   };
   const name = present(at && clock(at), labels[kind]).join(" ");
   const tone = kind === "error" ? "red" : kind === "call" ? "cyan" : undefined;
-  const shown = text.replaceAll(/\x1b\[[\d;?]*[a-z]/gi, "").trimEnd() || "(nothing)";
+  const shown = uncoloured(text) || "(nothing)";
   return { kind: "code", name, lines: [toned(tone, shown.replaceAll(/^(?=.)/gm, "  "))] };
 }
 

@@ -1,6 +1,7 @@
 import type { Output } from "../api/commands.ts";
 import type { Detail, Sentence } from "../api/shapes.ts";
 import { clock, indented, plural, shortened } from "../api/text.ts";
+import { itemList } from "../core/lookup.ts";
 import type { Block, Printed } from "./model.ts";
 import { facts, present } from "./parts.ts";
 
@@ -33,7 +34,7 @@ export function printedItem({ id, title, status, change, checks, verdicts, tree 
 
 export function printedCleanUp({ removed, kept, removedRecords, space }: Output<"clean">): Printed {
   const gone = present(
-    removed.length > 0 && `Removed the trees of ${removed.map((id) => `#${id}`).join(", ")}.`,
+    removed.length > 0 && `Removed the trees of ${itemList(removed)}.`,
     removedRecords > 0 && `Removed ${plural(removedRecords, "folder")} of old conversations and logs.`,
   );
   return [

@@ -1,8 +1,7 @@
 import type { Status, Train } from "../api/shapes.ts";
+import { itemList } from "../core/lookup.ts";
 import { lasting } from "../core/usage.ts";
 import { present } from "./parts.ts";
-
-const listed = (ids: string[]): string => ids.map((id) => `#${id}`).join(", ");
 
 /** The train, unless its items only wait for a scheduled gate. */
 export const movingTrain = ({ train, candidate }: Status): Train | null =>
@@ -14,11 +13,11 @@ export function trainLine({ items, state, runs }: Train): string {
     items.filter(({ stacked }) => stacked === wanted).map(({ id }) => id),
   );
   return present(
-    onTrain?.length ? listed(onTrain) : undefined,
+    onTrain?.length ? itemList(onTrain) : undefined,
     state === "searching" && "red, and being searched for the culprit",
     state === "pushing" && "being pushed",
     ...runs.map(runText),
-    next?.length ? `${listed(next)} ${next.length === 1 ? "goes" : "go"} next` : undefined,
+    next?.length ? `${itemList(next)} ${next.length === 1 ? "goes" : "go"} next` : undefined,
   ).join("; ");
 }
 

@@ -4,7 +4,7 @@ import type { Status } from "../api/shapes.ts";
 import { actionTypes } from "./actions.ts";
 import { byHandActions } from "./by-hand.ts";
 import type { Action, Known, Section, Source, View } from "./model.ts";
-import { actionsOn, answersTo } from "./offers.ts";
+import { actionsOn, allSubjects, answersTo } from "./offers.ts";
 import { recordActions } from "./record-actions.ts";
 import { builds } from "./sections/builds.ts";
 import { items } from "./sections/items.ts";
@@ -68,13 +68,9 @@ export async function withAnswers<T>(known: Known, call: Client["call"], build: 
 /** A status for a model, with what it could do now by calling one of `commands`. */
 export function withActions(status: Status, { sections, actionTypes }: View, commands: Name[]): object {
   const source: Source = { status, actionTypes, read: () => undefined };
-  const subjects = sections.flatMap(({ title, rows }) => [
-    { section: title },
-    ...rows(source).flatMap(({ subject }) => subject ?? []),
-  ]);
   const all: Action[] = [
     ...status.queue.flatMap((entry) => answersTo(entry, status)),
-    ...[{ project: true as const }, ...subjects].flatMap((subject) => actionsOn(subject, source)),
+    ...allSubjects(sections, source).flatMap((subject) => actionsOn(subject, source)),
   ];
   const allowed = all.filter(
     ({ command, disabled, personOnly }) => commands.includes(command) && !disabled && !personOnly,

@@ -17,7 +17,17 @@ import { type Screen, screenOf } from "./screen.ts";
 const json = "application/json";
 
 /** The commands that have a route, besides those of the actions. */
-const alwaysRouted: Name[] = ["status", "visit", "show", "evidence", "log", "spend", "answer", "approve", "attachment"];
+const alwaysRouted: Name[] = [
+  "status",
+  "activity",
+  "show",
+  "evidence",
+  "log",
+  "spend",
+  "answer",
+  "approve",
+  "attachment",
+];
 
 /** Serves the page on loopback until the process ends. Gives its address, with the token. `up` starts a supervisor. */
 export async function servePage(client: Client, view: View, port: number, up: () => Promise<unknown>): Promise<string> {

@@ -7,7 +7,7 @@ import type { CheckRun, Tree } from "../../src/core/evidence.ts";
 import { codeBase, codeHead } from "../../src/core/evidence.ts";
 import { checkInputs } from "../../src/core/inputs.ts";
 import { prerequisites } from "../../src/core/items/dependencies.ts";
-import { get } from "../../src/core/lookup.ts";
+import { get, stepOf } from "../../src/core/lookup.ts";
 import { withWholeSuite } from "../../src/core/proof.ts";
 import { stopItem } from "../../src/effects/table.ts";
 import { Refusal } from "../../src/errors.ts";
@@ -48,7 +48,7 @@ export const checkRows: Rows<"check" | "script"> = {
     async run(context, effect, signal) {
       const { project, state } = context;
       const item = get(state.items, effect.item);
-      const { run = "", timeout, inputs } = project.profile.steps.find(({ name }) => name === effect.step) as Step;
+      const { run = "", timeout, inputs } = stepOf(project.profile, effect) as Step;
       const setup = await cleanTree(project, effect.tree, item.tree?.change?.head ?? (await context.fetch()), signal);
       if (setup && setup.exitCode !== 0) return { ok: false, output: `Set-up failed:\n\n${excerpt(setup)}` };
       const given = {

@@ -2,7 +2,7 @@ import { signature } from "../../src/core/issues/write-back.ts";
 import { get } from "../../src/core/lookup.ts";
 import { stopItem } from "../../src/effects/table.ts";
 import { shortHash } from "../../src/paths.ts";
-import { fileIssue, openIssueTitled } from "../../src/tracker/filing.ts";
+import { fileOnce } from "../../src/tracker/filing.ts";
 import type { Rows } from "../context.ts";
 import { readIssues } from "../issues.ts";
 
@@ -42,8 +42,7 @@ export const trackerRows: Rows<"write-back" | "resolve" | "split"> = {
       const children: string[] = [];
       for (const { title, body } of drafts) {
         const after = children.length > 0 ? `\nDepends on: #${children.at(-1)}` : "";
-        const existing = await openIssueTitled(context, title, item);
-        children.push((existing ?? (await fileIssue(context, { title, body: body + after, labels }))).id);
+        children.push((await fileOnce(context, { title, body: body + after, labels }, item)).id);
       }
       return { children };
     },

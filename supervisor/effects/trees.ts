@@ -6,7 +6,7 @@ import { passed } from "../../src/checks/one-check.ts";
 import type { Tree } from "../../src/core/evidence.ts";
 import type { Item } from "../../src/core/item.ts";
 import { baseFor } from "../../src/core/items/dependencies.ts";
-import { get } from "../../src/core/lookup.ts";
+import { get, stepOf } from "../../src/core/lookup.ts";
 import type { Assignment } from "../../src/core/worker.ts";
 import { scout, scouting } from "../../src/core/workers/tiers.ts";
 import { stopItem } from "../../src/effects/table.ts";
@@ -55,7 +55,7 @@ export const treeRows: Rows<"locate" | "prepare" | "collect" | "sync" | "clean">
       const start = await (assignment.writes
         ? forWriter(context, item, signal)
         : forReader(context, item, assignment, signal));
-      const listed = project.profile.steps.find(({ name }) => name === assignment.step) as Step;
+      const listed = stepOf(project.profile, assignment) as Step;
       const step = assignment.task === scout ? scouting(listed) : listed;
       // In a large repository both are slow. Neither may be left running if the other fails.
       const writing = writeBrief(project, { item, step, tree: start.tree, assignment, remarks });
@@ -88,7 +88,7 @@ export const treeRows: Rows<"locate" | "prepare" | "collect" | "sync" | "clean">
   clean: {
     inCommand: true,
     recover: "run-again",
-    onFailure: stopItem,
+    onFailure: { kind: "back-off", tries: 5, anyError: true },
     run: async ({ project, state }, { item }) => ({ kept: await cleanItem(project, get(state.items, item)) }),
   },
 

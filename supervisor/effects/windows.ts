@@ -1,5 +1,4 @@
 import { existsSync, renameSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
 import { describeEdit } from "../../src/briefs/edits.ts";
 import { fenced, paragraphs, prompt } from "../../src/briefs/prompts.ts";
 import type { OpenEffect, Results } from "../../src/core/effects.ts";
@@ -14,6 +13,7 @@ import { workerFiles } from "../../src/workers/setup.ts";
 import { agentFor } from "../agents/agents.ts";
 import type { Context, Rows } from "../context.ts";
 import { untilTmuxAnswers } from "../tmux/tmux.ts";
+import { waitFor } from "../wait.ts";
 
 export const windowRows: Rows<"open" | "close" | "ring"> = {
   open: {
@@ -89,7 +89,7 @@ export async function closeWindow(context: Context, name: string): Promise<void>
     return pane.name === name;
   });
   for (const pid of live) {
-    for (let waited = 0; isAlive(pid) && waited < 2000; waited += 10) await sleep(10);
+    await waitFor(() => !isAlive(pid), 2000);
     try {
       if (isAlive(pid)) process.kill(pid, "SIGKILL");
     } catch (error) {

@@ -6,6 +6,7 @@ import { removeTree } from "../../src/checks/clean-tree.ts";
 import { reached } from "../../src/core/budget.ts";
 import { declaredBy } from "../../src/core/issues/issue-lines.ts";
 import type { Item } from "../../src/core/item.ts";
+import { usageOf } from "../../src/core/lookup.ts";
 import type { State } from "../../src/core/state.ts";
 import { waitsForMachine } from "../../src/core/steps/moves.ts";
 import { sumUsage } from "../../src/core/usage.ts";
@@ -81,7 +82,7 @@ async function openAttempt(trial: Trial, commit: PastCommit, attempt: Attempt, u
     mkdirSync(remote, { recursive: true, mode: 0o700 });
     const git = bareGit(remote);
     const format = `--object-format=${trial.judge.mirror.objectFormat}`;
-    await git(["init", "--quiet", "--bare", "--initial-branch=main", format]);
+    await git.init(["--quiet", "--bare", "--initial-branch=main", format]);
     await copyCommit(git, trial.judge.paths.mirror, commit.parent, "refs/heads/main");
     const draft = await issueFor(trial.profile, commit);
     // Under the number of an issue that it says it depends on, it would wait for itself.
@@ -132,7 +133,7 @@ function providerFault(state: State, model: string, since: number): string | und
 
 /** Returns whether the cost has changed. */
 function noteCost(state: State, attempt: Attempt): boolean {
-  const { usd, unpriced } = sumUsage(Object.values(itemIn(state)?.spend ?? {}));
+  const { usd, unpriced } = usageOf(itemIn(state));
   const hasChanged = usd !== attempt.costUsd || unpriced !== attempt.unpricedTurns;
   Object.assign(attempt, { costUsd: usd, unpricedTurns: unpriced });
   return hasChanged;

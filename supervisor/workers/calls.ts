@@ -1,8 +1,8 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Supervising } from "../../src/api/host.ts";
 import type { Context } from "../context.ts";
 import { isDiskFull } from "../disk.ts";
 import type { Loop } from "../loop.ts";
+import { waitFor } from "../wait.ts";
 
 /** How long an agent may take to log what it has done. */
 const logLag = 5000;
@@ -36,6 +36,8 @@ async function readUpToBrief(context: Context, name: string): Promise<void> {
     Object.values(context.state.messages).some(
       ({ worker, body, rings }) => worker === name && rings > 0 && "brief" in body,
     );
-  const deadline = Date.now() + logLag;
-  for (context.catchUp(name); isAhead() && Date.now() < deadline; context.catchUp(name)) await sleep(20);
+  await waitFor(() => {
+    context.catchUp(name);
+    return !isAhead();
+  }, logLag);
 }

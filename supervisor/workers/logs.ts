@@ -10,6 +10,7 @@ import { capped } from "../../src/limits.ts";
 import type { Paths } from "../../src/paths.ts";
 import { workerFiles } from "../../src/workers/setup.ts";
 import { agentFor } from "../agents/agents.ts";
+import type { Context } from "../context.ts";
 
 /** `transcript` has the whole of a longer one. */
 const longestReply = 4000;
@@ -53,21 +54,21 @@ function dismissal({ name, item, assignment, dismissed }: Worker, reason: string
   return dismissed ? [] : [{ type: "worker.dismissed", worker: name, reason }];
 }
 
+const watching = (worker: string): string => `watching the log of ${worker}`;
+
 /** Watches the log of each worker that has a window. */
-export function followLogs(
-  paths: Paths,
-  grew: (worker: string) => unknown,
-): { follow(state: State): void; stop(): Promise<void> } {
+export function followLogs(context: Context): { follow(state: State): void; stop(): Promise<void> } {
+  const { inBackground, project } = context;
   const watchers = new Map<string, FSWatcher>();
   return {
     follow({ workers }) {
       for (const [name, watcher] of watchers) {
-        if (!workers[name]?.window && watchers.delete(name)) void watcher.close();
+        if (!workers[name]?.window && watchers.delete(name)) void inBackground(watching(name), () => watcher.close());
       }
       for (const { name, window, model } of Object.values(workers)) {
         if (!window?.pane || watchers.has(name)) continue;
-        const read = (): void => void grew(name);
-        const folder = paths.worker(name);
+        const read = (): void => void inBackground(`reading the log of ${name}`, () => context.catchUp(name));
+        const folder = project.paths.worker(name);
         const sources = agentFor(model).sources?.folder(folder) ?? [];
         // Chokidar holds back a `change` that follows another closely, but not a `raw` event.
         watchers.set(
@@ -76,7 +77,7 @@ export function followLogs(
             .on("add", read)
             .on("raw", read)
             .on("ready", read)
-            .on("error", read),
+            .on("error", (error) => void inBackground(watching(name), () => Promise.reject(error))),
         );
       }
     },

@@ -23,7 +23,7 @@ export function keepWorkerSetups(): (context: Context) => void {
 
     const next = new Map<string, string | undefined>();
     for (const worker of Object.values(state.workers)) {
-      const assignment = inHand(state, worker);
+      const assignment = currentAssignment(state, worker);
       // Each assistant in a role has the same name, and a new folder.
       const version = worker.item ? assignment?.id : worker.window?.id;
       next.set(worker.name, version);
@@ -48,7 +48,7 @@ export function keepWorkerSetups(): (context: Context) => void {
 }
 
 /** A worker gets its tree with its brief: not while it is being prepared, nor in the middle of an earlier turn. */
-function inHand(state: State, worker: Worker): Assignment | undefined {
+function currentAssignment(state: State, worker: Worker): Assignment | undefined {
   const assignment = state.assignments[worker.assignment ?? ""];
   const unbriefed = messagesTo(state, worker).some(({ body, rings }) => "brief" in body && rings === 0);
   return assignment?.prepared && !unbriefed ? assignment : undefined;

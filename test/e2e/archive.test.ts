@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bareGit } from "../../src/git/git.ts";
+import { snapshotOf } from "../../src/journal/snapshot.ts";
 import { readRecord } from "../../src/records/files.ts";
 import { workerFiles } from "../../src/workers/setup.ts";
 import { makeProject } from "../support/project.ts";
@@ -26,8 +27,11 @@ test("an archived item is still found and can be opened again, and its records g
   const { log } = workerFiles(p.paths.worker("coder-1"));
   const conversation = readFileSync(log, "utf8");
 
+  const snapshot = snapshotOf(p.paths.journal);
+  mkdirSync(snapshot);
   p.configure({ archive: { keep: 0 } });
-  await expect.poll(async () => (await p.status()).items).toEqual([]);
+  await expect.poll(p.status).toMatchObject({ items: [], problems: [{ task: "saving a snapshot" }] });
+  rmdirSync(snapshot);
   const git = bareGit(p.paths.mirror);
   await git(["hash-object", "-w", "--stdin"], { input: "No ref reaches this." });
   const objects = () => git(["cat-file", "--batch-all-objects", "--batch-check"]);

@@ -76,5 +76,6 @@ test("a different issue under an old number starts clean, and the old work is ke
   const old = await project.call("show", { item: "1-old" });
   expect(old).toMatchObject({ title: "First", status: "closed" });
   expect(readFileSync(join(old.tree, "src/fold.sh"), "utf8")).toBe("echo right\n");
+  expect(await pipeline("transcript", "1-old")).toContain("fold.sh");
   expect(await pipeline("add", "Third")).toBe("2");
 });

@@ -41,7 +41,7 @@ test("the morning shows what happened, what was said, and every project", { tags
   const listed = await project.run(["projects"], { cwd: project.home, env: { HOME: project.home } });
   expect(listed.stdout).toMatch(/^shop running · 2 open · 1 in the queue · today \$0\.\d\d of/);
 
-  writeFiles(paths.state, { "looks.json": JSON.stringify({ at: Date.now() - 8 * 3_600_000, beforeAbsence: 0 }) });
+  writeFiles(paths.state, { "activity.json": JSON.stringify({ at: Date.now() - 8 * 3_600_000, beforeAbsence: 0 }) });
   const page = await openPage((await startWeb(project)).url);
   await expect.poll(() => page.getByRole("dialog").textContent()).toMatch(/Since your last look.*1 landed/);
 

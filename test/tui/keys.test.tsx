@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { features } from "../../src/features/index.ts";
+import { rules as lessonRules } from "../../src/features/lessons/rules.ts";
 import { intake } from "../../src/tracker/intake.ts";
 import { viewOf } from "../../src/views/view.ts";
 import { bindingsOf } from "../../tui/keys.ts";
@@ -319,9 +320,10 @@ keys("7 s x z", "point at a milestone, pause it, and undo both", async ({ append
   await soon(() => state().pointed).toBeNull();
 });
 
-keys("0 s e x", "accept, edit and drop a lesson", async ({ offer, call, press, sees }) => {
+keys("0 s e x", "accept, edit and drop a lesson", async ({ offer, call, append, state, press, sees }) => {
   offer("1");
   await call("send-back", { item: "1", note: "Peel them" });
+  append(...lessonRules.first[0]({ state: state() }));
   await press("0");
   await sees(/Peel them.*proposed/);
   await press("s");

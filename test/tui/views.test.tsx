@@ -82,7 +82,7 @@ test("after an absence the first screen is the report, and the manager's replies
   const { open, append, paths } = await makeServedProject();
   append({ type: "manager.hired", model: "scripted/spare" });
   append({ type: "worker.replied", worker: "manager", text: "Plums go next." });
-  writeFiles(paths.state, { "looks.json": JSON.stringify({ at: Date.now() - 8 * 3_600_000, beforeAbsence: 0 }) });
+  writeFiles(paths.state, { "activity.json": JSON.stringify({ at: Date.now() - 8 * 3_600_000, beforeAbsence: 0 }) });
   const { press, sees } = await open();
   await sees(/Since your last look[^]*3 waiting/);
   await press("escape", "3");

@@ -1,4 +1,4 @@
-import { oneAtATime } from "../../turns.ts";
+import { oneAtATime } from "../../one-at-a-time.ts";
 import { type Handlers, type Host } from "../host.ts";
 import { itemNamed } from "../named.ts";
 

@@ -1,7 +1,7 @@
 import type { Tree } from "../../core/evidence.ts";
 import { issueKey, issueTextOf } from "../../core/inputs.ts";
 import { hasIssue, hasLandedBefore, type Item } from "../../core/item.ts";
-import { assignmentsOf, beingPushed, underWay } from "../../core/lookup.ts";
+import { assignmentsOf, beingPushed, firstStep, underWay } from "../../core/lookup.ts";
 import { readyVerdict } from "../../core/steps/review.ts";
 import { Refusal } from "../../errors.ts";
 import { rebase, squash } from "../../git/changes.ts";
@@ -52,7 +52,7 @@ export async function amend(host: Host, id: string): Promise<{ outcome: string }
   if (now.tree?.change?.head !== known.change?.head || isBeingRewritten(host, id))
     throw new Refusal(`#${id} has just moved on. Amend it again. ${kept}`);
   const isReviewed = hasPassedReview(host, { ...now, tree: before });
-  const { name: step } = host.profile.steps.find(({ kind }) => kind === "checks") as Step;
+  const { name: step } = firstStep(host.profile, "checks");
   const reviewedFor = isReviewed ? issueKey(issueTextOf(now)) : null;
   host.append([{ type: "item.amended", item: id, tree, step, reviewedFor, edit }]);
   taken();

@@ -1,15 +1,15 @@
 import type { Entry } from "../../core/entry.ts";
 import type { Event } from "../../core/events.ts";
-import { hasIssue, type Item } from "../../core/item.ts";
+import type { Item } from "../../core/item.ts";
 import { baseName, beingPushed, entriesOf, entryOfType, get } from "../../core/lookup.ts";
 import { gateEffects, isScheduled, joinedAt, membersOf } from "../../core/train/members.ts";
-import { whyHeldBack } from "../../core/world.ts";
+import { whyNotLand } from "../../core/world.ts";
 import { Mistake, Refusal } from "../../errors.ts";
 import { fileIssue } from "../../tracker/filing.ts";
 import { type Handlers, type Host, supervisorOf } from "../host.ts";
 import { itemNamed } from "../named.ts";
 import { detailOf } from "../outputs/detail.ts";
-import { itemView } from "../outputs/item.ts";
+import { itemView, mayRetry, maySendBack, redBaseOf } from "../outputs/item.ts";
 
 export const itemHandlers: Handlers<"add" | "start" | "stop" | "retry" | "send-back" | "land" | "evidence"> = {
   add: async (host, draft) => ({ id: (await fileIssue(host, draft)).id }),
@@ -71,7 +71,7 @@ export const itemHandlers: Handlers<"add" | "start" | "stop" | "retry" | "send-b
 /** Whether an item that has been approved waits for something that may take hours. */
 function hasToWait(host: Host, item: Item): boolean {
   const { state, profile } = host;
-  if (whyHeldBack(host, item)) return true;
+  if (whyNotLand(host, item)) return true;
   const isStuck = !state.train.round || gateEffects.some((kind) => state.failures[kind]);
   const isAboard = membersOf(state).includes(item);
   if (joinedAt(item) !== undefined) return isScheduled(profile) || !isAboard || (isStuck && !state.landing);
@@ -79,17 +79,12 @@ function hasToWait(host: Host, item: Item): boolean {
 }
 
 export function retry(host: Host, item: Item): { outcome: string } {
-  const redBase = (item.stepRun.results.check?.baseRed || joinedAt(item)) && entryOfType(host.state, "red-base");
+  if (!mayRetry(host, item)) throw new Refusal(`Nothing to retry: ${standing(host, item)}.`);
+  const redBase = redBaseOf(host, item);
   if (redBase) {
     host.append([{ type: "entry.closed", entry: redBase.id }]);
     return { outcome: `#${item.id} is checked again` };
   }
-  const offered = entriesOf(host.state, item).some(({ choices }) => choices.some(({ action }) => action === "retry"));
-  // A landing that is flagged for its wait can begin again. Any other step may have work in hand.
-  const isLanding = host.profile.steps.some(({ name, kind }) => name === item.step && kind === "land");
-  const waitsToLand = item.stepRun.flag && isLanding && host.state.landing !== item.id;
-  if (item.status !== "stopped" && !offered && !waitsToLand)
-    throw new Refusal(`Nothing to retry: ${standing(host, item)}.`);
   refuseIfWithdrawn(item);
   host.append([{ type: "item.retried", item: item.id }]);
   return { outcome: `#${item.id} carries on${item.step ? ` at ${item.step}` : ""}` };
@@ -97,7 +92,7 @@ export function retry(host: Host, item: Item): { outcome: string } {
 
 export function sendBack(host: Host, item: Item, text: string, by?: string): { outcome: string } {
   steerable(host, item);
-  if (!item.step || item.landed || !hasIssue(item)) throw new Refusal(`Nothing to send back: ${standing(host, item)}.`);
+  if (!maySendBack(item)) throw new Refusal(`Nothing to send back: ${standing(host, item)}.`);
   refuseIfWithdrawn(item);
   const { steps } = host.profile;
   const sofar = steps.slice(0, steps.findIndex(({ name }) => name === item.step) + 1);

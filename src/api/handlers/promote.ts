@@ -3,8 +3,9 @@ import { join } from "node:path";
 import type { Branches } from "../../core/events.ts";
 import { greenChecks } from "../../core/evidence.ts";
 import { type Item, landedHead } from "../../core/item.ts";
+import { usageOf } from "../../core/lookup.ts";
 import { proofLine } from "../../core/proof.ts";
-import { dollars, sumUsage } from "../../core/usage.ts";
+import { dollars } from "../../core/usage.ts";
 import type { EffectContext } from "../../effects/context.ts";
 import { messageOf, Outage, Refusal } from "../../errors.ts";
 import { readJson, writeWhole } from "../../files.ts";
@@ -26,22 +27,22 @@ export async function promote(host: Host, { apply, seen }: Parsed<"promote">): P
   const branches = context.state.branches as Branches;
   const shown = await promotionOf(host, context, branches);
   // A dry run and its `--apply` are two calls, so what the first showed is kept for the second.
-  const lastLook = join(host.paths.state, "promote.json");
+  const lastShown = join(host.paths.state, "promote.json");
   if (!apply) {
-    if (shown.commits.length > 0) writeWhole(lastLook, JSON.stringify(shown.seen));
-    else rmSync(lastLook, { force: true });
+    if (shown.commits.length > 0) writeWhole(lastShown, JSON.stringify(shown.seen));
+    else rmSync(lastShown, { force: true });
     return shown;
   }
   if (shown.commits.length === 0) return shown;
   if (shown.obstacle) throw new Refusal(`Nothing was promoted. ${shown.obstacle}`);
-  const [baseSha, defaultSha] = (seen ?? readJson<string>(lastLook) ?? shown.seen).split(" ");
+  const [baseSha, defaultSha] = (seen ?? readJson<string>(lastShown) ?? shown.seen).split(" ");
   if (baseSha !== branches.baseSha) throw moved(branches.base);
   if (defaultSha !== branches.defaultSha) throw moved(branches.default);
 
   const { profile } = context.project;
   const isProtected = host.tracker.forge && (await (await openForge(profile)).branch(branches.default))?.protected;
   const result = isProtected ? await openPull(context, branches, shown) : await push(context, branches, shown);
-  rmSync(lastLook, { force: true });
+  rmSync(lastShown, { force: true });
   return { ...shown, ...result };
 }
 
@@ -57,7 +58,7 @@ async function promotionOf(host: Host, context: EffectContext, branches: Branche
   const commits = rows.map((row) => {
     const sha = row.slice(0, baseSha.length);
     const item = bySha.get(sha);
-    const costUsd = sumUsage(Object.values(item?.spend ?? {})).usd;
+    const costUsd = usageOf(item).usd;
     return { sha, subject: row.slice(sha.length + 1), item: item?.id ?? null, costUsd, proof: proofOf(item) };
   });
   const costUsd = commits.reduce((sum, commit) => sum + commit.costUsd, 0);

@@ -1,10 +1,9 @@
 import { hasIssue, type Item } from "../../core/item.ts";
-import { baseName } from "../../core/lookup.ts";
+import { baseName, firstStep } from "../../core/lookup.ts";
 import { Refusal } from "../../errors.ts";
 import { line } from "../../git/git.ts";
 import { revertOn } from "../../git/merges.ts";
 import { archivedItem } from "../../journal/archive.ts";
-import type { Step } from "../../profile/steps.ts";
 import { type Host, supervisorOf } from "../host.ts";
 import { standing } from "./items.ts";
 
@@ -42,7 +41,7 @@ export function fileRevert(
   { item: of, sha, subject }: { item: string; sha: string; subject: string },
 ): string {
   const item = freeName(host, `revert-${of}`);
-  const { name: step } = host.profile.steps.find(({ kind }) => kind === "land") as Step;
+  const { name: step } = firstStep(host.profile, "land");
   host.append([{ type: "revert.filed", item, title: `Revert "${subject}"`, step, of, sha }]);
   return item;
 }

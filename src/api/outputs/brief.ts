@@ -2,7 +2,7 @@ import { writeBrief } from "../../briefs/brief.ts";
 import { hasIssue, type Item } from "../../core/item.ts";
 import { Refusal } from "../../errors.ts";
 import { loadEffects } from "../../features/load.ts";
-import { bareGit, gitIn, line } from "../../git/git.ts";
+import { bareGit, gitIn } from "../../git/git.ts";
 import type { Mirror } from "../../git/mirror.ts";
 import { redact, secretsOf } from "../../profile/keys.ts";
 import type { Host } from "../host.ts";
@@ -14,7 +14,7 @@ export async function briefOf({ paths, profile, state, tracker }: Host, item: It
   if (!step) throw new Refusal("The profile has no step that writes, so there is no brief to show.");
   const fetched = item.tree?.base ?? state.branches?.baseSha;
   const git = fetched ? bareGit(paths.mirror) : gitIn(profile.repository);
-  const base = fetched ?? (await line(git(["rev-parse", "HEAD"])));
+  const base = fetched ?? (await git.revparse(["HEAD"]));
   const remarks = hasIssue(item) ? ((await tracker.forge?.read(item.id))?.remarks ?? []) : [];
   const hooks = (await loadEffects()).flatMap((feature) => feature.hooks ?? []);
   // A writer's brief only reads from the mirror, and opening it properly would write.

@@ -9,6 +9,7 @@ import type { Profile } from "../../profile/schema.ts";
 import { stateFolders } from "../../records/folders.ts";
 import type { Projects } from "../records.ts";
 import { listens } from "../socket.ts";
+import { isWithAssistant } from "./item.ts";
 
 /** Each of this user's projects in which a supervisor has run. One that cannot be read hides none of the others. */
 export async function projectsOf(current?: string): Promise<Projects> {
@@ -31,7 +32,7 @@ async function projectIn(stateDir: string): Promise<Projects[number]> {
       state: !isUp ? "down" : state.paused ? "paused" : "running",
       problem: existsSync(known.profile) ? null : "its profile is missing",
       open: Object.values(state.items).filter(({ status }) => status !== "closed").length,
-      queue: Object.values(state.queue).filter(({ held, type }) => !held || (!isUp && type === "question")).length,
+      queue: Object.values(state.queue).filter((entry) => !isWithAssistant(entry, isUp)).length,
       todayUsd: spentToday(state, now),
       capUsd: capToday(state, dailyCap(known.profile) ?? started.budget.daily_usd, now),
     };

@@ -4,7 +4,7 @@ import { Mistake } from "../../errors.ts";
 import { archivedItem, archivedItems } from "../../journal/archive.ts";
 import { eventsSince } from "../../journal/since.ts";
 import { duration } from "../../profile/values.ts";
-import { lastLook } from "../../records/looks.ts";
+import { lastActive } from "../../records/activity.ts";
 import type { Host } from "../host.ts";
 import type { Report } from "../records.ts";
 import type { Status } from "../shapes.ts";
@@ -13,7 +13,7 @@ import { type Tally, tally } from "./period.ts";
 import { statusOf } from "./status.ts";
 
 export function reportOf(host: Host, since: string, now: number): Report {
-  const from = since === "last-look" ? lastLook(host.paths, now) : startOf(since, now, "since");
+  const from = since === "last-look" ? lastActive(host.paths, now) : startOf(since, now, "since");
   const items = [...archivedItems(host, from), ...Object.values(host.state.items)];
   const row = ({ id, issue, spend }: Item, at: number): Omit<Report["stopped"][number], "reason"> => ({
     id,

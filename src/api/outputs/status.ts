@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import { shadowAgreements } from "../../core/archive/state.ts";
 import { capToday, spentToday } from "../../core/budget.ts";
+import { failureKey } from "../../core/failures.ts";
 import { baseName, messagesTo, workerState } from "../../core/lookup.ts";
 import type { State } from "../../core/state.ts";
 import { shadow } from "../../core/steps/assign.ts";
@@ -10,7 +11,7 @@ import { forgeName } from "../../forge/kinds.ts";
 import type { Host } from "../host.ts";
 import type * as shapes from "../shapes.ts";
 import { featureCommands } from "../table.ts";
-import { isKeptBack, iso, itemView } from "./item.ts";
+import { iso, isWithAssistant, itemView } from "./item.ts";
 import { milestonesView } from "./milestones.ts";
 import { candidateOf, trainOf } from "./train.ts";
 
@@ -42,7 +43,7 @@ export function statusOf(host: Host): shapes.Status {
     candidate: candidateOf(host, now),
     train: trainOf(host),
     queue: Object.values(state.queue)
-      .filter((entry) => !isKeptBack(host, entry))
+      .filter((entry) => !isWithAssistant(entry, host.supervisor !== null))
       .map(({ id, item, kind, text, choices, at }) => {
         return { id, item, kind, text, options: choices.map(({ label }) => label), choices, at: iso(at) };
       }),
@@ -51,11 +52,21 @@ export function statusOf(host: Host): shapes.Status {
   return Object.assign(core, ...featureCommands.map(({ status }) => status?.(host)));
 }
 
-/** Background tasks that are failing, and effects of no item that are waiting to be tried again. */
-function problemsOf({ problems, failures, outages }: State, now: number): shapes.Status["problems"] {
-  const retried = Object.entries(failures).filter(([, { retryAt }]) => Number(retryAt) > now);
+/** What is failing with no open item to show it: background tasks, effects that are tried again, clean-ups and models. */
+function problemsOf({ problems, failures, outages, effects, items }: State, now: number): shapes.Status["problems"] {
+  const underWay = Object.values(effects).map(failureKey);
+  const retried = Object.entries(failures).filter(
+    ([key, { retryAt }]) => Number(retryAt) > now || underWay.includes(key),
+  );
+  const cleanUps = Object.values(items).flatMap(({ id, status, stepRun: { failure } }) =>
+    status === "closed" && failure ? [[`removing the tree of #${id}`, failure] as const] : [],
+  );
   return [
-    ...Object.entries(problems).map(([task, { error, since }]) => ({ task, error, since: iso(since) })),
+    ...[...Object.entries(problems), ...retried, ...cleanUps].map(([task, { error, since }]) => ({
+      task,
+      error,
+      since: iso(since),
+    })),
     ...Object.entries(outages)
       .filter(([, { nextAt }]) => nextAt > now)
       .map(([task, { error, since, nextAt }]) => ({
@@ -63,7 +74,6 @@ function problemsOf({ problems, failures, outages }: State, now: number): shapes
         error: `next try at ${timeOf(nextAt)}: ${error}`,
         since: iso(since),
       })),
-    ...retried.map(([task, { error, at }]) => ({ task, error, since: iso(at) })),
   ];
 }
 

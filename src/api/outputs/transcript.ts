@@ -26,7 +26,7 @@ export function transcriptOf(host: Host, name: string): Transcript {
   for (const worker of Object.values(host.state.workers)) if (worker.item === id) models.set(worker.name, worker.model);
   if (models.size === 0) throw new Refusal(`No agent has worked on #${id}.`);
   // An item whose number another issue took was briefed under that number.
-  return [...models].map(([worker, model]) => conversation(worker, model, id.replace(/-old-\d+$/, "")));
+  return [...models].map(([worker, model]) => conversation(worker, model, id.replace(/-old(-?\d+)?$/, "")));
 }
 
 /** A worker may take several items in a row. Each brief says which one the turns after it are about. */

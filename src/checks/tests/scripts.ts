@@ -22,7 +22,7 @@ export async function expand(context: AtCommit, text: string, depth = 0): Promis
 async function scriptOf({ project, sha }: AtCommit, command: string): Promise<string | undefined> {
   const read = async (path: string): Promise<string> => {
     const file = (await filesAt(project.mirror, sha)).get(posix.join(project.profile.workdir, path));
-    return file ? (await project.mirror.git(["cat-file", "blob", file.id])).replaceAll(/^\uFEFF|\r/g, "") : "";
+    return file ? (await project.mirror.git.catFile(["blob", file.id])).replaceAll(/^\uFEFF|\r/g, "") : "";
   };
   if (/\b(p?npm|yarn) /.test(command)) return scriptCalledBy(command, scriptsIn(await read("package.json")));
   const target = /(?:^| )make (?:-\S+ )*([\w-]+)$/.exec(command)?.[1];

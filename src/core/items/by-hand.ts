@@ -1,5 +1,5 @@
 import type { Item } from "../item.ts";
-import { get } from "../lookup.ts";
+import { currentChecks, get } from "../lookup.ts";
 import type { Reducers } from "../reducers.ts";
 import { enter, markReverted } from "./state.ts";
 
@@ -9,7 +9,7 @@ export const byHandReducers: Reducers = {
     // The command has checked the new message, and the files are the same, so the checks stand.
     "item.reworded"(state, { item: id, subject, body, tree }) {
       const item = get(state.items, id);
-      const run = item.checks[item.tree?.change?.head ?? ""];
+      const run = currentChecks(item);
       if (run && tree.change) item.checks[tree.change.head] = { ...run, sha: tree.change.head };
       item.tree = tree;
       if (item.done) Object.assign(item.done, { subject, summary: body, byPerson: true });

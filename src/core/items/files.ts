@@ -1,6 +1,6 @@
 import type { Item } from "../item.ts";
-import { entryOfType, get } from "../lookup.ts";
-import { type World, whyHeldBack } from "../world.ts";
+import { entryOfType, get, stepOf } from "../lookup.ts";
+import { type World, whyNotLand } from "../world.ts";
 import { prerequisites } from "./dependencies.ts";
 
 /** The paths and globs that an item is known to touch: by its issue, by a step's result, and by its work so far. */
@@ -57,5 +57,5 @@ export function filesTaken(world: World, item: Item): string | undefined {
 
 /** An item that a red base keeps from landing gives up its files, since the change that mends the base may need them. */
 const isKeptFromLanding = (world: World, item: Item): boolean =>
-  (whyHeldBack(world, item) ?? (item.stepRun.joined && entryOfType(world.state, "red-base"))) !== undefined &&
-  world.profile.steps.some(({ name, kind }) => kind === "land" && name === item.step);
+  (whyNotLand(world, item) ?? (item.stepRun.joined && entryOfType(world.state, "red-base"))) !== undefined &&
+  stepOf(world.profile, item)?.kind === "land";

@@ -4,7 +4,7 @@ import { type LostCommit, landGrant } from "../evidence.ts";
 import { entryOfType, get } from "../lookup.ts";
 import type { Reducers } from "../reducers.ts";
 import type { State } from "../state.ts";
-import { close, raise } from "../world.ts";
+import { close, raise, type World } from "../world.ts";
 
 // Work that landed, and that the remote no longer has. Each commit lands again under a new issue.
 
@@ -46,6 +46,15 @@ export const titleToLandAgain = (commit: LostCommit): string => `${titleStart(co
 /** How the new issue is known for the one that lands a commit again. */
 const titleStart = ({ change }: LostCommit): string => `Land ${change.head.slice(0, 10)} `;
 
+/** It is a rule too, since the tracker may report a new issue before the command that files it does. */
+export function adoptLostWork({ state: { items, landingAgain } }: Pick<World, "state">): Event[] {
+  if (!landingAgain) return [];
+  return Object.values(items).flatMap(({ id, step, issue }): Event[] => {
+    const commit = landingAgain.commits.find((lost) => issue.title.startsWith(titleStart(lost)));
+    return commit && !step && issue.open ? [{ type: "lost.adopted", item: id, step: landingAgain.step, commit }] : [];
+  });
+}
+
 export const lostReducers: Reducers = {
   on: {
     "lost.wanted"(state, { entry, step }) {
@@ -58,14 +67,10 @@ export const lostReducers: Reducers = {
       delete state.landingAgain;
     },
 
-    // The tracker may report the new issue before the command that files it does. Its item gets the lost work either way.
-    "issue.seen"({ items, landingAgain }, { issue }) {
-      const lost = landingAgain?.commits.find((commit) => issue.title.startsWith(titleStart(commit)));
-      const item = items[issue.id];
-      if (!landingAgain || !lost || !item || item.step) return;
-      const { base, change } = lost;
+    "lost.adopted"(state, { item: id, step, commit: { base, change } }) {
+      const item = get(state.items, id);
       item.tree = { base, work: change.head, change: { ...change } };
-      item.step = landingAgain.step;
+      item.step = step;
       item.landedBefore = change.patch;
       item.approved.push(landGrant(change.patch));
     },

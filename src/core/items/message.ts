@@ -1,4 +1,5 @@
 import type { Item } from "../item.ts";
+import { currentChecks } from "../lookup.ts";
 
 // The words of an item's commit message.
 
@@ -8,11 +9,11 @@ export const messageCheck = "message";
 export const subjectOf = ({ id, issue, done }: Item): string => done?.subject ?? `${issue.title} (#${id})`;
 
 /** What the check of the message said about the item's present commit, if it ran. */
-export const messageResult = ({ checks, tree }: Item): string | undefined =>
-  checks[tree?.change?.head ?? ""]?.rungs.find(({ name }) => name === messageCheck)?.result;
+export const messageResult = (item: Item): string | undefined =>
+  currentChecks(item)?.rungs.find(({ name }) => name === messageCheck)?.result;
 
 /** The notes that ask for a fix, after which what was said of the change is still true. */
-const fixes = ["checks", "ci", "conflict", "review", "step"];
+const fixes = ["checks", "conflict", "review", "step"];
 
 /**
  * The body of the commit after a coder's `done`. Coders are asked to describe the whole change each time. One that tells
@@ -20,7 +21,8 @@ const fixes = ["checks", "ci", "conflict", "review", "step"];
  */
 export function wholeSummary(item: Item, summary: string): string {
   const { done, note, tree, editedFrom } = item;
-  const isFix = tree?.change && fixes.includes(note?.kind ?? "") && !editedFrom && messageResult(item) !== "red";
+  const isFix =
+    tree?.change && (note?.isFix || fixes.includes(note?.kind ?? "")) && !editedFrom && messageResult(item) !== "red";
   if (!done || !isFix) return summary;
   const opening = wordsOf(done.summary.trim().split(/[.!?]\s|\n/, 1)[0] as string);
   const now = wordsOf(summary);

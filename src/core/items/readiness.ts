@@ -10,7 +10,7 @@ import { blocked, cycleIn, stackOf } from "./dependencies.ts";
 import { kindOf } from "./order.ts";
 
 /** What comes before an item's own step: its milestone, its write-up and its prerequisites. */
-export function heldUp(at: At): Decision | undefined {
+export function whyNotReady(at: At): Decision | undefined {
   const { world, item, step } = at;
   const { state, profile } = world;
   const { milestone } = item.issue;

@@ -6,7 +6,7 @@ import { stop, stopForPush, stopFromOutside } from "../steps/moves.ts";
 import { stepRules } from "../steps/rules.ts";
 import { type At, askFeatures, type Decision, firstOf, type Rule, type World } from "../world.ts";
 import { inOrder } from "./order.ts";
-import { heldUp, rewritten } from "./readiness.ts";
+import { rewritten, whyNotReady } from "./readiness.ts";
 
 /** Gives each item's step its turn to decide. */
 export const advanceItems: Rule = (world) => {
@@ -44,7 +44,10 @@ function advance(world: World, item: Item): Decision {
   if (needsIssue && world.state.outside.includes(item.id)) return "waits for its issue, which cannot be read just now";
   const at: At = { world, item, step };
   const obstacle =
-    afterFailure(at) ?? afterForeignPush(at) ?? askFeatures(world, (feature) => feature.beforeStep?.(at)) ?? heldUp(at);
+    afterFailure(at) ??
+    afterForeignPush(at) ??
+    askFeatures(world, (feature) => feature.beforeStep?.(at)) ??
+    whyNotReady(at);
   if (obstacle) return obstacle;
   const decision = stepRules[step.kind](at);
   return item.status === "queued" ? begin(at, decision) : decision;

@@ -54,7 +54,7 @@ export const itemReducers: Reducers = {
       item.workedFrom ??= issueTextOf(item);
       item.note = note ?? null;
       if (note?.kind === "conflict") item.used = {};
-      item.told.push(...(note?.tells ?? []));
+      item.passedOn.push(...(note?.tells ?? []));
       Object.assign(item.outputs, outputs);
       if (!spends) return;
       item.retries[spends] = (item.retries[spends] ?? 0) + 1;
@@ -203,7 +203,7 @@ const newItem = (issue: Issue, at: number): Item => ({
   tree: null,
   treeName: `item-${issue.id}`,
   published: null,
-  told: [],
+  passedOn: [],
   checks: {},
   verdicts: [],
   voided: 0,

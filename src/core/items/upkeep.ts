@@ -1,5 +1,5 @@
 import type { Branches, Event } from "../events.ts";
-import { isUnderWay, itemEffects } from "../lookup.ts";
+import { firstStep, isUnderWay, itemEffects } from "../lookup.ts";
 import { type Rule, start } from "../world.ts";
 
 /** Keeps the base from going stale: new commits of the default branch become an item that has only to land. */
@@ -11,16 +11,19 @@ export const mergeDefaultBranch: Rule = ({ state, profile, open: items }): Event
     return [{ type: "item.closed", item: open.id, reason: "merged by hand" }];
   const item = mergeItem(branches);
   if (open || branches.behind === 0 || state.items[item]) return [];
-  const step = profile.steps.find(({ kind }) => kind === "land")?.name as string;
+  const step = firstStep(profile, "land").name;
   return [{ type: "merge.filed", item, title: `Merge ${branches.default} into ${branches.base}`, step }];
 };
 
 export const mergeItem = ({ defaultSha }: Branches): string => `merge-${defaultSha.slice(0, 7)}`;
 
 /** Looks once at each closed item's tree, to remove it or to say why it is kept. */
-export const cleanUp: Rule = ({ state, items }) => {
+export const cleanUp: Rule = ({ state, items, due }) => {
   if (isUnderWay(state, "clean")) return [];
-  const item = items.find(({ status, stepRun }) => status === "closed" && !stepRun.results.clean && !stepRun.failure);
+  const item = items.find(
+    ({ status, stepRun: { results, failure } }) =>
+      status === "closed" && !results.clean && (!failure || (failure.retryAt !== null && due(failure.retryAt))),
+  );
   return item && !itemEffects(state).some((effect) => effect.item === item.id)
     ? start({ kind: "clean", item: item.id })
     : [];

@@ -1,10 +1,10 @@
 import { atDailyCap } from "../budget.ts";
 import { hasLasted } from "../deadlines.ts";
-import type { Entry } from "../entry.ts";
+import { type Entry, standingNotice } from "../entry.ts";
 import type { Event } from "../events.ts";
-import { attempt } from "../failures.ts";
-import { entryOfType, get, isHandled, itemEffects, workerState } from "../lookup.ts";
-import { dollars, lasting, sumUsage } from "../usage.ts";
+import { attempt, forgetAfter, longOutage } from "../failures.ts";
+import { entryFrom, entryOfType, get, isHandled, itemEffects, usageOf, workerState } from "../lookup.ts";
+import { dollars, lasting } from "../usage.ts";
 import { modelFor } from "../workers/models.ts";
 import { close, firstOf, type Rule, raise, type World } from "../world.ts";
 
@@ -26,7 +26,7 @@ export const flagOverBudget: Rule = ({ state, profile: { budget } }) =>
   firstOf(Object.values(state.workers), (worker) => {
     if (!worker.item) return [];
     const item = get(state.items, worker.item);
-    const { usd, turns } = sumUsage(Object.values(item.spend));
+    const { usd, turns } = usageOf(item);
     if (item.overBudget || (usd <= budget.item_usd && turns <= budget.item_turns)) return [];
     const reason = `over its budget of ${dollars(budget.item_usd)} and ${budget.item_turns} turns, at ${dollars(usd)} and ${turns} turns`;
     return [{ type: "item.overspent", item: item.id, reason }];
@@ -37,6 +37,21 @@ export const announceCap: Rule = (world) => {
   const text = atDailyCap(world) && world.outOfMoney;
   if (text) return entry ? [] : raise({ type: "daily-cap", kind: "budget", item: null, text, choices: [] });
   return entry ? close(entry) : [];
+};
+
+/** An effect of no item that has failed for about half an hour has a notice, until it works or is no longer tried. */
+export const reportLongFailures: Rule = ({ state, due }) => {
+  const failing = Object.entries(state.failures).filter(
+    ([, { count, retryAt }]) => count >= longOutage && !due(Number(retryAt) + forgetAfter),
+  );
+  const shown = entryFrom(state, "failures");
+  const [first] = failing;
+  if (!first) return shown ? close(shown) : [];
+  // The notice of refused writes to issues says more.
+  if (shown || failing.every(([key]) => entryFrom(state, key.split(" ")[0] as string))) return [];
+  const [key, { error }] = first;
+  const text = `"${key}" keeps failing, and is tried again until it works. \`pipeline status\` lists all that fails.`;
+  return raise(standingNotice("failures", `${text}\n\n${error}`));
 };
 
 export const tendQueue: Rule = (world) =>

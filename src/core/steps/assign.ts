@@ -8,7 +8,7 @@ import { escalateAtCap } from "../workers/escalation.ts";
 import type { Obstacle } from "../workers/models.ts";
 import { modelFor } from "../workers/models.ts";
 import { type At, type Decision, raise, start } from "../world.ts";
-import { heldBack } from "./moves.ts";
+import { waitsForSlot, whyNothingStarts } from "./moves.ts";
 import { freeTree } from "./trees.ts";
 
 /** The role, and the task, of a second reviewer whose verdict binds nothing. */
@@ -22,27 +22,28 @@ export function assignTask(at: At, task: string): Decision {
     return start({ kind: "prepare", item: item.id, assignment: assignment.id, tree: assignment.tree });
   if (assignment && !assignment.parked) return [];
   const waits =
-    heldBack(world) ?? world.outOfMoney ?? noSlot(at) ?? (step.writes ? filesTaken(world, item) : undefined);
+    whyNothingStarts(world) ?? world.outOfMoney ?? noSlot(at) ?? (step.writes ? filesTaken(world, item) : undefined);
   if (waits) return waits;
-  if (assignment) return crowded(at, assignment.model) ?? [{ type: "assignment.resumed", assignment: assignment.id }];
+  if (assignment)
+    return providerIsFull(at, assignment.model) ?? [{ type: "assignment.resumed", assignment: assignment.id }];
 
   const escalation = step.writes && escalateAtCap(world, item, task);
   if (escalation) return escalation;
   const { model, reasons } = modelFor(world, item, step.role, task);
   if (!model) return noModel(at, task, reasons);
-  return crowded(at, model) ?? [{ type: "assignment.opened", job: jobFor(at, task, model) }];
+  return providerIsFull(at, model) ?? [{ type: "assignment.opened", job: jobFor(at, task, model) }];
 }
 
 function noSlot({ world: { active, profile }, item, step }: At): string | undefined {
   const rivals: string[] = [];
   for (const { item: id, writes, step: name } of active)
     if (id !== item.id && (step.writes ? writes : name === step.name) && !rivals.includes(id)) rivals.push(id);
-  if (rivals.length >= (step.slots ?? profile.run.coders)) return `waits for a free ${step.role}`;
+  if (rivals.length >= (step.slots ?? profile.run.coders)) return `${waitsForSlot} ${step.role}`;
   const { workers = Infinity } = profile.run;
   if (active.length >= workers) return `waits for one of the ${workers} workers that may run at once`;
 }
 
-function crowded({ world: { active, profile } }: At, model: string): string | undefined {
+function providerIsFull({ world: { active, profile } }: At, model: string): string | undefined {
   const provider = providerOf(model);
   const most = profile.providers[provider]?.max_workers ?? Infinity;
   if (active.filter((other) => providerOf(other.model) === provider).length >= most)

@@ -2,11 +2,11 @@ import type { Event } from "../events.ts";
 import { type Change, type CheckRun, codeHead, type Hold, holdsGrant, lastCheck } from "../evidence.ts";
 import { hasIssue } from "../item.ts";
 import { messageCheck } from "../items/message.ts";
-import { entryOfType, underWay } from "../lookup.ts";
+import { entryOfType, firstStep, underWay } from "../lookup.ts";
 import { shownHolds } from "../proof.ts";
 import { gateName, hasSlotForSuite, suiteRunsElsewhere } from "../train/members.ts";
 import { type At, type Decision, landsAlone, start } from "../world.ts";
-import { fail, heldBack, moveTo, ok, stop, unapproved } from "./moves.ts";
+import { fail, moveTo, ok, stop, unapproved, whyNothingStarts } from "./moves.ts";
 import { isOwnEdit } from "./review.ts";
 import { freeTree } from "./trees.ts";
 
@@ -24,7 +24,7 @@ export function unchecked(at: At, change: Change, { evenPaused }: { evenPaused: 
   const grants = holdsGrant(change.patch);
   const approved = item.approved.includes(grants);
   const known = item.checks[change.head];
-  // A green run stands for good. A red one stands for this stepRun, so that a retry runs it again.
+  // A green run stands for good. A red one stands for this step run, so that a retry runs it again.
   const run = known && (known.failure === null || item.stepRun.results.check?.sha === known.sha) ? known : undefined;
 
   if (run && (run.exact || !approved)) {
@@ -37,7 +37,7 @@ export function unchecked(at: At, change: Change, { evenPaused }: { evenPaused: 
     if (run.exact) return undefined;
     return stop(at, "the checks did not run on the exact commit");
   }
-  const held = heldBack(world, { evenPaused });
+  const held = whyNothingStarts(world, { evenPaused });
   if (held) return held;
   const running = underWay(state, "check").filter(({ whole }) => !whole);
   if (running.length >= profile.checks.slots) return "waits for a slot to run its checks";
@@ -49,7 +49,7 @@ export function withoutWholeSuite({ world, item }: At, { head: sha }: Change): D
   const { state, profile } = world;
   if (!item.checks[sha]?.partial || !codeHead(item.tree) || (suiteRunsElsewhere(profile) && landsAlone(world, item)))
     return;
-  const held = heldBack(world, { evenPaused: state.landing === item.id });
+  const held = whyNothingStarts(world, { evenPaused: state.landing === item.id });
   if (held || !hasSlotForSuite(world)) return held ?? "waits for a slot to run the whole suite";
   return start({ kind: "check", item: item.id, sha, approved: true, whole: true, tree: freeTree(state, gateName) });
 }
@@ -92,7 +92,7 @@ function holdsText({ sha, holds, failure, exact }: CheckRun): string {
 function closeUnchanged(at: At): Decision {
   const { world, item } = at;
   const text = `Close without a change?\n\n${item.done?.summary ?? ""}`;
-  const close = world.profile.steps.find((step) => step.kind === "close")?.name as string;
+  const close = firstStep(world.profile, "close").name;
   return (
     unapproved(at, { kind: "approval", grants: `unchanged ${item.stepRun.id}`, text, yes: "close" }) ??
     moveTo(at, close)

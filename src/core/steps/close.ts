@@ -1,6 +1,6 @@
 import { greenChecks } from "../evidence.ts";
 import { hasIssue, landedHead } from "../item.ts";
-import { baseName } from "../lookup.ts";
+import { baseName, itemList } from "../lookup.ts";
 import { type At, type Decision, start } from "../world.ts";
 
 /** Closes the issue, or leaves it open with what the coder said is left. */
@@ -10,7 +10,7 @@ export function closeStep({ world, item }: At): Decision {
   const outcome = landed
     ? `landed on ${landed.place ?? baseName(world)} as ${landed.sha.slice(0, 10)}`
     : item.children.length > 0
-      ? `done in ${item.children.map((id) => `#${id}`).join(", ")}`
+      ? `done in ${itemList(item.children)}`
       : "closed without a change";
   if (item.reverts && landed && !item.stepRun.results.resolve) {
     const text = `Reverted on ${baseName(world)} by ${landed.sha.slice(0, 10)}. \`pipeline start ${item.reverts.item}\` has it done again.`;

@@ -1,16 +1,12 @@
 import type { Verdict } from "../evidence.ts";
+import { titleKey } from "../issues/titles.ts";
 import type { Item } from "../item.ts";
 
 const severities = ["blocker", "major", "minor"];
 const tag = /^\W*(?:F\d+\W+)?(?:(blocker|major|minor)[\]):*-]+\s*)?/i;
 
 /** Two findings are one if they have the same words, whatever their case, punctuation and severity. */
-const keyOf = (finding: string): string =>
-  finding
-    .replace(tag, "")
-    .toLowerCase()
-    .replaceAll(/[^\p{L}\p{N}]+/gu, " ")
-    .trim();
+const keyOf = (finding: string): string => titleKey(finding.replace(tag, ""));
 
 /** The findings of several verdicts as one list, gravest first. An id stays with its finding for the item's whole life. */
 export function mergedFindings(item: Item, verdicts: Verdict[]): string {

@@ -6,7 +6,7 @@ import { hasIssue, hasLandedBefore } from "../item.ts";
 import { shownHolds } from "../proof.ts";
 import { joinTrain } from "../train/join.ts";
 import { isApprovedByHand } from "../train/members.ts";
-import { type At, askFeatures, type Decision, landsAlone, start, whyHeldBack } from "../world.ts";
+import { type At, askFeatures, type Decision, landsAlone, start, whyNotLand } from "../world.ts";
 import { conflict, redBase, unchecked, withoutWholeSuite } from "./checks.ts";
 import { moveTo, ok, paused, retry, unapproved } from "./moves.ts";
 import { isCurrent, readyVerdict } from "./review.ts";
@@ -26,11 +26,11 @@ export function syncStep(at: At): Decision {
 export function landStep(at: At): Decision {
   const { world, item } = at;
   if (item.landed) return ok(at);
-  // An item that starts here has its stepRun only once it has moved.
+  // An item that starts here has its step run only once it has moved.
   if (item.status === "queued") return [];
   const { sync } = item.stepRun.results;
   if (sync?.conflict) return conflict(at, sync.conflict);
-  const obstacle = (hasIssue(item) ? unproven(at) : unmade(at)) ?? whyHeldBack(world, item);
+  const obstacle = (hasIssue(item) ? unproven(at) : syncIfNeeded(at)) ?? whyNotLand(world, item);
   if (obstacle) return obstacle;
   if (world.profile.tracker.dry_run) return "dry run: would push it to the base. Unset tracker.dry_run to land it";
   const tree = item.tree as Tree;
@@ -38,7 +38,7 @@ export function landStep(at: At): Decision {
 }
 
 /** A merge or a revert gets its change from a sync. */
-function unmade({ world, item }: At): Decision | undefined {
+function syncIfNeeded({ world, item }: At): Decision | undefined {
   if (!item.stepRun.results.sync)
     return world.state.paused ? paused : start({ kind: "sync", item: item.id, landing: false });
   return item.tree?.change ? undefined : [{ type: "item.closed", item: item.id, reason: "the base has it already" }];

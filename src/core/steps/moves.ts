@@ -9,14 +9,20 @@ import { type At, raise, type World } from "../world.ts";
 export const paused = "paused; `pipeline resume` carries on";
 
 /** Why nothing heavy may start now: a pause, or a machine that is short of something. */
-export function heldBack(world: World, { evenPaused = false, wait = world.backedOff } = {}): string | undefined {
+export function whyNothingStarts(
+  world: World,
+  { evenPaused = false, wait = world.backedOff } = {},
+): string | undefined {
   if (world.state.paused && !evenPaused) return paused;
   const short = world.shortage?.();
   if (short) wait(world.now + 2000);
   return short && `${waitsForMachine}: ${short}`;
 }
 
+// How some reasons for waiting begin, for the code that has to tell them from others.
 export const waitsForMachine = "waits for the machine";
+export const waitsForSlot = "waits for a free";
+export const waitsForTurn = "waits for its turn";
 
 export const moveTo = ({ item }: At, step: string): Event[] => [{ type: "item.moved", item: item.id, step }];
 

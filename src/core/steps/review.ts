@@ -4,7 +4,7 @@ import { deadline } from "../deadlines.ts";
 import type { Verdict } from "../evidence.ts";
 import { isEdited, issueKey, issueTextOf } from "../inputs.ts";
 import type { Item } from "../item.ts";
-import { assignmentsOf } from "../lookup.ts";
+import { assignmentsOf, currentChecks, firstStep } from "../lookup.ts";
 import type { At, Decision } from "../world.ts";
 import { assignTask, shadow } from "./assign.ts";
 import { mergedFindings } from "./findings.ts";
@@ -40,8 +40,8 @@ export function reviewStep(at: At): Decision {
 
 function assignTasks(at: At, tasks: string[]): Decision {
   const { world, item } = at;
-  const checks = world.profile.steps.find(({ kind }) => kind === "checks") as Step;
-  const isUnchecked = item.checks[item.tree?.change?.head ?? ""]?.failure !== null;
+  const checks = firstStep(world.profile, "checks");
+  const isUnchecked = currentChecks(item)?.failure !== null;
   if (isUnchecked && assignmentsOf(world.state, item).length === 0) return moveTo(at, checks.name);
   const decisions = tasks.map((task) => assignTask(at, task));
   return (

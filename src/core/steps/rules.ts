@@ -4,7 +4,7 @@ import { agentStep } from "./agent.ts";
 import { checksStep } from "./checks.ts";
 import { closeStep } from "./close.ts";
 import { landStep, syncStep } from "./land.ts";
-import { fail, heldBack, ok, unapproved } from "./moves.ts";
+import { fail, ok, unapproved, whyNothingStarts } from "./moves.ts";
 import { showOutput } from "./outputs.ts";
 import { reviewStep } from "./review.ts";
 import { splitStep } from "./split.ts";
@@ -29,7 +29,8 @@ function scriptStep(at: At): Decision {
   if (result?.ok) return ok(at, result.output);
   if (result) return fail(at, `the script of ${step.name} failed`, { kind: "step", text: result.output });
   return (
-    heldBack(world) ?? start({ kind: "script", item: item.id, step: step.name, tree: freeTree(world.state, "script") })
+    whyNothingStarts(world) ??
+    start({ kind: "script", item: item.id, step: step.name, tree: freeTree(world.state, "script") })
   );
 }
 
@@ -37,7 +38,7 @@ function manualStep(at: At): Decision {
   const { item, step } = at;
   const shown = step.inputs.map((name) => item.outputs[name]).map((value) => `\n\n${showOutput(value)}`);
   const text = `Approve ${step.name}?${shown.join("")}`;
-  // An item that starts here has its stepRun only once it has moved.
+  // An item that starts here has its step run only once it has moved.
   if (!item.step) return [];
   return (
     unapproved(at, { kind: "approval", grants: `${step.name} ${item.stepRun.id}`, text, yes: "approve" }) ?? ok(at)

@@ -1,6 +1,7 @@
 import type { Effect } from "../effects.ts";
 import { oneSpaced, titleKey } from "../issues/titles.ts";
 import type { Item } from "../item.ts";
+import { firstStep, itemList } from "../lookup.ts";
 import { type At, type Decision, start } from "../world.ts";
 import { moveTo, ok } from "./moves.ts";
 
@@ -17,8 +18,8 @@ export function splitStep(at: At): Decision {
 
   const isOver = (child?: Item): boolean => !child || (child.status === "closed" && !child.issue.open);
   const open = item.children.filter((id) => !isOver(world.state.items[id]));
-  if (open.length > 0) return `split up; waits for ${open.map((id) => `#${id}`).join(", ")}`;
-  return moveTo(at, world.profile.steps.find(({ kind }) => kind === "close")?.name as string);
+  if (open.length > 0) return `split up; waits for ${itemList(open)}`;
+  return moveTo(at, firstStep(world.profile, "close").name);
 }
 
 /** A child is never split again, so one issue makes a bounded number of others. */

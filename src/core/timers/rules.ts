@@ -3,7 +3,7 @@ import type { Event } from "../events.ts";
 import type { Item } from "../item.ts";
 import { itemEffects } from "../lookup.ts";
 import type { State, Timer } from "../state.ts";
-import { heldBack } from "../steps/moves.ts";
+import { whyNothingStarts } from "../steps/moves.ts";
 import { gateTiming, joinedAt } from "../train/members.ts";
 import { firstOf, type Rule, type Timing, type World } from "../world.ts";
 import { nextTime } from "./cron.ts";
@@ -55,7 +55,7 @@ const setAfter = (timing: Timing, after: number): Event[] => [
 ];
 
 /** Whether timed work may start. Waiting for the machine wakes the loop, but does not keep `run --until-idle` going. */
-export const mayStartTimedWork = (world: World): boolean => !heldBack(world, { wait: world.due });
+export const mayStartTimedWork = (world: World): boolean => !whyNothingStarts(world, { wait: world.due });
 
 export function workRanOut(world: World): boolean {
   const { state } = world;

@@ -1,6 +1,6 @@
-import type { Trigger } from "../../profile/schedule.ts";
 import type { Reducers } from "../reducers.ts";
 import type { State, Timer } from "../state.ts";
+import type { Trigger } from "./triggers.ts";
 
 export const timerReducers: Reducers = {
   on: {

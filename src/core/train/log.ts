@@ -1,10 +1,9 @@
 import type { Effect, Results } from "../effects.ts";
 import type { Event } from "../events.ts";
+import { itemList } from "../lookup.ts";
 import type { Round, State } from "../state.ts";
 import type { Said } from "../world.ts";
 import { isBisecting, membersOf, tipOf } from "./members.ts";
-
-const listed = (ids: string[]): string => ids.map((id) => `#${id}`).join(", ");
 
 /** The log's sentences about the train. One that leaves on a schedule is called the candidate, and its run the gate. */
 export function describeGate(event: Event, state: State): Said {
@@ -16,7 +15,10 @@ export function describeGate(event: Event, state: State): Said {
     case "gate.began": {
       if (event.atOnce) return;
       const ids = membersOf(state).map(({ id }) => id);
-      return [null, ids.length > 0 ? `the gate started on ${listed(ids)}` : "the candidate is empty, so no gate runs"];
+      return [
+        null,
+        ids.length > 0 ? `the gate started on ${itemList(ids)}` : "the candidate is empty, so no gate runs",
+      ];
     }
     case "gate.red":
       return event.guilty ? [event.guilty, `turns ${name}'s part "${event.part}" red`] : undefined;
@@ -24,7 +26,7 @@ export function describeGate(event: Event, state: State): Said {
       return event.problem ? [null, `the gate gave up: ${event.problem}`] : undefined;
     case "effect.started":
       if (event.effect.kind !== "gate" || !round?.atOnce || isBisecting(round)) return;
-      return [null, `the train left with ${listed(round.chain?.links.map(({ item }) => item) ?? [])}`];
+      return [null, `the train left with ${itemList(round.chain?.links.map(({ item }) => item) ?? [])}`];
     case "effect.done":
       if (event.kind === "gate") return [null, describeRun(name, event.result, round)];
       if (event.kind !== "push-chain") return;
@@ -48,5 +50,5 @@ function describeRun(name: string, { part, sha, inputs }: Results["gate"], round
 
 const describePush = ({ chain }: Effect<"push-chain">, pushed: boolean, round: Round | null): string =>
   pushed
-    ? `pushed ${listed(chain.links.map(({ item }) => item))} as ${tipOf(chain).slice(0, 7)}`
-    : `the ${round?.atOnce ? "train" : "candidate"} was not pushed: the base or a claim had moved`;
+    ? `pushed ${itemList(chain.links.map(({ item }) => item))} as ${tipOf(chain).slice(0, 7)}`
+    : `the ${round?.atOnce ? "train" : "candidate"} was not pushed: the remote had moved`;

@@ -10,7 +10,7 @@ import { stop } from "../steps/moves.ts";
 import { dueAfter, isDue, mayStartTimedWork, workRanOut } from "../timers/rules.ts";
 import { timerNamed } from "../timers/state.ts";
 import type { Rule, World } from "../world.ts";
-import { whyHeldBack } from "../world.ts";
+import { noItem, whyNotLand } from "../world.ts";
 import {
   gateName,
   gateTiming,
@@ -30,7 +30,7 @@ export const runTrain: Rule = (world) => {
   const { state, profile, only } = world;
   const { round } = state.train;
   // A command that lands nothing leaves the train as it is.
-  if (only === "") return [];
+  if (only === noItem) return [];
   if (!round) return begin(world);
   if (isUnderWay(state, "chain", "push-chain")) return [];
 
@@ -80,7 +80,7 @@ function readyMembers(world: World, round?: Round): Item[] {
   if (profile.tracker.dry_run) return [];
   const linked = new Set(round?.chain?.links.map(({ item }) => item));
   return membersOf(state, (item) => {
-    if ((only ?? item.id) !== item.id || whyHeldBack(world, item) || state.outside.includes(item.id)) return false;
+    if ((only ?? item.id) !== item.id || whyNotLand(world, item) || state.outside.includes(item.id)) return false;
     if (isScheduled(profile)) return Number(joinedAt(item)) <= (round?.began ?? Infinity);
     return !state.paused || linked.has(item.id) || isApprovedByHand(item);
   });

@@ -4,10 +4,10 @@ import type { Event } from "../events.ts";
 import { attempt } from "../failures.ts";
 import type { Item } from "../item.ts";
 import { redBaseEntry } from "../items/results.ts";
-import { entryOfType, get, underWay } from "../lookup.ts";
+import { entryOfType, get, stepOf, underWay } from "../lookup.ts";
 import type { Chain, Round } from "../state.ts";
 import { failed } from "../steps/checks.ts";
-import { heldBack } from "../steps/moves.ts";
+import { whyNothingStarts } from "../steps/moves.ts";
 import { freeTree } from "../steps/trees.ts";
 import type { World } from "../world.ts";
 import { raise } from "../world.ts";
@@ -21,7 +21,7 @@ export const isBeingChecked = ({ state }: World, commits: string[]): boolean =>
   underWay(state, "gate").some(({ sha, calledOff }) => !calledOff && commits.includes(sha));
 
 export function check(world: World, { base }: Chain, run: Pick<Effect<"gate">, "sha" | "upTo" | "only">): Event[] {
-  if (!hasSlotForSuite(world) || heldBack(world, { evenPaused: true })) return [];
+  if (!hasSlotForSuite(world) || whyNothingStarts(world, { evenPaused: true })) return [];
   return attempt(world, { kind: "gate", ...run, base, tree: freeTree(world.state, gateName) });
 }
 
@@ -48,7 +48,7 @@ export function search(world: World, chain: Chain, commits: string[], runs: (Run
 }
 
 function blame(world: World, item: Item, { sha, part, failure, log }: Run): Event[] {
-  const step = world.profile.steps.find(({ name }) => name === item.step) as Step;
+  const step = stepOf(world.profile, item) as Step;
   const what = isScheduled(world.profile) ? `the gate's part "${part}" is red` : `the check "${part}" is red`;
   const text = `The check "${part}" passes on the base as it now is, and fails once this change is added.\n\n${failure}`;
   return [{ type: "gate.red", sha, part, guilty: item.id, log }, ...failed({ world, item, step }, what, text)];
@@ -58,6 +58,6 @@ function blameBase({ state, profile }: World, { sha, part, failure, log }: Run):
   const red: Event = { type: "gate.red", sha, part, guilty: null, log };
   if (isScheduled(profile))
     return [red, ...endRound(`the base itself is red on "${part}", so no item is to blame\n\n${failure}`)];
-  const isNews = !entryOfType(state, "red-base") && state.branches?.baseSha === sha;
-  return [red, ...(isNews ? raise(redBaseEntry(part, failure)) : []), ...endRound(null)];
+  const isNew = !entryOfType(state, "red-base") && state.branches?.baseSha === sha;
+  return [red, ...(isNew ? raise(redBaseEntry(part, failure)) : []), ...endRound(null)];
 }

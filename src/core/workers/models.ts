@@ -2,7 +2,7 @@ import type { Profile } from "../../profile/schema.ts";
 import type { Step } from "../../profile/steps.ts";
 import { overWorkerCap } from "../budget.ts";
 import type { Item } from "../item.ts";
-import { get } from "../lookup.ts";
+import { get, stepOf } from "../lookup.ts";
 import { timeOf } from "../usage.ts";
 import type { Assistant, World } from "../world.ts";
 import { namedModel } from "./named-model.ts";
@@ -20,7 +20,7 @@ export function modelFor(
   task: string,
 ): { model?: string; reasons: Obstacle[] } {
   const { profile } = world;
-  const step = profile.steps.find(({ name }) => name === item.step) ?? profile.steps[0];
+  const step = stepOf(profile, item) ?? profile.steps[0];
   const named = step?.writes ? namedModel(profile, item.issue) : {};
   if (named.problem) return { reasons: [{ model: "", text: named.problem, passing: false }] };
 

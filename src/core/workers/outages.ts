@@ -34,9 +34,12 @@ export function noteOutage({ state, profile }: World, worker: Worker, retryAfter
   const failures = (known?.failures ?? 0) + Number(isNewTry);
   const nextAt = Math.max(isNewTry ? at + delayAfter(profile, failures, at) : known.nextAt, retryAfter ?? 0);
   const isLong = known?.isLong || failures >= failuresBeforeFallback || nextAt - at > 5 * shortWait;
-  return [
-    { type: "model.failed", worker: name, model, error: worker.error?.text, failures, nextAt, retryAfter, isLong },
-  ];
+  const error = worker.error?.text;
+  const isFirstLong = isLong && !outagesAt(state, model).some((outage) => outage.isLong);
+  const notification = isFirstLong
+    ? `${model} is failing. It is tried again until it works, and nothing is needed from you.\n\n${error ?? ""}`
+    : undefined;
+  return [{ type: "model.failed", worker: name, model, error, failures, nextAt, retryAfter, isLong, notification }];
 }
 
 /** An outage is over once a call that was made after its last delay has had a whole reply. */
@@ -49,11 +52,10 @@ export const noteRecovery: Rule = ({ state }) =>
 
 export const outageReducers: Reducers = {
   on: {
-    "model.failed"(state, { worker: name, failures, nextAt, retryAfter = 0, isLong }, at) {
+    "model.failed"(state, { worker: name, failures, nextAt, retryAfter = 0, isLong, notification }, at) {
       const worker = get(state.workers, name);
       const { model } = worker;
       const error = worker.error?.text ?? "";
-      const wasTold = outagesAt(state, model).some((outage) => outage.isLong);
       const known = state.outages[model];
       const since = known?.since ?? at;
       const asked = Math.max(retryAfter, known?.retryAfter ?? 0);
@@ -61,8 +63,7 @@ export const outageReducers: Reducers = {
       if (worker.error) worker.error.noted = true;
       const assignment = state.assignments[worker.assignment ?? ""];
       if (assignment) assignment.failedCalls = 0;
-      const text = `${model} is failing. It is tried again until it works, and nothing is needed from you.\n\n${error}`;
-      if (isLong && !wasTold) notify(state, { kind: "notice", item: null, text }, at);
+      if (notification) notify(state, { kind: "notice", item: null, text: notification }, at);
     },
     "model.recovered"(state, { model }, at) {
       delete state.outages[model];

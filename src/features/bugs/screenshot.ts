@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Mistake } from "../../errors.ts";
 import { fileLink } from "../../forge/kinds.ts";
 import { commit } from "../../git/commits.ts";
-import { line } from "../../git/git.ts";
+import { fetchRefs, line } from "../../git/git.ts";
 import { remoteTip, send } from "../../git/push.ts";
 import { openRepository, type Repository } from "../../git/repository.ts";
 import { type Paths, shortHash } from "../../paths.ts";
@@ -45,7 +45,7 @@ async function publish(mirror: Repository, name: string, blob: string): Promise<
   const ref = `refs/heads/${branch}`;
   for (let tries = 1; ; tries++) {
     const tip = await remoteTip(mirror, ref);
-    if (tip) await git(["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--", remote.url, ref]);
+    if (tip) await fetchRefs(git, remote.url, [ref]);
     const rows = tip ? await git(["ls-tree", "-z", tip]) : "";
     if (rows.includes(`\t${name}\0`)) return;
     const tree = await line(git(["mktree", "-z"], { input: `${rows}100644 blob ${blob}\t${name}\0` }));

@@ -1,9 +1,9 @@
 import { closeAs, type FeatureCommands, type Host } from "../../api/host.ts";
 import { fenced } from "../../briefs/prompts.ts";
-import { baseName } from "../../core/lookup.ts";
-import { fileIssue, openIssueTitled } from "../../tracker/filing.ts";
+import { baseName, itemList } from "../../core/lookup.ts";
+import { fileOnce } from "../../tracker/filing.ts";
 import type { RedBase } from "./events.ts";
-import { listed, revertible } from "./red-base.ts";
+import { revertible } from "./red-base.ts";
 
 export const commands: FeatureCommands = {
   table: {},
@@ -18,7 +18,7 @@ export const commands: FeatureCommands = {
       }
       const items = action === "approve" ? await fileReverts(host, red) : [await fileFix(host, red)];
       host.append([{ type: "ci.mending", items }]);
-      return closeAs(host, entry, items.length > 0 ? `filed as ${listed(items)}` : "it has been reverted already");
+      return closeAs(host, entry, items.length > 0 ? `filed as ${itemList(items)}` : "it has been reverted already");
     },
   },
 };
@@ -30,14 +30,14 @@ async function fileReverts(host: Host, red: RedBase): Promise<string[]> {
 
 async function fileFix(host: Host, { sha, names, logs, commits }: RedBase): Promise<string> {
   const title = `Mend CI on ${baseName(host)}, which is red at ${sha.slice(0, 7)}`;
-  const after = commits.length > 0 ? ` It turned red when ${listed(commits.map(({ item }) => item))} landed.` : "";
+  const after = commits.length > 0 ? ` It turned red when ${itemList(commits.map(({ item }) => item))} landed.` : "";
   const body = [
     `CI fails on ${sha}.${after}`,
     fenced(logs || names.join("\n")),
     "Acceptance: the cause is mended, so that these checks pass.",
   ].join("\n\n");
   const labels = host.profile.order.bug_labels.slice(0, 1);
-  const { id } = (await openIssueTitled(host, title)) ?? (await fileIssue(host, { title, body, labels }));
+  const { id } = await fileOnce(host, { title, body, labels });
   host.append([{ type: "item.picked", item: id }]);
   return id;
 }

@@ -1,7 +1,7 @@
 import { hasLasted } from "../../core/deadlines.ts";
 import type { Choice, EntryDraft } from "../../core/entry.ts";
 import { hasIssue, type Item } from "../../core/item.ts";
-import { baseName, entryOfType } from "../../core/lookup.ts";
+import { baseName, entryOfType, itemList } from "../../core/lookup.ts";
 import type { State } from "../../core/state.ts";
 import { type Rule, raise, type World } from "../../core/world.ts";
 import type { LandedCommit, RedBase } from "./events.ts";
@@ -10,8 +10,6 @@ import type { LandedCommit, RedBase } from "./events.ts";
 
 /** How long the loop may sleep while CI is at work. A result wakes it sooner. */
 const longestSleep = 30_000;
-
-export const listed = (ids: string[]): string => ids.map((id) => `#${id}`).join(", ");
 
 /** Asks at first, and again if what was chosen is abandoned, does not help, or gets no result from CI. */
 export const askAboutRedBase: Rule = (world) => {
@@ -34,7 +32,7 @@ export function whyNotOnRedBase(world: Pick<World, "state" | "profile">, item: I
   const entry = entryOfType(state, "red-ci");
   if (entry) return `${reason}; mend it, or answer ${entry.id}`;
   const mending = atWork(state, red);
-  return `${reason}; waits for ${mending.length > 0 ? `${listed(mending)} to land` : "its result on what has landed since"}`;
+  return `${reason}; waits for ${mending.length > 0 ? `${itemList(mending)} to land` : "its result on what has landed since"}`;
 }
 
 /** Those of the red push's commits that no revert has undone. */
@@ -52,7 +50,7 @@ function entryFor(world: World, red: RedBase): EntryDraft {
     { label: "land anyway", action: "dismiss" },
   ];
   const options = [
-    items.length > 0 && `"revert" undoes ${listed(items.toReversed())}.`,
+    items.length > 0 && `"revert" undoes ${itemList(items.toReversed())}.`,
     '"fix" files an issue with the log.',
     '"land anyway" ignores these checks until they have passed again.',
   ];

@@ -2,7 +2,7 @@ import type { Event } from "../../core/events.ts";
 import { attempt } from "../../core/failures.ts";
 import { underWay } from "../../core/lookup.ts";
 import type { State } from "../../core/state.ts";
-import { type FeatureRules, firstOf, type Rule, type Said } from "../../core/world.ts";
+import { type FeatureRules, firstOf, noItem, type Rule, type Said } from "../../core/world.ts";
 import { schemas } from "./events.ts";
 import { askAboutRedBase, whyNotOnRedBase } from "./red-base.ts";
 import { beforeShowingStack } from "./reviewed.ts";
@@ -11,7 +11,7 @@ import { isWanted, reducers } from "./state.ts";
 /** A branch goes once its run has ended or been called off. One whose supervisor stopped stays, to be picked up. */
 const removeBranches: Rule = (world) => {
   const { state, only } = world;
-  if (only === "") return [];
+  if (only === noItem) return [];
   return firstOf(Object.entries(state.ci.branches), ([branch, { run, sha }]) => {
     const isGoing = underWay(state, "ci-remove").some((effect) => effect.branch === branch);
     return isGoing || isWanted(state, run) ? [] : attempt(world, { kind: "ci-remove", about: branch, branch, sha });
@@ -26,7 +26,7 @@ export const rules: FeatureRules = {
   last: [removeBranches],
   inCommand: [askAboutRedBase, removeBranches],
   beforeStep: beforeShowingStack,
-  holdsBack: whyNotOnRedBase,
+  whyNotLand: whyNotOnRedBase,
   needs: ({ state }, { id }) => state.ci.red?.mending.includes(id) ?? false,
   describe,
 };

@@ -31,6 +31,7 @@ export const view: View = {
     {
       action: "accept-lesson",
       command: "accept-lesson",
+      hasOwnCommand: true,
       key: "s",
       help: "Accept the lesson",
       on: "lesson",
@@ -39,6 +40,7 @@ export const view: View = {
     {
       action: "edit-lesson",
       command: "edit-lesson",
+      hasOwnCommand: true,
       key: "e",
       help: "Edit the lesson",
       on: "lesson",
@@ -58,6 +60,7 @@ export const view: View = {
     {
       action: "drop-lesson",
       command: "drop-lesson",
+      hasOwnCommand: true,
       key: "x",
       help: "Drop the lesson",
       on: "lesson",

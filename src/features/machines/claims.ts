@@ -5,10 +5,10 @@ import * as z from "zod";
 import { messageOf, Outage, Refusal } from "../../errors.ts";
 import { writeWhole } from "../../files.ts";
 import { commit } from "../../git/commits.ts";
-import { line } from "../../git/git.ts";
+import { fetchRefs, line } from "../../git/git.ts";
 import type { Mirror } from "../../git/mirror.ts";
 import { remoteTip, send } from "../../git/push.ts";
-import { oneAtATime } from "../../turns.ts";
+import { oneAtATime } from "../../one-at-a-time.ts";
 
 const recordSchema = z.object({
   holder: z.string().regex(/^[\w-]{1,64}$/),
@@ -120,7 +120,7 @@ async function read(mirror: Mirror, item: string): Promise<Found> {
   if (!tip) return { sha: "", record: null };
   const show = (name: string): Promise<string> => line(git(["log", "-1", "--format=%H%n%B", name, "--"]));
   const shown = await show(tip).catch(async () => {
-    await git(["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--", remote.url, `+${ref}:${ref}`]);
+    await fetchRefs(git, remote.url, [`+${ref}:${ref}`]);
     return show(ref);
   });
   const [sha = "", ...message] = shown.split("\n");

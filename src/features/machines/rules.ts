@@ -3,7 +3,7 @@ import { codeHead, holdsGrant, lastCheck } from "../../core/evidence.ts";
 import { attempt } from "../../core/failures.ts";
 import { hasIssue, type Item } from "../../core/item.ts";
 import { isUnderWay, underWay } from "../../core/lookup.ts";
-import { moveTo, stopFromOutside } from "../../core/steps/moves.ts";
+import { moveTo, stopFromOutside, waitsForTurn } from "../../core/steps/moves.ts";
 import { suiteRunsElsewhere } from "../../core/train/members.ts";
 import { type At, type Decision, type FeatureRules, firstOf, type Rule, start, type World } from "../../core/world.ts";
 import type { Profile } from "../../profile/schema.ts";
@@ -72,7 +72,7 @@ function unclaimed({ world, item }: At): Decision | undefined {
   // After a sleep or an outage, nothing moves until the claim is known to have lasted.
   if (claim?.ours) return claim.expires > now ? undefined : start({ kind: "claim", item: item.id });
   // One at a time, because the slot that is free now is free for one item only.
-  if (isUnderWay(state, "claim")) return elsewhere(item) ?? "waits for its turn";
+  if (isUnderWay(state, "claim")) return elsewhere(item) ?? waitsForTurn;
   if (claim) {
     // A claim may be released, or its issue reopened, at any time.
     const lookAgain = claim.seenAt + Math.min(profile.tracker.lease / 3, 300_000);

@@ -44,7 +44,11 @@ export async function proveReadable(topic: Topic): Promise<void> {
 
 /** Gives the messages that the server still has after the one with the id `since`, and then each new one. */
 export async function subscribe(topic: Topic, since: string, signal: AbortSignal): Promise<AsyncIterable<Received>> {
-  const { body } = await accepted(topic, `${topic.name}/json?since=${encodeURIComponent(since)}`, { signal });
+  const { body, headers } = await accepted(topic, `${topic.name}/json?since=${encodeURIComponent(since)}`, { signal });
+  if (!headers.get("content-type")?.includes("json")) {
+    await body?.cancel();
+    throw new Refusal(`${topic.server} answers with a page that is not ntfy's. Check notify.ntfy, and any proxy.`);
+  }
   return (async function* () {
     for await (const line of createInterface(Readable.from(body ?? []))) yield Object(JSON.parse(line)) as Received;
   })();

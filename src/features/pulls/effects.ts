@@ -7,6 +7,7 @@ import { Outage } from "../../errors.ts";
 import type { PullRequest } from "../../forge/forge.ts";
 import { openForge } from "../../forge/open.ts";
 import { commit } from "../../git/commits.ts";
+import { messageAt } from "../../git/git.ts";
 import { bodyOf, evidence, titleOf } from "./body.ts";
 import type { Pull } from "./events.ts";
 import { ciPasses } from "./merge.ts";
@@ -99,7 +100,7 @@ async function merge(context: EffectContext, id: string, sha: string, onto: stri
     throw new Outage(`pull request #${pull.number} changed just before its merge`);
   const base = baseName({ state: context.state, profile });
   if (data.base !== base) return { refusal: `pull request #${pull.number} now goes to another branch than ${base}` };
-  const [forge, message] = await Promise.all([openForge(profile), mirror.git(["log", "-1", "--format=%B", sha])]);
+  const [forge, message] = await Promise.all([openForge(profile), messageAt(mirror.git, sha)]);
   await context.confirmOwnership(id, pull.number);
   if (!(await context.confirmEvidence([id])) || (await context.fetch()) !== onto) return noRefusal;
   const asAdmin = profile.run.merge_as_admin;

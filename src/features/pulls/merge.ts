@@ -5,7 +5,7 @@ import { lostRace } from "../../core/steps/land.ts";
 import { fail, stop } from "../../core/steps/moves.ts";
 import { isApprovedByHand } from "../../core/train/members.ts";
 import { lasting } from "../../core/usage.ts";
-import { type At, type Decision, start, whyHeldBack } from "../../core/world.ts";
+import { type At, type Decision, start, whyNotLand } from "../../core/world.ts";
 import type { Profile } from "../../profile/schema.ts";
 import type { Ci, Pull } from "./events.ts";
 
@@ -31,7 +31,7 @@ export function beforeQueue(at: At, change: Change): Decision | undefined {
   if (hold) return waitForHold(at, hold);
   if (run?.failure !== null || !run.exact) return;
   // On a base that has moved, CI has to run again after the sync anyway.
-  return unshown(at, head) ?? (isBehind(at) ? undefined : withoutCi(at, head));
+  return openPullIfNeeded(at, head) ?? (isBehind(at) ? undefined : withoutCi(at, head));
 }
 
 /** Merges a change that has passed everything here, once CI has passed it too. */
@@ -48,12 +48,12 @@ export function mergePull(at: At, head: string, onto: string): Decision {
   if (merge) return lostRace(at, "before the merge");
   // A forge runs nothing on a pull request that has come to conflict with its base.
   if (item.pull?.ci?.state === "none" && isBehind(at)) return start({ kind: "sync", item: item.id, landing: true });
-  return unshown(at, head) ?? withoutCi(at, head) ?? start({ kind: "merge", item: item.id, sha: head, onto });
+  return openPullIfNeeded(at, head) ?? withoutCi(at, head) ?? start({ kind: "merge", item: item.id, sha: head, onto });
 }
 
 const isBehind = ({ world, item }: At): boolean => world.state.branches?.baseSha !== (item.tree && codeBase(item.tree));
 
-function unshown({ item }: At, head: string): Decision | undefined {
+function openPullIfNeeded({ item }: At, head: string): Decision | undefined {
   if (item.published !== head) return start({ kind: "publish", item: item.id, sha: head });
   if (item.stepRun.results.present?.sha !== head) return start({ kind: "present", item: item.id, sha: head });
 }
@@ -64,7 +64,7 @@ function withoutCi(at: At, head: string): Decision | undefined {
   if (ciPasses(world.profile, item, ci, head)) return;
   const seen = ci?.sha === head ? ci : undefined;
   // On a base that is red itself, the coder is not to blame.
-  if (seen?.state === "red") return whyHeldBack(world, item) ?? afterRed(at, head, seen.names);
+  if (seen?.state === "red") return whyNotLand(world, item) ?? afterRed(at, head, seen.names);
 
   const waits = `waits for CI on pull request #${number}`;
   if (seen?.state === "pending") return waitForForge(at, `${waits}: ${seen.names.join(", ")}`);
@@ -90,7 +90,7 @@ function afterRed(at: At, sha: string, names: string[]): Decision {
   if (logs?.sha !== sha) return start({ kind: "ci-logs", item: item.id, sha });
   const what = `CI is red on ${names.join(", ")}`;
   const failure = `ci ${sha}`;
-  if (item.told.includes(failure))
+  if (item.passedOn.includes(failure))
     return stop(at, `${what}, and the coder changed nothing. Run it again and retry, or send the item back.`);
-  return fail(at, what, { kind: "ci", text: logs.text || what, tells: [failure] });
+  return fail(at, what, { kind: "ci", isFix: true, text: logs.text || what, tells: [failure] });
 }

@@ -72,7 +72,7 @@ function followPull({ profile: { steps } }: World, item: Item): Decision | undef
     );
   if (pull.foreign) return stopForPush({ item }, pull.foreign);
 
-  const remarks = pull.remarks.filter((remark) => !item.told.includes(remark.id));
+  const remarks = pull.remarks.filter((remark) => !item.passedOn.includes(remark.id));
   // The branch of a pull request in the merge queue cannot be pushed to.
   if (remarks.length === 0 || place !== landing || pull.hold === "queue") return;
   const text = remarks.map((remark) => remark.text).join("\n\n");

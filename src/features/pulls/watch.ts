@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
-import { itemBranch } from "../../core/lookup.ts";
+import { itemBranch, stepOf } from "../../core/lookup.ts";
 import type { EffectContext } from "../../effects/context.ts";
 import type { ExpectedChecks, Forge, PullRequest } from "../../forge/forge.ts";
 import { openForge } from "../../forge/open.ts";
 import { wasSent } from "../../git/publish.ts";
 import { remoteTip } from "../../git/push.ts";
-import { oneAtATime } from "../../turns.ts";
+import { oneAtATime } from "../../one-at-a-time.ts";
 import { readCi } from "./ci.ts";
 import type { Pull } from "./events.ts";
 import { ciPasses } from "./merge.ts";
@@ -52,14 +52,14 @@ async function read(context: EffectContext, id: string, options: Options): Promi
   const { published } = item;
   if (pull.state === "open" && published) {
     if (data.head !== published) pull.foreign = await foreignTip(context, id, published);
-    if (profile.steps.some(({ name, kind }) => kind === "land" && name === item.step)) {
+    if (stepOf(profile, item)?.kind === "land") {
       const checks = expected.get(data.base) ?? forge.expectedChecks(data.base, profile.run);
       expected.set(data.base, checks);
       const [ci, remarks] = await Promise.all([
         checks.then((names) => readCi(forge, published, names)),
         readRemarks(forge, pull.number),
       ]);
-      Object.assign(pull, { ci, remarks: remarks.filter((remark) => !item.told.includes(remark.id)) });
+      Object.assign(pull, { ci, remarks: remarks.filter((remark) => !item.passedOn.includes(remark.id)) });
       const mayMerge = !profile.run.merge_as_admin && ciPasses(profile, item, ci, published);
       const queued = (mayBeQueued || item.pull.hold === "queue") && (await forge.isQueued(pull.number));
       const hold = queued ? "queue" : mayMerge && (await forge.obstacle(pull.number));

@@ -7,7 +7,7 @@ import { backOff, type EffectTable, type FeatureEffects } from "../../effects/ta
 import { Refusal } from "../../errors.ts";
 import { exportCommit } from "../../git/export.ts";
 import { treeFolders } from "../../jail/tree-folders.ts";
-import { fileIssue, openIssueTitled } from "../../tracker/filing.ts";
+import { fileOnce } from "../../tracker/filing.ts";
 import { bugTitle } from "./builds.ts";
 import type { Build } from "./events.ts";
 import { masked, scanFolder } from "./scan.ts";
@@ -36,14 +36,11 @@ const table: EffectTable<"build" | "build-bug" | "pin" | "scan"> = {
       const { tracker, project, state } = context;
       if (tracker.forge && project.profile.tracker.dry_run) throw new Refusal("tracker.dry_run is set");
       const { sha, failure, log } = buildOf(state, target, null) as Build;
-      const title = bugTitle(target);
-      const existing = await openIssueTitled(context, title);
-      if (existing) return { issue: existing.id };
       const command = project.profile.targets.find(({ name }) => name === target)?.run ?? "";
       const output = failingPart(masked(project, log && existsSync(log) ? readFileSync(log, "utf8") : ""));
       const body = `In a clean checkout of ${sha}, this ${failure}:\n\n${fenced(masked(project, command))}\n\nIt printed:\n\n${fenced(output)}\n\nAcceptance: the command succeeds.`;
       const labels = project.profile.order.bug_labels.slice(0, 1);
-      return { issue: (await fileIssue(context, { title, body, labels })).id };
+      return { issue: (await fileOnce(context, { title: bugTitle(target), body, labels })).id };
     },
   },
 
@@ -82,7 +79,7 @@ function commandFor(context: EffectContext, { id, target, sha, release }: OpenEf
     async prepare() {
       if (release) return;
       // The forge makes the commit of a merged pull request, so the mirror may lack it.
-      await context.project.mirror.git(["cat-file", "-e", sha]).catch(() => context.fetch());
+      await context.project.mirror.git.catFile(["-e", sha]).catch(() => context.fetch());
       await exportCommit(context.project, tree, sha);
     },
     jail: (target.jail ?? !target.public) ? "setup" : undefined,

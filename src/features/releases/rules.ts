@@ -2,7 +2,7 @@ import type { EntryKind } from "../../core/entry.ts";
 import type { Event } from "../../core/events.ts";
 import { attempt } from "../../core/failures.ts";
 import { entryOfType, isUnderWay } from "../../core/lookup.ts";
-import { heldBack } from "../../core/steps/moves.ts";
+import { whyNothingStarts } from "../../core/steps/moves.ts";
 import { type FeatureRules, type Rule, raise, type World } from "../../core/world.ts";
 import { runBuilds } from "./builds.ts";
 import { type Build, type Release, schemas } from "./events.ts";
@@ -17,7 +17,7 @@ const runRelease: Rule = (world) => {
   const builds = state.builds.filter((build) => build.release === release.name);
   if (isUnderWay(state, "pin", "scan") || builds.some((build) => build.state === "running")) return [];
   if (release.error) return stop(release, release.error);
-  if (heldBack(world)) return [];
+  if (whyNothingStarts(world)) return [];
 
   if (!release.pinned) {
     const listed = profile.targets.filter(({ on }) => on === "release");

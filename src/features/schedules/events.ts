@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { type EffectsOf, number, text, textOrNull } from "../../core/fields.ts";
+import { triggers } from "../../core/timers/triggers.ts";
 
 export const schemas = {
   effects: {
@@ -10,7 +11,7 @@ export const schemas = {
         run: text,
         timeout: number,
         host: textOrNull,
-        cause: z.enum(["time", "person", "push", "gate-green", "idle"]),
+        cause: z.enum(["time", "person", ...triggers]),
         next: number.nullable(),
       },
       result: z.object({ failure: textOrNull, endedAt: number, log: textOrNull }),

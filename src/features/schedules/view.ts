@@ -19,6 +19,7 @@ export const view: View = {
     {
       action: "run-now",
       command: "run-now",
+      hasOwnCommand: true,
       key: "s",
       help: "Run the schedule or the gate now",
       on: "job",

@@ -1,6 +1,7 @@
 import type { Issue } from "../../core/issue.ts";
 import { lineOf } from "../../core/issues/issue-lines.ts";
 import { oneSpaced, titleKey } from "../../core/issues/titles.ts";
+import { itemList } from "../../core/lookup.ts";
 import type { State } from "../../core/state.ts";
 import { archivedItems } from "../../journal/archive.ts";
 import type { Paths } from "../../paths.ts";
@@ -67,7 +68,7 @@ export function draftOf(path: string, spec: Spec, step: SpecStep, after: string[
     demandOf(spec, step),
     `Spec: ${path}`,
     `Build order: ${step.id}`,
-    after.length > 0 && `Depends on: ${after.map((id) => `#${id}`).join(", ")}`,
+    after.length > 0 && `Depends on: ${itemList(after)}`,
     spec.manual && `Manual: ${spec.manual}`,
   ];
   return { title: step.title, body: lines.filter(Boolean).join("\n"), milestone: spec.milestone ?? undefined };

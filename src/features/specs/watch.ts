@@ -22,7 +22,7 @@ export async function specChangesAt({ mirror, profile }: Project, { specs }: Sta
     const { onBase, filed } = specs[path] ?? {};
     const blob = blobs.get(path);
     if (blob === onBase?.blob || others.has(blob)) continue;
-    const text = blob ? await mirror.git(["cat-file", "blob", blob]) : "";
+    const text = blob ? await mirror.git.catFile(["blob", blob]) : "";
     const spec = parseSpec(text);
     if (!specs[path] && !isSpec(spec)) {
       others.add(blob);

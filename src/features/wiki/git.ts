@@ -3,7 +3,7 @@ import { Refusal } from "../../errors.ts";
 import { mergeFrom } from "../../git/changes.ts";
 import { commit, repeatableCommit } from "../../git/commits.ts";
 import { rewrite } from "../../git/config.ts";
-import { fields, line } from "../../git/git.ts";
+import { fetchRefs, fields, line } from "../../git/git.ts";
 import type { Mirror } from "../../git/mirror.ts";
 import { send } from "../../git/push.ts";
 import { isUrl } from "../../git/remote.ts";
@@ -23,7 +23,7 @@ export async function treeWithWiki(project: Project, tip: string): Promise<Tree>
   if (rows.some((row) => nameOf(row) === dir))
     throw new Refusal(`wiki.dir: the repository has "${dir}" already. Choose another folder for the wiki.`);
   const wiki = (await fetchWiki(project)).tip;
-  const pages = await line(mirror.git(["rev-parse", `${wiki}^{tree}`]));
+  const pages = await mirror.git.revparse([`${wiki}^{tree}`]);
   const tree = await makeTree(mirror, [...rows, `040000 tree ${pages}\t${dir}`]);
   const base = await commitLike(mirror, tip, tree, tip, `The wiki, at ${wiki}\n`);
   await mirror.git(["update-ref", `${bases}/${base}`, base]);
@@ -56,7 +56,7 @@ export const codeOnly = async (mirror: Mirror, tree: Tree, sha: string): Promise
 async function withoutPages(mirror: Mirror, wiki: Wiki, base: string): Promise<string> {
   const wikiBase = await wikiBaseOf(mirror, base);
   if (!wikiBase) return base;
-  const tip = await line(mirror.git(["rev-parse", `${wikiBase}^`]));
+  const tip = await mirror.git.revparse([`${wikiBase}^`]);
   return base === wikiBase ? tip : commitWithoutPages(mirror, wiki, base, tip);
 }
 
@@ -118,13 +118,13 @@ async function fetchWiki(project: Project): Promise<{ branch: string; tip: strin
   const { mirror } = project;
   const url = wikiUrl(project);
   const advice = "Create its first page, or set wiki.remote.";
-  const listed = await mirror.git(["ls-remote", "--symref", "--", url, "HEAD"]).catch((error: unknown) => {
+  const listed = await mirror.git.listRemote(["--symref", "--", url, "HEAD"]).catch((error: unknown) => {
     throw error instanceof Refusal ? new Refusal(`The wiki cannot be read. ${advice} ${error.message}`) : error;
   });
   const [, branch, tip] = listed.match(/^ref: (\S+)\tHEAD\n(\w+)\tHEAD$/m) ?? [];
   if (!branch || !tip) throw new Refusal(`The wiki is empty. ${advice}`);
   // Into no ref, so that two fetches at once have nothing to fight over.
-  await mirror.git(["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--", url, branch]);
+  await fetchRefs(mirror.git, url, [branch]);
   return { branch, tip };
 }
 

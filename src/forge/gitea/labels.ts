@@ -1,4 +1,4 @@
-import { oneAtATime } from "../../turns.ts";
+import { oneAtATime } from "../../one-at-a-time.ts";
 import { repoRoute } from "../adapter.ts";
 import type { Client } from "../client.ts";
 import { absent, hasStatus } from "../connection.ts";

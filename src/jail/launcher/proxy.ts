@@ -19,12 +19,12 @@ type Answer = Parameters<Parameters<LookupFunction>[2]>;
 export async function serveProxy(launch: Launch, folder: string, reporter: Reporter): Promise<string> {
   const socket = join(folder, "proxy");
   let loading: Promise<Server> | undefined;
-  const door = createServer({ allowHalfOpen: true }, (client) => {
+  const server = createServer({ allowHalfOpen: true }, (client) => {
     client.on("error", () => client.destroy());
     loading ??= loadProxy(launch, reporter);
     void loading.then((proxy) => proxy.emit("connection", client));
   });
-  await once(door.listen(socket), "listening");
+  await once(server.listen(socket), "listening");
   return socket;
 }
 

@@ -1,5 +1,6 @@
 import type { Candidate, Train } from "../../api/shapes.ts";
 import { dayAndClock } from "../../api/text.ts";
+import { itemList } from "../../core/lookup.ts";
 import type { Row, Section, Source } from "../model.ts";
 import { actionsBlock } from "../offers.ts";
 import { code, dim, facts, plain, present, toned } from "../parts.ts";
@@ -62,7 +63,7 @@ function candidateRow(candidate: Candidate, source: Source): Row {
 
 function progressOf(candidate: Candidate): string {
   const { items, state } = candidate;
-  const listed = items.length > 0 ? items.map((id) => `#${id}`).join(", ") : "empty";
+  const listed = items.length > 0 ? itemList(items) : "empty";
   return `${listed}; ${state === "gathering" ? `next gate ${nextGate(candidate)}` : state}`;
 }
 

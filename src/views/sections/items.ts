@@ -69,10 +69,10 @@ function itemSummary(item: Item): Summary {
 /** The first of some items, as a list inside a card. */
 export const itemsBlock = (all: Item[]): Block => ({ kind: "rows", rows: all.slice(0, 200).map(itemSummary) });
 
-export function stateOf({ status, step, landed, flag }: Item): Badge {
+export function stateOf({ status, step, landed, flag, allows }: Item): Badge {
   switch (status) {
     case "asking":
-      return { mark: "?", text: step === "land" ? "ready to land" : "asking", tone: "yellow" };
+      return { mark: "?", text: allows?.includes("land") ? "ready to land" : "asking", tone: "yellow" };
     case "stopped":
       return { mark: "✗", text: "stopped", tone: "red" };
     case "running":

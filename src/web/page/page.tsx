@@ -3,7 +3,7 @@ import { harmless } from "../../api/text.ts";
 import { perform } from "../../views/dialogs.ts";
 import type { Action } from "../../views/model.ts";
 import { present } from "../../views/parts.ts";
-import { noticeLooks } from "../../views/record-actions.ts";
+import { noticeActivity } from "../../views/record-actions.ts";
 import { trainLine } from "../../views/train.ts";
 import type { Address, Screen } from "../screen.ts";
 import { ignoreSecondClicks } from "./clicks.ts";
@@ -35,10 +35,10 @@ options.vnode = ({ type, props }) => {
 ignoreSecondClicks();
 navigate();
 addEventListener("hashchange", navigate);
-const look = noticeLooks(call, (report) => state.asking ?? update({ asking: report }));
-const lookIfShown = (): void => void (document.hidden || look());
-for (const name of ["visibilitychange", "click", "keydown"]) document.addEventListener(name, lookIfShown);
-lookIfShown();
+const noteActivity = noticeActivity(call, (report) => state.asking ?? update({ asking: report }));
+const noteIfShown = (): void => void (document.hidden || noteActivity());
+for (const name of ["visibilitychange", "click", "keydown"]) document.addEventListener(name, noteIfShown);
+noteIfShown();
 // Ages go on while nothing happens.
 setInterval(() => update({}), 30_000);
 

@@ -5,10 +5,10 @@ import { messageOf } from "../../../src/errors.ts";
 import { readJson } from "../../../src/files.ts";
 import { checkCaps } from "../../../src/workers/check-caps.ts";
 import { workerFiles } from "../../../src/workers/setup.ts";
+import { waitFor } from "../../wait.ts";
 import { capNotice, claudeFiles } from "./files.ts";
 import { addEntries, gather } from "./log.ts";
 import type { Prices } from "./prices.ts";
-import { waitFor } from "./wait.ts";
 
 type Call = { hook_event_name: string; transcript_path: string; tool_calls?: { tool_use_id: string }[] };
 

@@ -4,11 +4,11 @@ import { stripVTControlCharacters } from "node:util";
 import { readJson, writeWhole } from "../../../src/files.ts";
 import { type Conversation, workerFiles } from "../../../src/workers/setup.ts";
 import type { Session } from "../../tmux/session.ts";
+import { waitFor } from "../../wait.ts";
 import type { Agent } from "../agent.ts";
 import { enveloped } from "./envelope.ts";
 import { claudeFiles } from "./files.ts";
 import { hasHistory } from "./log.ts";
-import { waitFor } from "./wait.ts";
 
 const clearCommand = "/clear";
 const isOurs = (draft = ""): boolean => /^(pipeline:m\d+|\[Pasted text #)/.test(draft);

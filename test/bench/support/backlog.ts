@@ -43,7 +43,7 @@ export async function serveBacklog(path, count) {
     socket.on("error", () => socket.destroy());
     onLines(socket, (line) => {
       const { command, input } = JSON.parse(line);
-      if (command === "visit") return socket.destroy();
+      if (command === "activity") return socket.destroy();
       if (command === "watch") watcher = socket;
       send(socket, command === "watch" ? update(all, []) : detail(input.item));
       if (command !== "watch") socket.end();

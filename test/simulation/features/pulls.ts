@@ -55,7 +55,7 @@ function read(sim, item, number) {
   pull.foreign = sim.git.foreign.get(item.id) ?? null;
   if (item.step !== "land") return pull;
   const ci = { sha: item.published, state: sim.github.ci.get(item.published) ?? "none", names: ["tests"] };
-  return { ...pull, ci, remarks: remarks.filter(({ id }) => !item.told.includes(id)) };
+  return { ...pull, ci, remarks: remarks.filter(({ id }) => !item.passedOn.includes(id)) };
 }
 
 function changeIn(sim, item) {

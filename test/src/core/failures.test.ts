@@ -70,3 +70,34 @@ test.for([
   run.finish("write-back", { written: true });
   expect(run.status()).toMatchObject({ problems: [], queue: [] });
 });
+
+test("tell-person: a failure shows from its first time, during each try too, and in the queue once it has gone on for long", () => {
+  const run = makeRun({ settings: { tracker: { kind: "github", repo: "some/project" } } });
+  run.append([{ type: "paused" }]);
+  run.file("1");
+  run.record({ type: "item.stopped", item: "1", reason: "stopped by you", by: "person" });
+  // So that, by the real clock, no retry is still to come.
+  run.now -= 7_200_000;
+  const earlier = new Date(run.now).toISOString();
+  keepFailing(run, "write-back", 11, outage);
+  expect(run.open("write-back")).toBeDefined();
+  expect([run.status().problems, run.notices()]).toEqual([
+    [{ task: "write-back 1", error: "no route", since: earlier }],
+    [],
+  ]);
+  keepFailing(run, "write-back", 5, outage);
+  expect(run.notices()).toEqual([expect.stringMatching(/^"write-back 1" keeps failing[^]*no route$/)]);
+  run.finish("write-back", { written: true });
+  expect(run.notices()).toEqual([]);
+});
+
+test("a tree that cannot be removed is tried five times, and then shows in status until `clean` is asked for", () => {
+  const run = makeRun();
+  run.append([{ type: "paused" }]);
+  run.file("1");
+  run.record({ type: "item.closed", item: "1", reason: "abandoned by you" });
+  expect(keepFailing(run, "clean", 100)).toHaveLength(4);
+  expect(run.status().problems).toMatchObject([{ task: "removing the tree of #1", error: "no route" }]);
+  run.record({ type: "clean.asked" });
+  expect([run.open("clean")?.item, run.status().problems]).toEqual(["1", []]);
+});

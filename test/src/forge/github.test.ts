@@ -38,7 +38,7 @@ test("gh's token is a secret, and git has it for GitHub's host only", async () =
   const profile = profileFor({ repo: "a/b", url: "https://git.example.test/api/v3" });
   expect(secretsOf(profile)).toContain("made-up-for-git.example.test");
 
-  const git = gitIn(folder, gitAccess(profile));
+  const git = gitIn(folder, () => gitAccess(profile));
   const header = (url) => git(["config", "--get-urlmatch", "http.extraHeader", url], { okay: [1] });
   expect(await header("https://git.example.test/a/b.git")).toContain(
     btoa("x-access-token:made-up-for-git.example.test"),

@@ -26,9 +26,9 @@ test.for(kinds)("with the jail %s, a command over a limit is killed, and says so
     limit: { key: "memory_mb", value: 200 },
     output: expect.stringContaining("killed at the limit of 200 MB of memory (jail.memory_mb)"),
   });
-  const crowded = await run(orphans);
-  expect(crowded).toMatchObject({ exitCode: 137, limit: { key: "processes", value: 25 } });
-  expect(jailAdvice(project.profile, "checks", crowded.output)).toContain("raise jail.processes");
+  const atModelLimit = await run(orphans);
+  expect(atModelLimit).toMatchObject({ exitCode: 137, limit: { key: "processes", value: 25 } });
+  expect(jailAdvice(project.profile, "checks", atModelLimit.output)).toContain("raise jail.processes");
 });
 
 test("Node and the JVM, with their threads and reserved memory, run within small limits, and doctor names the means", async () => {

@@ -1,7 +1,9 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { wholeProgram } from "../../../bin/program.ts";
 import { clientFor } from "../../../src/api/client.ts";
+import { actionCommands } from "../../../src/cli/actions.ts";
 import { printedText } from "../../../src/cli/print.ts";
+import { buildProgram } from "../../../src/cli/program.ts";
 import { features } from "../../../src/features/index.ts";
 import { toolsetFor } from "../../../src/mcp/roles.ts";
 import { printedStatus } from "../../../src/views/status.ts";
@@ -25,11 +27,11 @@ const hurry = {
 const view = viewOf([...features, { view: { actionTypes: [hurry] } }]);
 
 /** What the command line prints, with our view. */
-async function printed({ paths, env }, ...words) {
+async function printed({ paths, env, program = wholeProgram(view) }, ...words) {
   vi.stubEnv("PIPELINE_STATE_DIR", env.PIPELINE_STATE_DIR);
   const write = vi.spyOn(process.stdout, "write").mockReturnValue(true);
   try {
-    await wholeProgram(view).parseAsync(["--project", paths.profile, ...words], { from: "user" });
+    await program.parseAsync(["--project", paths.profile, ...words], { from: "user" });
     return write.mock.calls.map(([text]) => text).join("");
   } finally {
     write.mockRestore();
@@ -83,6 +85,33 @@ test("an action on an item gets a command of its own, which says why it is disab
   await expect(printed(project, "diff", "1")).rejects.toThrow("#1 has not started.");
   project.offer("1");
   expect(await printed(project, "diff", "#1")).toMatch(/fruit\.txt[^]*\+ripe/);
+});
+
+test("so does an action on anything else, and its fields are its arguments", async () => {
+  const project = await makeServedProject();
+  const note = { name: "text", label: "Why?", kind: "line" };
+  const decline = {
+    ...hurry,
+    command: "answer",
+    on: "entry",
+    offer: ({ id }) => ({ label: "Decline", input: { question: id }, dialog: { fields: [note], confirm: "Yes" } }),
+  };
+  const program = (...words) => {
+    const commands = buildProgram({ view: { ...view, actionTypes: [decline] } }, [actionCommands]);
+    return printed({ ...project, program: commands }, ...words);
+  };
+  project.ask("1", "What now?", []);
+  await expect(program("answer", "q9", "No.")).rejects.toThrow("There is no hurry for q9.");
+  await expect(program("answer", "q1")).rejects.toThrow("The argument <text> is missing: Why?");
+  await expect(program("answer", "q1", "No", "way")).rejects.toThrow('"way" is one argument too many.');
+  expect(await program("answer", "q1", "No.")).toBe("answered: No.\n");
+});
+
+test("the command line that `show` gives for an answer in words can be typed as it is", async () => {
+  const project = await makeServedProject();
+  project.ask("1", "Which?", ["this", "that"]);
+  const [, line] = /pipeline (answer .*) <text>/.exec(await printed(project, "show", "1"));
+  expect(await printed(project, ...line.split(" "), "2")).toBe("answered: 2\n");
 });
 
 test("an option acts by what it is, and not by what it is called", async () => {

@@ -6,7 +6,7 @@ import { packageFile } from "../../src/paths.ts";
 import { key, makeProject, writeFiles } from "../support/project.ts";
 import { sampleFiles } from "../support/scripts.ts";
 
-test("the commands of the first night's guide take an issue to the default branch", { tags: "slow" }, async () => {
+test("the commands of the first guide take an issue to the default branch", { tags: "slow" }, async () => {
   const project = await makeProject({
     files: { ...sampleFiles, "package.json": '{"scripts":{"test":"sh test/greet.sh"}}\n' },
     profile: { run: { auto_land: false } },

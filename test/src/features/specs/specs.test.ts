@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { problemsIn } from "../../../src/features/specs/format/check.ts";
-import { approved, withBuildOrder, withIssues } from "../../../src/features/specs/format/edit.ts";
-import { isSpec, parseSpec } from "../../../src/features/specs/format/parse.ts";
+import { problemsIn } from "../../../../src/features/specs/format/check.ts";
+import { approved, withBuildOrder, withIssues } from "../../../../src/features/specs/format/edit.ts";
+import { isSpec, parseSpec } from "../../../../src/features/specs/format/parse.ts";
 
-const template = readFileSync(new URL("../../../projects/spec.md", import.meta.url), "utf8");
+const template = readFileSync(new URL("../../../../projects/spec.md", import.meta.url), "utf8");
 const clean = parseSpec(template);
 const swap = (from: string | RegExp, to: string) => template.replace(from, to);
 const problems = (text: string) => problemsIn(parseSpec(text));

@@ -1,10 +1,13 @@
-import { expect, test } from "vitest";
-import { readTap, tapFor } from "../../../src/features/ntfy/buttons.ts";
-import { effects } from "../../../src/features/ntfy/effects.ts";
-import { makeRun } from "../../support/core.ts";
-import { lacksNtfy, makeNtfy } from "../../support/ntfy.ts";
-import { profileOf } from "../../support/profile.ts";
-import { scratchFolder } from "../../support/project.ts";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { expect, onTestFinished, test } from "vitest";
+import { readTap, tapFor } from "../../../../src/features/ntfy/buttons.ts";
+import { effects } from "../../../../src/features/ntfy/effects.ts";
+import { subscribe } from "../../../../src/features/ntfy/topic.ts";
+import { makeRun } from "../../../support/core.ts";
+import { lacksNtfy, makeNtfy } from "../../../support/ntfy.ts";
+import { profileOf } from "../../../support/profile.ts";
+import { scratchFolder } from "../../../support/project.ts";
 
 function stoppedRun(notify) {
   const run = makeRun({ settings: { notify } });
@@ -46,6 +49,14 @@ test("a server that is down is tried again, and does not keep the pipeline from 
   expect(run.open("ntfy")).toBeUndefined();
   run.wait(2000);
   expect(run.open("ntfy")).toMatchObject({ entry: "q1" });
+});
+
+test("a page in place of the topic's stream is an error, and not a connection that broke", async () => {
+  const proxy = createServer((_, reply) => reply.setHeader("content-type", "text/html").end("<p>Sign in</p>"));
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => proxy.close().closeAllConnections());
+  const topic = { server: `http://127.0.0.1:${proxy.address().port}`, name: "shop", headers: {} };
+  await expect(subscribe(topic, "all")).rejects.toThrow("a page that is not ntfy's");
 });
 
 test.for(["shop", "http://127.0.0.1", "http://127.0.0.1/a topic"])("the profile refuses %s", (ntfy) => {

@@ -1,11 +1,11 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { refusalNote } from "../../../src/core/issue.ts";
-import { effects } from "../../../src/features/lessons/effects.ts";
-import { acceptedLessons, lessonsFile, writeLesson } from "../../../src/features/lessons/file.ts";
-import { rules } from "../../../src/features/lessons/rules.ts";
-import { emptyState } from "../../../src/rules.ts";
-import { scratchFolder, writeFiles } from "../../support/project.ts";
+import { refusalNote } from "../../../../src/core/issue.ts";
+import { effects } from "../../../../src/features/lessons/effects.ts";
+import { acceptedLessons, lessonsFile, writeLesson } from "../../../../src/features/lessons/file.ts";
+import { rules } from "../../../../src/features/lessons/rules.ts";
+import { emptyState } from "../../../../src/rules.ts";
+import { scratchFolder, writeFiles } from "../../../support/project.ts";
 
 /** The corrections of items 1 to 3, each of which changed a folder of its own and a test. */
 function corrections() {

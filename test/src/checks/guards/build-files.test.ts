@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { manifestChange } from "../../../src/checks/guards/manifests.ts";
-import { weakenedTests } from "../../../src/checks/guards/tests.ts";
-import { profileOf } from "../../support/profile.ts";
+import { manifestChange } from "../../../../src/checks/guards/manifests.ts";
+import { weakenedTests } from "../../../../src/checks/guards/tests.ts";
+import { profileOf } from "../../../support/profile.ts";
 
 const files = {
   "pom.xml":

@@ -1,9 +1,9 @@
 import { appendFileSync, copyFileSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { tryLock } from "../../../src/journal/lock.ts";
-import { addEntries, entriesOf, gather } from "../../../supervisor/agents/claude/log.ts";
-import { scratchFolder } from "../../support/project.ts";
+import { tryLock } from "../../../../src/journal/lock.ts";
+import { addEntries, entriesOf, gather } from "../../../../supervisor/agents/claude/log.ts";
+import { scratchFolder } from "../../../support/project.ts";
 
 const read = vi.hoisted(() => ({ bytes: 0 }));
 vi.mock("node:fs", async (original) => {

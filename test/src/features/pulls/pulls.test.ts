@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test } from "vitest";
-import { refreshPulls } from "../../../src/features/pulls/watch.ts";
-import { apply, emptyState } from "../../../src/rules.ts";
-import { profileFor } from "../../support/github/profile.ts";
-import { serveGitHub } from "../../support/github/server.ts";
-import { profileOf } from "../../support/profile.ts";
+import { refreshPulls } from "../../../../src/features/pulls/watch.ts";
+import { apply, emptyState } from "../../../../src/rules.ts";
+import { profileFor } from "../../../support/github/profile.ts";
+import { serveGitHub } from "../../../support/github/server.ts";
+import { profileOf } from "../../../support/profile.ts";
 
 test("polling 50 unchanged pull requests costs no counted request and no event", async () => {
   const github = await serveGitHub();

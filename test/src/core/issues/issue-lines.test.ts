@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { declaredBy } from "../../../src/core/issues/issue-lines.ts";
+import { declaredBy } from "../../../../src/core/issues/issue-lines.ts";
 
 const declared = (body: string) =>
   declaredBy({ id: "99", title: "", body, open: true, labels: [], milestone: null, after: [], files: [] });

@@ -1,16 +1,16 @@
 import { expect, test } from "vitest";
-import { harmless } from "../../../src/api/text.ts";
-import { locate } from "../../../src/briefs/locate.ts";
-import { fenced } from "../../../src/briefs/prompts.ts";
-import { declaredBy } from "../../../src/core/issues/issue-lines.ts";
-import { overlap } from "../../../src/core/items/files.ts";
-import { lacksOf } from "../../../src/core/items/readiness.ts";
-import { Refusal } from "../../../src/errors.ts";
-import { parseSpec } from "../../../src/features/specs/format/parse.ts";
-import { matchSteps } from "../../../src/features/specs/issues.ts";
-import { inert, markerKey } from "../../../src/forge/text.ts";
-import { limits } from "../../../src/limits.ts";
-import { parseIssue } from "../../../src/tracker/markdown.ts";
+import { harmless } from "../../src/api/text.ts";
+import { locate } from "../../src/briefs/locate.ts";
+import { fenced } from "../../src/briefs/prompts.ts";
+import { declaredBy } from "../../src/core/issues/issue-lines.ts";
+import { overlap } from "../../src/core/items/files.ts";
+import { lacksOf } from "../../src/core/items/readiness.ts";
+import { Refusal } from "../../src/errors.ts";
+import { parseSpec } from "../../src/features/specs/format/parse.ts";
+import { matchSteps } from "../../src/features/specs/issues.ts";
+import { inert, markerKey } from "../../src/forge/text.ts";
+import { limits } from "../../src/limits.ts";
+import { parseIssue } from "../../src/tracker/markdown.ts";
 
 const code = { git: async () => "", base: "HEAD", paths: [`src/${"a".repeat(40)}.js`] };
 const spec = parseSpec("## Build order\n\n### Step 1 - Tax\n\n- Behaviours: A-1\n");

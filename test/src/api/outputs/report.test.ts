@@ -1,11 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { tally } from "../../../src/api/outputs/period.ts";
-import { eventsSince } from "../../../src/journal/since.ts";
-import { pathsIn } from "../../../src/paths.ts";
-import { lastLook, recordLook } from "../../../src/records/looks.ts";
-import { scratchFolder } from "../../support/project.ts";
+import { tally } from "../../../../src/api/outputs/period.ts";
+import { eventsSince } from "../../../../src/journal/since.ts";
+import { pathsIn } from "../../../../src/paths.ts";
+import { lastActive, recordActivity } from "../../../../src/records/activity.ts";
+import { scratchFolder } from "../../../support/project.ts";
 
 const minute = 60_000;
 const minutely = (events) =>
@@ -27,7 +27,7 @@ test("the events of a period are found anywhere in a long journal", () => {
 
 test("the report starts at the end of the last visit, however often it is read in this one", () => {
   const paths = journalOf(minutely([{ type: "paused" }]));
-  const look = (at) => [recordLook(paths, at * minute), lastLook(paths, at * minute) / minute];
+  const look = (at) => [recordActivity(paths, at * minute), lastActive(paths, at * minute) / minute];
   expect([5, 20, 500, 501, 900].map(look)).toEqual([
     [false, 1],
     [false, 1],
@@ -35,7 +35,7 @@ test("the report starts at the end of the last visit, however often it is read i
     [false, 20],
     [true, 501],
   ]);
-  writeFileSync(join(paths.state, "looks.json"), "{");
+  writeFileSync(join(paths.state, "activity.json"), "{");
   expect(look(1000)).toEqual([true, 1]);
 });
 

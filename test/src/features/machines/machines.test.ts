@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { openClaims } from "../../../src/features/machines/claims.ts";
-import { commit } from "../../../src/git/commits.ts";
-import { openMirror } from "../../../src/git/mirror.ts";
-import { publish, publishedWork } from "../../../src/git/publish.ts";
-import { makeProject } from "../../support/project.ts";
+import { openClaims } from "../../../../src/features/machines/claims.ts";
+import { commit } from "../../../../src/git/commits.ts";
+import { openMirror } from "../../../../src/git/mirror.ts";
+import { publish, publishedWork } from "../../../../src/git/publish.ts";
+import { makeProject } from "../../../support/project.ts";
 
 const hour = 3_600_000;
 const yes = async () => true;

@@ -1,17 +1,17 @@
 import { expect, onTestFinished, test } from "vitest";
-import { issueKey } from "../../../src/core/inputs.ts";
-import { mayGoToCi } from "../../../src/features/ci/reviewed.ts";
-import { runOnCi } from "../../../src/features/ci/run.ts";
-import { judgeFor } from "../../../src/features/ci/verdict.ts";
-import { baseWatcher } from "../../../src/features/ci/watch.ts";
-import { commit } from "../../../src/git/commits.ts";
-import { openMirror } from "../../../src/git/mirror.ts";
-import { send } from "../../../src/git/push.ts";
-import { makeRun } from "../../support/core.ts";
-import { profileFor } from "../../support/github/profile.ts";
-import { serveGitHub } from "../../support/github/server.ts";
-import { profileOf } from "../../support/profile.ts";
-import { makeProject } from "../../support/project.ts";
+import { issueKey } from "../../../../src/core/inputs.ts";
+import { mayGoToCi } from "../../../../src/features/ci/reviewed.ts";
+import { runOnCi } from "../../../../src/features/ci/run.ts";
+import { judgeFor } from "../../../../src/features/ci/verdict.ts";
+import { baseWatcher } from "../../../../src/features/ci/watch.ts";
+import { commit } from "../../../../src/git/commits.ts";
+import { openMirror } from "../../../../src/git/mirror.ts";
+import { send } from "../../../../src/git/push.ts";
+import { makeRun } from "../../../support/core.ts";
+import { profileFor } from "../../../support/github/profile.ts";
+import { serveGitHub } from "../../../support/github/server.ts";
+import { profileOf } from "../../../support/profile.ts";
+import { makeProject } from "../../../support/project.ts";
 
 const minute = 60_000;
 

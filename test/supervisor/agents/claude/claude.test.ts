@@ -1,13 +1,13 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { sumUsage } from "../../../src/core/usage.ts";
-import { chargeIn } from "../../../src/workers/charges.ts";
-import { enveloped, envelopesIn } from "../../../supervisor/agents/claude/envelope.ts";
-import { addEntries, entriesOf, gather } from "../../../supervisor/agents/claude/log.ts";
-import { pricesFor } from "../../../supervisor/agents/claude/prices.ts";
-import { ring } from "../../../supervisor/agents/claude/ring.ts";
-import { scratchFolder, writeFiles } from "../../support/project.ts";
+import { sumUsage } from "../../../../src/core/usage.ts";
+import { chargeIn } from "../../../../src/workers/charges.ts";
+import { enveloped, envelopesIn } from "../../../../supervisor/agents/claude/envelope.ts";
+import { addEntries, entriesOf, gather } from "../../../../supervisor/agents/claude/log.ts";
+import { pricesFor } from "../../../../supervisor/agents/claude/prices.ts";
+import { ring } from "../../../../supervisor/agents/claude/ring.ts";
+import { scratchFolder, writeFiles } from "../../../support/project.ts";
 
 /** A worker's folder. Each `write` adds lines to a transcript, and gives the total as the caps count it. */
 function worker(model) {

@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { classify } from "../../../src/core/workers/provider-errors.ts";
-import { shownBy } from "../../../supervisor/agents/claude/transcript.ts";
-import { callAsPi, providers } from "../../support/pi-client.ts";
-import { at, refusals, texts } from "../../support/provider-errors.ts";
+import { classify } from "../../../../src/core/workers/provider-errors.ts";
+import { shownBy } from "../../../../supervisor/agents/claude/transcript.ts";
+import { callAsPi, providers } from "../../../support/pi-client.ts";
+import { at, refusals, texts } from "../../../support/provider-errors.ts";
 
 beforeAll(() => {
   vi.useFakeTimers({ now: at, toFake: ["Date"] });

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { stringify } from "smol-toml";
 import { expect, test } from "vitest";
-import { isIdle } from "../../../src/core/plan.ts";
-import { loadProfile } from "../../../src/profile/load.ts";
-import { apply, emptyState, plan } from "../../../src/rules.ts";
-import { scratchFolder, writeFiles } from "../../support/project.ts";
+import { isIdle } from "../../../../src/core/plan.ts";
+import { loadProfile } from "../../../../src/profile/load.ts";
+import { apply, emptyState, plan } from "../../../../src/rules.ts";
+import { scratchFolder, writeFiles } from "../../../support/project.ts";
 
 function profileWith(...entries) {
   const folder = scratchFolder();

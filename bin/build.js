@@ -1,5 +1,6 @@
 // Bundles the program into dist/. Commands load lazily, so a quick one never pays for Ink or the supervisor.
 import { rmSync, writeFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
 import { relative, resolve } from "node:path";
 import { build } from "esbuild";
 import { page, program, shared } from "./bundling.js";
@@ -18,10 +19,13 @@ await build({
 // one file, with its own copy of what it imports. What those parts load lazily is split, and shares its code.
 const errors = resolve("src/errors.ts");
 const split = {};
+const commands = { "src/api/offline.ts": "offline", "tui/run.tsx": "tui" };
 
 await command("main", "bin/main.ts", []);
 // Every command that runs with no supervisor needs the features' rules and commands.
 await command("offline", "src/api/offline.ts", ["callOffline"], /^\.\/(rules|commands)\.ts$/);
+// Given `fetch`, Ink's layout engine reads its own inlined WebAssembly through it, and so loads a whole HTTP client.
+await command("tui", "tui/run.tsx", ["runTui"], undefined, { define: { ...program.define, fetch: "undefined" } });
 await build({ ...shared, entryPoints: { errors } });
 await oneFile("claude-hook", "supervisor/agents/claude/hook.ts");
 await build({ ...shared, entryPoints: { launcher: "src/jail/launcher/main.ts" } });
@@ -30,8 +34,8 @@ await build({ ...program, entryPoints: split, plugins: [{ name: "errors", setup:
 await build({ ...page, entryPoints: ["src/web/page/page.tsx", "src/web/page/page.css"] });
 
 /** As `oneFile`, for code that a person waits for. */
-async function command(name, source, exported, included) {
-  const options = { banner: { js: usualFlags + program.banner.js }, plugins: [requireBuiltins] };
+async function command(name, source, exported, included, more) {
+  const options = { ...more, banner: { js: usualFlags + program.banner.js }, plugins: [requireBuiltins] };
   await oneFile(`${name}-bundle`, source, included, options);
   writeFileSync(`dist/${name}.js`, loaderOf(`${name}-bundle.js`, exported));
 }
@@ -41,9 +45,10 @@ function oneFile(name, source, included, { plugins = [], ...options } = {}) {
   function setup(bundler) {
     shareErrors(bundler);
     bundler.onResolve({ filter: /^/ }, ({ path, resolveDir, kind }) => {
-      if (kind !== "dynamic-import" || path.startsWith("@ast-grep/") || included?.test(path)) return undefined;
+      if (kind !== "dynamic-import" || isBuiltin(path) || path.startsWith("@ast-grep/") || included?.test(path))
+        return undefined;
       const module = path.startsWith(".") ? relative(".", resolve(resolveDir, path)) : path;
-      if (module === "src/api/offline.ts") return { path: "./offline.js", external: true };
+      if (module in commands) return { path: `./${commands[module]}.js`, external: true };
       const file = module.replaceAll(/^@|\.tsx?$/g, "").replaceAll("/", "-");
       split[file] = module;
       return { path: `./${file}.js`, external: true };

@@ -41,15 +41,9 @@ export default async function* () {
       await tui.end();
     }
     const baseline = percentile(times.plain, 0.5);
-    const starting = { unit: "ms", baseline, against: "one-line Ink program" };
-    yield { name: "first frame, median", value: percentile(times.first, 0.5), ...starting, most: 1.5 * baseline };
-    // Ink lays out a whole screen for this one, with code that is not yet compiled.
-    yield {
-      name: "first frame with items, median",
-      value: percentile(times.full, 0.5),
-      ...starting,
-      most: 2 * baseline,
-    };
+    const starting = { unit: "ms", baseline, against: "one-line Ink program", most: 1.5 * baseline };
+    yield { name: "first frame, median", value: percentile(times.first, 0.5), ...starting };
+    yield { name: "first frame with items, median", value: percentile(times.full, 0.5), ...starting };
 
     tui = startTui();
     const value = await keyToFrame(tui);

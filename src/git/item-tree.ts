@@ -19,7 +19,7 @@ import { line, messageAt } from "./git.ts";
 import { missingCommits } from "./landed.ts";
 import { commitMessage } from "./message.ts";
 import { putIndexAside, takeSpare } from "./spare-trees.ts";
-import { mendTree } from "./tree-health.ts";
+import { mendTree, requireWhole } from "./tree-health.ts";
 import { checkOut, inTree, takeWork } from "./trees.ts";
 
 /**
@@ -32,8 +32,12 @@ type TreeRecord = { key?: string; moving?: true; throwaway?: true };
 export async function collect(project: Project, item: Item, last: Tree, tip: string): Promise<Tree> {
   const name = item.treeName;
   const tree = await inMirror(project, last);
-  if (!(await hasClone(project, item, tree))) return tree;
-  const work = await takeWork(project, name, [...new Set([tree.base, tree.work])]);
+  if (!isIntact(project, name)) return tree;
+  const take = (): Promise<string> =>
+    takeWork(project, name, [...new Set([tree.base, tree.work])], requireWhole(tree.work));
+  // Nearly every tree is whole, and each start of the jail takes time.
+  const work = await take().catch(async () => (await mendTree(project, name, tree.work)) && take());
+  if (!work) return tree;
   const [ignored, taken] = await Promise.all([
     leftOut(project, name, work),
     work === tree.work ? tree : withWork(project, item, { ...tree, work }, tip),

@@ -38,6 +38,9 @@ const script = `export GIT_DIR=.git
   fi
   ${halfDone.map(([test], index) => `if { ${test}; } >/dev/null 2>&1; then echo ${index}; exit; fi`).join("\n")}`;
 
+/** A script that fails unless `mendTree` would find nothing to do. */
+export const requireWhole = (last: string): string => `[ -z "$(set -- ${last}; ${script})" ]`;
+
 /** Git is in the middle of something in a tree, so its work cannot be taken. The message says what to do. */
 export class HalfDone extends Refusal {
   readonly advice: string;

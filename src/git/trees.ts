@@ -119,12 +119,16 @@ const emptyPack = 32;
 /** The subject of the commit that `takeWork` makes. */
 export const uncommitted = "Uncommitted work";
 
-/** Commits what a tree has left uncommitted, and copies its new commits into the mirror. Returns its head. */
-export async function takeWork(project: Project, tree: string, known: string[]): Promise<string> {
+/**
+ * Commits what a tree has left uncommitted, and copies its new commits into the mirror. Returns its head. If the script
+ * `first` fails, nothing is touched.
+ */
+export async function takeWork(project: Project, tree: string, known: string[], first = ""): Promise<string> {
   const { git, folder } = project.mirror;
   const copies = project.profile.jail.copy.map((path) => quote(path)).join(" ");
   const outside = outsideFilesOf(project)?.folder(project.profile);
-  const script = `${addAllFunction}
+  const script = `${first}
+    ${addAllFunction}
     rm -f .git/index.lock
     add_all
     ${outside ? `[ ! -d ${outside} ] || git add --force ${outside}` : ""}

@@ -4,9 +4,8 @@ import { signs } from "../git/commits.ts";
 import type { Project } from "../project.ts";
 import type { Forge } from "./forge.ts";
 import { openForge } from "./open.ts";
-import { type Trigger, workflowsFor } from "./workflows.ts";
 
-type Base = { project: Project; tip: string; name: string };
+type Base = { project: Project; name: string };
 
 const anyItemBranch = itemBranch("1");
 
@@ -14,11 +13,7 @@ const anyItemBranch = itemBranch("1");
 export function forgeProofs(base: Base): Record<string, () => Promise<string>> {
   const { profile } = base.project;
   if (profile.tracker.kind === "local") return {};
-  const byPull = profile.run.land === "pull-request";
-  return {
-    landing: async () => proveLanding(await openForge(profile), base, byPull),
-    ...(byPull && profile.run.ci && { workflows: async () => proveWorkflows(await openForge(profile), base) }),
-  };
+  return { landing: async () => proveLanding(await openForge(profile), base, profile.run.land === "pull-request") };
 }
 
 async function proveLanding(forge: Forge, { project, name }: Base, byPull: boolean): Promise<string> {
@@ -43,24 +38,4 @@ async function proveLanding(forge: Forge, { project, name }: Base, byPull: boole
   return byPull
     ? `pull requests go into ${name} by ${method}`
     : `no rule that the token can see keeps work off ${name}`;
-}
-
-async function proveWorkflows(forge: Forge, { project: { mirror, profile }, tip, name }: Base): Promise<string> {
-  const find = (trigger: Trigger): ReturnType<typeof workflowsFor> => workflowsFor(mirror, tip, trigger, profile);
-  const { all, running: forPull } = await find({ pullRequest: name });
-  const running = [...new Set([...forPull, ...(await find({ push: anyItemBranch })).running])];
-  if (running.length > 0) {
-    const waitsInQueue =
-      (await forge.landingRules(name)).mergeQueue && (await forge.expectedChecks(name, profile.run)).required;
-    if (waitsInQueue && (await find({ mergeQueue: name })).running.length === 0)
-      throw new Refusal(`no workflow runs in the merge queue of ${name}. Add merge_group to the required ones' "on".`);
-    return `pull requests get ${running.join(", ")}`;
-  }
-  if (all.length === 0) return "none, so pull requests wait for another CI. If there is none, set run.ci = false.";
-  // Results that no workflow accounts for come from another CI.
-  if ((await find({ push: name })).running.length === 0 && (await forge.checks(tip)).length > 0)
-    return `none runs for pull requests, but another CI reports on ${name}`;
-  throw new Refusal(
-    `no workflow runs for a pull request into ${name} or a push to ${itemBranch("*")}, so work would wait for CI for ever. Change the "on" of ${all.join(" or ")}, or set run.ci = false.`,
-  );
 }

@@ -9,9 +9,9 @@ import { openForge } from "../../forge/open.ts";
 import { commit } from "../../git/commits.ts";
 import { messageAt } from "../../git/git.ts";
 import { bodyOf, evidence, titleOf } from "./body.ts";
+import { proofs } from "./doctor.ts";
 import type { Pull } from "./events.ts";
 import { ciPasses } from "./merge.ts";
-import { describeProtection } from "./protection.ts";
 import { pullOf, refreshPull, refreshPulls } from "./watch.ts";
 
 /** Each reads the forge before it writes, so each can run again. */
@@ -81,8 +81,7 @@ const table: EffectTable<"seed" | "draft" | "present" | "ci-logs" | "merge"> = {
 export const effects: FeatureEffects = {
   table,
   watch: (context) => keepPolling(context, "reading pull requests", () => refreshPulls(context)),
-  proofs: (profile, base): Record<string, () => Promise<string>> =>
-    profile.run.land === "pull-request" ? { "branch protection": () => describeProtection(profile, base) } : {},
+  proofs,
 };
 
 type Result = { refusal: string | null; queued?: boolean };

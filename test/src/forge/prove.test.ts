@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { proofs } from "../../../src/features/pulls/doctor.ts";
 import { proveAccess } from "../../../src/forge/access.ts";
 import { forgeProofs } from "../../../src/forge/prove.ts";
 import { openMirror } from "../../../src/git/mirror.ts";
@@ -23,7 +24,8 @@ async function setUp({ land = "pull-request", files = {}, tracker = {} } = {}) {
   const mirror = await openMirror(join(scratchFolder(), "mirror"), profile);
   const { tip } = await mirror.fetch();
   mirror.config = [];
-  return { github, profile, mirror, tip, ...forgeProofs({ project: { mirror, profile }, tip, name: "main" }) };
+  const all = { ...forgeProofs({ project: { mirror, profile }, name: "main" }), ...proofs(profile, "main", mirror) };
+  return { github, profile, mirror, tip, ...all };
 }
 
 test("each permission that a token lacks is named, and asking changes nothing", async () => {

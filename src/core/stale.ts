@@ -32,10 +32,7 @@ function afterEdit({ state, profile: { steps } }: World, item: Item): Event[] {
   const voiding: Voiding = { type: "evidence.voided", item: item.id, input: "issue" };
   const place = steps.findIndex(({ name }) => name === item.step);
   if (steps[place]?.kind === "close") return [];
-  if (item.children.length > 0) {
-    const parts = itemList(item.children);
-    return [{ ...voiding, notice: `#${item.id} was edited after it was split. Edit its parts too: ${parts}.` }];
-  }
+  if (item.children.length > 0) return [{ ...voiding, notice: editedAfterSplit(item) }];
   // A coder that is at work is told in its turn, which keeps what it has learnt.
   const writer = assignmentsOf(state, item).find(({ writes, parked }) => writes && !parked);
   if (writer) return writer.prepared ? [voiding] : [];
@@ -43,6 +40,9 @@ function afterEdit({ state, profile: { steps } }: World, item: Item): Event[] {
   const back = steps[place]?.writes ? place : place < firstWriter ? 0 : firstWriter;
   return [{ ...voiding, step: steps[back]?.name }];
 }
+
+const editedAfterSplit = ({ id, children }: Item): string =>
+  `#${id} was edited after it was split. Edit its parts too: ${itemList(children)}.`;
 
 function afterNewChecks(world: World, item: Item): Event[] {
   const input = changedInput(world, item);
@@ -77,7 +77,9 @@ export const staleReducers: Reducers = {
       delete item.checks[item.tree?.change?.head ?? ""];
       if (input === "protected") item.approved = item.approved.filter((grant) => !isHoldsGrant(grant));
       if (input === "issue") takeEdit(state, item, step === undefined);
-      if (text) addEntry(state, notice(null, text), at);
+      // An older line lacks the notice that it gave, and the ids of later entries depend on that.
+      const isOfSplit = input === "issue" && !step && item.children.length > 0;
+      if (text || isOfSplit) addEntry(state, notice(null, text ?? editedAfterSplit(item)), at);
       if (step === undefined) return;
       if (step !== item.step) item.note = null;
       item.step = step;

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { Refusal } from "../errors.ts";
-import type { Connection, Reply } from "./connection.ts";
+import { type Connection, hasStatus, type Reply } from "./connection.ts";
 
 /** A paged list: the address of each page, how many rows a full one has, and how to read one. */
 type List = { route: string; size: number; urlOf(page: number): string; read(url: string): Promise<Reply> };
@@ -14,7 +14,10 @@ export function allRows<Row>(
   let [pages, count] = [0, 0];
 
   async function readPage({ url }: { url: string }): Promise<Pick<Reply, "data" | "headers">> {
-    const { data, headers } = await read(url);
+    const { data, headers } = await read(url).catch((cause: unknown) => {
+      // Octokit would take a 409 for the end of the list.
+      throw hasStatus(cause, 409) ? new Refusal(cause.message) : cause;
+    });
     const rows = rowsIn<Row>(data);
     if (!rows) throw new Refusal(`${baseUrl} gives no list for ${route}. Check tracker.api_url.`);
     // Some lists are not paged, and give the same rows whichever page is asked for.

@@ -11,7 +11,14 @@ type OldEntry = {
   manager?: string;
 };
 type OldTree = { wiki?: { codeBase?: string; codeHead?: string | null } };
-type OldEvent = { type: string; manager?: string; reason?: string; entry?: OldEntry; result?: { tree?: OldTree } };
+type OldEvent = {
+  type: string;
+  manager?: string;
+  reason?: string;
+  note?: { kind: string };
+  entry?: OldEntry;
+  result?: { tree?: OldTree };
+};
 
 const externalStops = /^(its claim was lost|pull request #\d+ was closed|somebody else pushed|its issue was closed)/;
 
@@ -24,6 +31,8 @@ export function upgraded(event: OldEvent): object {
       return event.manager ? { ...event, held: true } : event;
     case "manager.dismissed":
       return { ...event, type: "worker.dismissed", worker: "manager" };
+    case "item.moved":
+      return event.note?.kind === "ci" ? { ...event, note: { ...event.note, isFix: true } } : event;
     case "item.stopped":
       return externalStops.test(event.reason ?? "") ? { ...event, external: true } : event;
     case "effect.done": {

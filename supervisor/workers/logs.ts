@@ -4,7 +4,7 @@ import type { Event } from "../../src/core/events.ts";
 import { messagesTo } from "../../src/core/lookup.ts";
 import type { State } from "../../src/core/state.ts";
 import type { Fact, Worker } from "../../src/core/worker.ts";
-import { Refusal } from "../../src/errors.ts";
+import { messageOf, Refusal } from "../../src/errors.ts";
 import { entriesFrom } from "../../src/journal/lines.ts";
 import { capped } from "../../src/limits.ts";
 import type { Paths } from "../../src/paths.ts";
@@ -77,7 +77,12 @@ export function followLogs(context: Context): { follow(state: State): void; stop
             .on("add", read)
             .on("raw", read)
             .on("ready", read)
-            .on("error", (error) => void inBackground(watching(name), () => Promise.reject(error))),
+            .on("error", read)
+            // A lack of inotify watches has the code of a full disk, so only its words are passed on.
+            .on(
+              "error",
+              (error) => void inBackground(watching(name), () => Promise.reject(new Error(messageOf(error)))),
+            ),
         );
       }
     },

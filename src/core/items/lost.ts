@@ -47,9 +47,9 @@ export const titleToLandAgain = (commit: LostCommit): string => `${titleStart(co
 const titleStart = ({ change }: LostCommit): string => `Land ${change.head.slice(0, 10)} `;
 
 /** It is a rule too, since the tracker may report a new issue before the command that files it does. */
-export function adoptLostWork({ state: { items, landingAgain } }: Pick<World, "state">): Event[] {
+export function adoptLostWork({ state: { items, landingAgain } }: Pick<World, "state">): Event<"lost.adopted">[] {
   if (!landingAgain) return [];
-  return Object.values(items).flatMap(({ id, step, issue }): Event[] => {
+  return Object.values(items).flatMap(({ id, step, issue }): Event<"lost.adopted">[] => {
     const commit = landingAgain.commits.find((lost) => issue.title.startsWith(titleStart(lost)));
     return commit && !step && issue.open ? [{ type: "lost.adopted", item: id, step: landingAgain.step, commit }] : [];
   });
@@ -64,15 +64,19 @@ export const lostReducers: Reducers = {
 
     "lost.answered"(state, { commits }) {
       for (const { item, sha } of commits) state.answered[`lost ${item} ${sha}`] = true;
+      // An older journal has no `lost.adopted`.
+      for (const event of adoptLostWork({ state })) adopt(state, event);
       delete state.landingAgain;
     },
 
-    "lost.adopted"(state, { item: id, step, commit: { base, change } }) {
-      const item = get(state.items, id);
-      item.tree = { base, work: change.head, change: { ...change } };
-      item.step = step;
-      item.landedBefore = change.patch;
-      item.approved.push(landGrant(change.patch));
-    },
+    "lost.adopted": adopt,
   },
 };
+
+function adopt(state: State, { item: id, step, commit: { base, change } }: Event<"lost.adopted">): void {
+  const item = get(state.items, id);
+  item.tree = { base, work: change.head, change: { ...change } };
+  item.step = step;
+  item.landedBefore = change.patch;
+  item.approved.push(landGrant(change.patch));
+}

@@ -39,19 +39,17 @@ export const announceCap: Rule = (world) => {
   return entry ? close(entry) : [];
 };
 
-/** An effect of no item that has failed for about half an hour has a notice, until it works or is no longer tried. */
+/** An effect of no item that has failed for about half an hour has a notice, until it works. One shows at a time. */
 export const reportLongFailures: Rule = ({ state, due }) => {
   const failing = Object.entries(state.failures).filter(
-    ([, { count, retryAt }]) => count >= longOutage && !due(Number(retryAt) + forgetAfter),
+    ([key, { count, retryAt }]) =>
+      // A kind of effect may have a notice of its own, which says more.
+      count >= longOutage && !entryFrom(state, key.split(" ")[0] as string) && !due(Number(retryAt) + forgetAfter),
   );
+  const opening = (key: string): string => `"${key}" keeps failing, and is tried again until it works.`;
   const shown = entryFrom(state, "failures");
-  const [first] = failing;
-  if (!first) return shown ? close(shown) : [];
-  // The notice of refused writes to issues says more.
-  if (shown || failing.every(([key]) => entryFrom(state, key.split(" ")[0] as string))) return [];
-  const [key, { error }] = first;
-  const text = `"${key}" keeps failing, and is tried again until it works. \`pipeline status\` lists all that fails.`;
-  return raise(standingNotice("failures", `${text}\n\n${error}`));
+  if (shown) return failing.some(([key]) => shown.text.startsWith(opening(key))) ? [] : close(shown);
+  return firstOf(failing, ([key, { error }]) => raise(standingNotice("failures", `${opening(key)}\n\n${error}`)));
 };
 
 export const tendQueue: Rule = (world) =>

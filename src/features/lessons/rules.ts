@@ -16,7 +16,8 @@ const proposeLessons: Rule = ({ state }) => {
     const draft = how
       ? { text, paths, source: `${how} on #${item}` }
       : recurring(correction, [...findings, ...corrections.slice(0, index)], known);
-    if (draft && isNew(draft, known)) lessons.push({ id: idOf(draft), ...draft });
+    const lesson = draft && { id: idOf(draft), ...draft };
+    if (lesson && isNew(lesson, known)) lessons.push(lesson);
   }
   return [{ type: "lessons.proposed", lessons }];
 };
@@ -31,7 +32,8 @@ function recurring({ item, text, paths }: Correction, before: Correction[], offe
 }
 
 /** The same words for the same paths are proposed once, whatever became of them. */
-function isNew({ text, paths }: Draft, offered: Lesson[]): boolean {
+function isNew({ id, text, paths }: Lesson, offered: Lesson[]): boolean {
+  if (offered.some((other) => other.id === id)) return false;
   const words = wordsOf(text);
   const same = offered.filter((other) => wordsOf(other.text) === words);
   const isOffered = (path: string): boolean => same.some((other) => other.paths.includes(path));

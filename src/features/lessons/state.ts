@@ -56,6 +56,9 @@ function keep({ lessons }: State, correction: Correction): void {
   lessons.corrections = [...lessons.corrections, correction].slice(-most.corrections);
 }
 
-function settle({ lessons }: State, { lesson }: { lesson: string }): void {
+function settle({ lessons }: State, { lesson, text }: { lesson: string; text: string }): void {
+  // An older journal has no `lessons.proposed`, and what was settled in it must not be proposed again.
+  if (!lessons.offered.some(({ id }) => id === lesson))
+    lessons.offered.push({ id: lesson, text, paths: [], source: "" });
   lessons.proposed = lessons.proposed.filter(({ id }) => id !== lesson);
 }

@@ -72,7 +72,11 @@ export const itemsBlock = (all: Item[]): Block => ({ kind: "rows", rows: all.sli
 export function stateOf({ status, step, landed, flag, allows }: Item): Badge {
   switch (status) {
     case "asking":
-      return { mark: "?", text: allows?.includes("land") ? "ready to land" : "asking", tone: "yellow" };
+      return {
+        mark: "?",
+        text: (allows?.includes("land") ?? step === "land") ? "ready to land" : "asking",
+        tone: "yellow",
+      };
     case "stopped":
       return { mark: "✗", text: "stopped", tone: "red" };
     case "running":

@@ -69,6 +69,16 @@ test("a replay gives the proposals that were recorded, whatever would be drawn f
   expect(proposed()).toEqual(["Use cents. |  | then"]);
 });
 
+test("a lesson that was dropped in a journal with no recorded proposals stays dropped", () => {
+  const first = corrections();
+  first.sendBack("1", "Keep money in cents.");
+  first.proposed();
+  const { sendBack, record, proposed } = corrections();
+  sendBack("1", "Keep money in cents.");
+  record({ type: "lesson.dropped", lesson: first.state.lessons.proposed[0].id, text: "Edited since." });
+  expect(proposed()).toEqual([]);
+});
+
 function saved(text) {
   const profile = { root: scratchFolder() };
   writeFiles(profile.root, { ".pipeline/lessons.md": text });

@@ -12,6 +12,8 @@ export type Project = {
   profile: Profile;
   mirror: Mirror;
   hooks: ProjectHooks[];
+  /** Runs work whose failure stops nothing, and tells a person of that. */
+  inBackground?(task: string, work: () => unknown): Promise<unknown>;
   /** More paths for the jail to hide. */
   hidden?: string[];
   /** Its profile is not the file's as written, so it is never read again. */

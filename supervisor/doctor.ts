@@ -75,6 +75,11 @@ export async function doctor(real: Paths, say: (line: string) => void, live = fa
     if (hasGit) {
       await prove("remote", async () => {
         const project = await openProject(paths, profile);
+        project.inBackground = (task, work) =>
+          prove(task, async () => {
+            await work();
+            return "passes";
+          });
         const { tip, branches } = await project.mirror.fetch();
         base = { project, tip, name: branches.base };
         return `work lands on ${branches.base}, now at ${tip.slice(0, 10)}`;

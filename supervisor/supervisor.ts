@@ -112,7 +112,7 @@ export async function startSupervisor(
     adopt(next) {
       journal.conceal(secretsOf(next.profile));
       if (!isDeepStrictEqual(next.profile.tracker, current.profile.tracker)) tracker = openTracker(next.profile);
-      current = next;
+      current = Object.assign(next, { inBackground: context.inBackground });
       writeSetups = keepWorkerSetups();
       if (latest) loop.wake();
     },
@@ -154,7 +154,7 @@ export async function startSupervisor(
     },
   };
 
-  journal.writeCopy = context.inBackground;
+  journal.writeCopy = project.inBackground = context.inBackground;
   const stayAwake = keepAwake(context);
   const loop = createLoop(context, journal, {
     only,

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { isTestFile } from "../checks/kinds.ts";
 import { leftOutOf, type Tree } from "../core/evidence.ts";
 import { issueTextOf } from "../core/inputs.ts";
 import { hasIssue, type Item } from "../core/item.ts";
@@ -96,7 +97,7 @@ async function aboutProject(project: Project, base: string): Promise<string> {
 }
 
 function likelyFiles({ mirror: { git }, profile }: Project, { item, tree }: Briefing): ReturnType<typeof whereToStart> {
-  const search = { git, base: tree.base, issue: item.issue, testFiles: profile.checks.test_files };
+  const search = { git, base: tree.base, issue: item.issue, isTest: isTestFile(profile) };
   return whereToStart({ ...search, named: item.located?.named });
 }
 

@@ -1,4 +1,3 @@
-import picomatch from "picomatch";
 import { stemOf } from "../checks/kinds.ts";
 import type { Issue } from "../core/issue.ts";
 import { lineOf } from "../core/issues/issue-lines.ts";
@@ -14,15 +13,15 @@ import { type Code, type Likely, prose } from "./search.ts";
 export const sectionLimit = 8000;
 const largestParsed = 500_000;
 
-type Search = { git: Git; base: string; issue: Issue; testFiles: string[]; named?: string[] };
+type Search = { git: Git; base: string; issue: Issue; isTest: (path: string) => boolean; named?: string[] };
 
 /** The part of a brief that says where to start: the likely files with their outlines, and the test to write first. */
 export async function whereToStart(search: Search): Promise<{ files: string[]; text: string }> {
-  const { git, base, issue, testFiles, named } = search;
+  const { git, base, issue, isTest, named } = search;
   const code = await codeAt(git, base);
   const likely = await locate(code, issue, named);
   const files = likely.map(({ path }) => path);
-  const test = firstTest(code, issue, files, testFiles);
+  const test = firstTest(code, issue, files, isTest);
   const entries = await Promise.all(likely.map((file) => describe(code, file)));
   const text = (): string =>
     paragraphs(
@@ -46,8 +45,7 @@ async function describe({ git, base }: Code, { path, why }: Likely): Promise<str
 }
 
 /** The test that the issue names, or else the one that goes with a likely file. */
-function firstTest({ paths }: Code, issue: Issue, files: string[], globs: string[]): string | undefined {
-  const isTest = picomatch(globs, { dot: true });
+function firstTest({ paths }: Code, issue: Issue, files: string[], isTest: Search["isTest"]): string | undefined {
   const said = lineOf(issue, "tests?|test path").trim();
   if (said) return `The issue asks for: ${capped(said, 500)}`;
   const tests = paths.filter((path) => isTest(path));

@@ -6,7 +6,7 @@ import type { Project } from "../project.ts";
 import { cleanTree } from "./clean-tree.ts";
 import { setupKey } from "./setup.ts";
 import { saveBuild } from "./setup-store.ts";
-import { type Made, readMade, stampUntracked, trackedIn, writeMade } from "./stamps.ts";
+import { readSetupOutput, type SetupOutput, stampUntracked, trackedIn, writeSetupOutput } from "./stamps.ts";
 import { expand } from "./tests/scripts.ts";
 
 /**
@@ -28,7 +28,7 @@ async function buildBase(project: Project, tree: string, sha: string, signal: Ab
   const paths = (await filesAt(project.mirror, sha)).keys();
   if (!paths.some((path) => path.endsWith("go.mod") || path.endsWith("Cargo.toml"))) return;
   const { key } = await setupKey(project, sha);
-  const own = readMade(project, tree);
+  const own = readSetupOutput(project, tree);
   if (own?.key === key && own.isBuilt) return;
   const tip = await project.mirror.tip();
   const [base, command] = await Promise.all([setupKey(project, tip), buildCommand(project, tip)]);
@@ -37,14 +37,14 @@ async function buildBase(project: Project, tree: string, sha: string, signal: Ab
   const setup = await cleanTree(project, tree, tip, signal);
   if (setup && setup.exitCode !== 0) return;
   const [folder, tracked] = [project.paths.tree(tree), trackedIn(base.files)];
-  const [made, before] = [readMade(project, tree) as Made, await stampUntracked(folder, tracked)];
+  const [made, before] = [readSetupOutput(project, tree) as SetupOutput, await stampUntracked(folder, tracked)];
   // A base that does not build is for the tests to report.
   await runIn(shellFor(project, tree, "checks"), command, { timeout: project.profile.checks.timeout, signal });
   signal.throwIfAborted();
   const after = Object.entries(await stampUntracked(folder, tracked));
   const stamps = Object.fromEntries(after.filter(([path]) => path in made.stamps || !(path in before)));
   await saveBuild(project, tree, Object.keys(stamps));
-  writeMade(project, tree, { key, stamps, isBuilt: true });
+  writeSetupOutput(project, tree, { key, stamps, isBuilt: true });
   return setup;
 }
 

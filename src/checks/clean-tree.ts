@@ -14,16 +14,16 @@ import { runSetup, runTeardown, setupKey } from "./setup.ts";
 import { isStored, restore, restoreBuild, store, warmCaches, withStored } from "./setup-store.ts";
 import {
   clashes,
-  type Made,
-  readMade,
+  readSetupOutput,
   remove,
+  type SetupOutput,
   type Stamps,
   stampPaths,
   stampUntracked,
   sweep,
   type Tracked,
   trackedIn,
-  writeMade,
+  writeSetupOutput,
 } from "./stamps.ts";
 
 /** A tree, the commit that it is to hold, and the key of that commit's set-up. */
@@ -76,8 +76,8 @@ async function targetOf(project: Project, tree: string, sha: string): Promise<Ta
 const privateKey = ({ key, sha }: Target): string => `${key} ${sha}`;
 
 /** What an earlier set-up made in the tree, if it suits the commit. */
-function ownResult(target: Target): Made | undefined {
-  const made = readMade(target.project, target.tree);
+function ownResult(target: Target): SetupOutput | undefined {
+  const made = readSetupOutput(target.project, target.tree);
   const suits = made && [target.key, privateKey(target)].includes(made.key) && !clashes(made.stamps, target.tracked);
   return suits ? made : undefined;
 }
@@ -93,11 +93,14 @@ async function reuseOrRun(target: Target, signal?: AbortSignal): Promise<Ran | u
   if (own?.isBuilt) {
     await checkOutClean(target);
     await restoreBuild(project, tree, changed);
-    return void writeMade(project, tree, { ...own, stamps: { ...intact, ...(await stampPaths(folder, changed)) } });
+    return void writeSetupOutput(project, tree, {
+      ...own,
+      stamps: { ...intact, ...(await stampPaths(folder, changed)) },
+    });
   }
   if (!project.profile.checks.setup) {
     await startAfresh(target);
-    return void writeMade(project, tree, { key, stamps: {} });
+    return void writeSetupOutput(project, tree, { key, stamps: {} });
   }
   return withStored(project, key, async (stored) => {
     if (!stored?.stamps || clashes(stored.stamps, tracked)) return run(target, signal);
@@ -105,7 +108,11 @@ async function reuseOrRun(target: Target, signal?: AbortSignal): Promise<Ran | u
     await (kept ? checkOutClean(target) : startAfresh(target));
     const missing = Object.keys(stored.stamps).filter((path) => !kept?.[path]);
     await restore(project, stored.name, tree, missing);
-    writeMade(project, tree, { key, stamps: { ...kept, ...(await stampPaths(folder, missing)) }, copyOf: stored.name });
+    writeSetupOutput(project, tree, {
+      key,
+      stamps: { ...kept, ...(await stampPaths(folder, missing)) },
+      copyOf: stored.name,
+    });
     const output = "Set-up has run on these inputs before, so its result was copied.\n";
     return { exitCode: 0, timedOut: false, output, ms: Date.now() - began };
   });
@@ -121,11 +128,11 @@ async function run(target: Target, signal?: AbortSignal): Promise<Ran> {
   if (ran.exitCode === 0) {
     const onBase = source === base;
     const copyOf = isStored(project, key) ? undefined : await store(project, tree, { key, stamps, onBase });
-    writeMade(project, tree, { key, stamps, copyOf });
+    writeSetupOutput(project, tree, { key, stamps, copyOf });
   }
   if (source !== target && (ran.exitCode !== 0 || clashes(stamps, tracked))) {
     const own = await runAfresh(target, signal);
-    if (own.ran.exitCode === 0) writeMade(project, tree, { key: privateKey(target), stamps: own.stamps });
+    if (own.ran.exitCode === 0) writeSetupOutput(project, tree, { key: privateKey(target), stamps: own.stamps });
     await checkOutClean(target);
     return own.ran;
   }
@@ -143,7 +150,7 @@ async function runAfresh(target: Target, signal?: AbortSignal): Promise<{ ran: S
   const ran = (await runSetup(project, tree, signal)) as Ran;
   const after = Object.entries(await stampUntracked(project.paths.tree(tree), tracked));
   const stamps = Object.fromEntries(after.filter(([path]) => !(path in before)));
-  writeMade(project, tree, { key: "", stamps });
+  writeSetupOutput(project, tree, { key: "", stamps });
   const script = `${editedFunction}
     edited | xargs -0 git diff --name-only --ignore-submodules=untracked HEAD -- 2>/dev/null | head -n 20`;
   const undone = (await inTree(project, tree, script)).split("\n").filter(Boolean);
@@ -181,7 +188,8 @@ async function checkOutClean({ project, tree, sha }: Target): Promise<void> {
 async function tearDown(project: Project, tree: string): Promise<void> {
   const { record, made } = treeFolders(project, tree);
   // After a crash in mid-teardown, what set-up made here must not be used again.
-  if (existsSync(made)) writeMade(project, tree, { key: "", stamps: readMade(project, tree)?.stamps ?? {} });
+  if (existsSync(made))
+    writeSetupOutput(project, tree, { key: "", stamps: readSetupOutput(project, tree)?.stamps ?? {} });
   if (existsSync(record)) await runTeardown(project, tree);
   for (const file of [record, made]) rmSync(file, { force: true });
 }

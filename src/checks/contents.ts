@@ -45,7 +45,7 @@ export async function unwantedIn({ mirror, profile }: Project, base: string, hea
         added.some((line) => pattern.test(line)) ? `what looks like ${kind}` : [],
       ),
     ].map((what) => ({ file, what: `has ${what}`, mayBeMeant: isFixture(file) }));
-    const leaks = ours.some((secret) => part.includes(secret));
+    const leaks = linesAfter("+", part).some((line) => ours.some((secret) => line.includes(secret)));
     return leaks ? [{ file, what: "has one of the pipeline's own keys", mayBeMeant: false }, ...found] : found;
   });
   return [...misplaced, ...lines];

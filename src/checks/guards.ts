@@ -10,13 +10,14 @@ import { weakenedTests } from "./guards/tests.ts";
 
 /**
  * Finds what needs a person's approval. Until then the checks run on `judged`: the head with protected files restored.
- * `weakened` is what patterns show of tampering with tests, for where no results per test show it better.
+ * `weakened` is what patterns show of tampering with tests, for where no results per test show it better. `refused` is what
+ * no approval could let in.
  */
 export async function inspect(
   project: Project,
   base: string,
   head: string,
-): Promise<{ holds: Hold[]; weakened: Hold[]; judged: string }> {
+): Promise<{ holds: Hold[]; weakened: Hold[]; refused: string[]; judged: string }> {
   const [change, unwanted] = await Promise.all([
     readEdits(project.mirror, base, head),
     unwantedIn(project, base, head),
@@ -40,5 +41,6 @@ export async function inspect(
   const weakened = weakenedTests(project.profile, change.edits, commands.globs).filter(isUnheld);
   const ofFeatures = project.hooks.flatMap(({ holds }) => holds?.(project.profile, change.edits) ?? []);
   const doubtful = unwanted.flatMap(({ file, what, mayBeMeant }) => (mayBeMeant ? { file, why: what, lines: [] } : []));
-  return { holds: [...holds, ...doubtful, ...ofFeatures.filter(isUnheld)], weakened, judged };
+  const refused = unwanted.flatMap(({ file, what, mayBeMeant }) => (mayBeMeant ? [] : `${file} ${what}`));
+  return { holds: [...holds, ...doubtful, ...ofFeatures.filter(isUnheld)], weakened, refused, judged };
 }

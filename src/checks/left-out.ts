@@ -8,7 +8,7 @@ import { writtenList } from "../jail/run.ts";
 import { treeFolders } from "../jail/tree-folders.ts";
 import type { Project } from "../project.ts";
 import { matcher } from "./matcher.ts";
-import { above, readMade, stampOf, stampPaths, walk } from "./stamps.ts";
+import { above, readSetupOutput, stampOf, stampPaths, walk } from "./stamps.ts";
 
 /** Names that tools alone use. */
 const toolOutput = matcher([
@@ -37,8 +37,8 @@ export async function leftOut(project: Project, tree: string, sha: string): Prom
     [ ! -f ${writtenList} ] || head -c 1000000 ${writtenList}`;
   const [ignored = [], written = []] = (await inTree(project, tree, script)).split("\n\0").map(fieldsOf);
   if (ignored.length === 0 && written.length === 0) return [];
-  const isOutput = await outputTest(project, tree, sha);
-  const isGiven = givenTest(project, tree);
+  const isOutput = await buildOutputMatcher(project, tree, sha);
+  const isGiven = setupFileMatcher(project, tree);
   // Git also names a folder that merely holds nothing but ignored files, and then those files.
   const tops = new Set(ignored.map((path) => posix.join("work", path, ".")));
   const found = new Set<string>();
@@ -63,13 +63,13 @@ export async function leftOut(project: Project, tree: string, sha: string): Prom
  * not their folders, so that what the coder adds beside them is committed. Unless the tree `hasWork`, every untracked
  * file is set-up's.
  */
-export async function excludeMade(
+export async function excludeSetupOutput(
   project: Project,
   tree: string,
   sha: string,
   { hasWork = false } = {},
 ): Promise<void> {
-  const { stamps = {} } = readMade(project, tree) ?? {};
+  const { stamps = {} } = readSetupOutput(project, tree) ?? {};
   const script = `${submoduleFunctions}
     exclude_all() { git ls-files --others --exclude-standard --directory | sed 's|^|/|' >> .git/info/exclude; }
     ${hasWork ? "" : "in_submodules exclude_all"}
@@ -77,7 +77,7 @@ export async function excludeMade(
   const untracked = fieldsOf(await inTree(project, tree, script));
   const files = untracked.filter((file) => !hasWork || `work/${file}` in stamps);
   if (files.length === 0) return;
-  const isOutput = await outputTest(project, tree, sha);
+  const isOutput = await buildOutputMatcher(project, tree, sha);
   const isOnlyOutput = (path: string): boolean => isOutput(path) && !sharedFolder.test(posix.basename(path));
   const madeFolders = (file: string): string[] => above(file).filter((path) => path in stamps);
   const paths = files.map((file) => `work/${file}`);
@@ -101,7 +101,7 @@ const packageFolders = oncePerList((files): string[] =>
 );
 
 /** Makes a test of whether a path is, by its name or by a marker in it, a cache or the output of a build. */
-async function outputTest(project: Project, tree: string, sha: string): Promise<(path: string) => boolean> {
+async function buildOutputMatcher(project: Project, tree: string, sha: string): Promise<(path: string) => boolean> {
   const packages = new Set([".", project.profile.workdir, ...packageFolders(await filesAt(project.mirror, sha))]);
   const has = (path: string, name: string): boolean => existsSync(`${project.paths.tree(tree)}/${path}/${name}`);
   return (path) =>
@@ -112,8 +112,8 @@ async function outputTest(project: Project, tree: string, sha: string): Promise<
 }
 
 /** Makes a test of whether a file is as set-up or `jail.copy` left it. */
-function givenTest(project: Project, tree: string): (path: string, stats: Stats) => boolean {
-  const made = readMade(project, tree);
+function setupFileMatcher(project: Project, tree: string): (path: string, stats: Stats) => boolean {
+  const made = readSetupOutput(project, tree);
   const copies = new Map(copiedFiles(project).map(({ path, content }) => [`work/${path}`, content]));
   // 0.1.0 kept no stamps for a coder's tree, but wrote its record once set-up was done.
   const setUpAt = statSync(treeFolders(project, tree).record, { throwIfNoEntry: false })?.mtimeMs ?? 0;

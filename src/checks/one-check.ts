@@ -59,14 +59,14 @@ export async function runOnCleanTree(context: CheckContext, sha: string, command
 export async function checkSetup(context: CheckContext, base: string | null): Promise<Outcome | undefined> {
   const { project, tree, sha } = context;
   const ran = (await needsSetUp(project, tree, sha)) ? await runOnCleanTree(context, sha) : undefined;
-  return ran && judge(context, project.profile.checks.setup ?? "", ran, (at) => runOnCleanTree(context, at), base);
+  return ran && judgeRun(context, project.profile.checks.setup ?? "", ran, (at) => runOnCleanTree(context, at), base);
 }
 
 /**
  * Judges a command's first run. A red one runs again on a clean tree, where nothing that the first left can help it,
  * and then on the base, unless that is known to be green: a change is not to blame for what was broken before it.
  */
-export async function judge(
+export async function judgeRun(
   context: CheckContext,
   command: string,
   first: Ran,

@@ -3,19 +3,21 @@ import type { Issue } from "../core/issue.ts";
 import { linesOf } from "../core/issues/lines.ts";
 import { filesAt } from "../git/files.ts";
 import type { Project } from "../project.ts";
-import { unwantedIn } from "./contents.ts";
 import { isTestFile } from "./kinds.ts";
 import { uncloneable } from "./uncloneable.ts";
 
 /** The problems that fail a change before any command runs. */
-export async function unready(project: Project, issue: Issue, base: string, head: string): Promise<string[]> {
-  const unwanted = await unwantedIn(project, base, head);
+export async function problemsBeforeRunning(
+  project: Project,
+  issue: Issue,
+  base: string,
+  head: string,
+): Promise<string[]> {
   return [
-    ...unwanted.flatMap(({ file, what, mayBeMeant }) => (mayBeMeant ? [] : `${file} ${what}`)),
     ...(await uncloneable(project, base, head)),
     ...(await missingTests(project, issue, base, head)),
     ...(await Promise.all(project.hooks.map(async ({ problems }) => problems?.(project, base, head) ?? []))).flat(),
-  ].slice(0, 50);
+  ];
 }
 
 /** A line of a stack trace or of a test runner's report. */

@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import type { Issue } from "../core/issue.ts";
+import { hasLabel } from "../core/issue.ts";
 import { diffTree, fields } from "../git/git.ts";
 import type { Mirror } from "../git/mirror.ts";
 import { overlay } from "../git/overlay.ts";
-import type { Ran } from "../jail/run.ts";
-import { quote } from "../jail/run.ts";
+import { quote, type Ran } from "../jail/run.ts";
 import { fromWorkdir } from "../profile/workdir.ts";
 import type { Project } from "../project.ts";
 import { canParse } from "../syntax.ts";
@@ -13,12 +13,10 @@ import { readEdits } from "./guards/edits.ts";
 import { languageOf } from "./guards/languages.ts";
 import { isDoc, isTestFile } from "./kinds.ts";
 import { matcher } from "./matcher.ts";
-import type { CheckContext, Outcome } from "./one-check.ts";
-import { judge, passed, runHere, runOnCleanTree, skipped } from "./one-check.ts";
+import { type CheckContext, judgeRun, type Outcome, passed, runHere, runOnCleanTree, skipped } from "./one-check.ts";
 import { editsOnlyComments, editsOnlyInlineTests } from "./proof/functions.ts";
 import { withOutcome, without } from "./proof/results.ts";
-import type { TestRun } from "./tests/results.ts";
-import type { TestResult } from "./tests/run.ts";
+import type { TestResult, TestRun } from "./tests/results.ts";
 import { runTests } from "./tests/run.ts";
 
 /** The test files to put on the base, where `command` must then fail unless it `mayPass`; or why this change is exempt. */
@@ -56,7 +54,7 @@ export async function ownTestsOf(
   const onlyTests = (file: string): boolean => isTest(file) || inlineTests.includes(file);
   const source = others.filter((file) => !inlineTests.includes(file) && !comments.includes(file));
   if (source.length === 0) return { excuse: `excused: only ${touched.some(onlyTests) ? "tests" : "docs"} change` };
-  const label = issue.labels.find((name) => refactor_labels.some((other) => other.toLowerCase() === name));
+  const label = refactor_labels.find((name) => hasLabel(issue, name));
   if (label) return { excuse: `excused: labelled ${label}` };
 
   const tests = written.filter((file) => isTest(file));
@@ -79,7 +77,7 @@ export async function ownTestsOf(
   const files = touched.filter((file) => isTest(file));
   if (source.every((file) => isManifest(file))) return { files, command, mayPass: "only dependencies change" };
   if (keepsBehaviour.test(issue.title)) return { files, command, mayPass: "its title asks for no new behaviour" };
-  // That is no worse than a change that touches no test.
+  // Tests that were only adapted may pass on the base, since this project does not require a test.
   const adapts = !profile.checks.require_tests && !(await addsTests(mirror, files, base, head));
   return { files, command, mayPass: adapts ? "it only adapts them" : undefined };
 }
@@ -127,7 +125,7 @@ export async function redOnBase(
   const { command } = known ?? own;
   if (!known && command !== project.profile.checks.test) {
     const again = (at: string): Promise<Ran | undefined> => runOnCleanTree(context, at, command);
-    const onBranch = await judge(context, command, await runHere(context, command), again, null);
+    const onBranch = await judgeRun(context, command, await runHere(context, command), again, null);
     if (onBranch.failure) return onBranch;
   }
   const setup = await runOnCleanTree(context, await overlay(project.mirror, base, sha, files));

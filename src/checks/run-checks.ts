@@ -1,24 +1,19 @@
 import { join } from "node:path";
 import { paragraphs } from "../briefs/prompts.ts";
 import type { Change, CheckInputs, CheckRun } from "../core/evidence.ts";
-import type { Item } from "../core/item.ts";
-import { hasIssue, hasLandedBefore } from "../core/item.ts";
+import { hasIssue, hasLandedBefore, type Item } from "../core/item.ts";
 import { messageCheck } from "../core/items/message.ts";
 import { submodulesAt } from "../git/submodules.ts";
-import type { Project } from "../project.ts";
-import { outsideFilesOf } from "../project.ts";
-import { appliesTo, runFurther } from "./further.ts";
+import { outsideFilesOf, type Project } from "../project.ts";
+import { appliesTo, runExtraChecks } from "./extra-checks.ts";
 import { inspect } from "./guards.ts";
 import { leftOut } from "./left-out.ts";
 import { checkMessage } from "./message.ts";
-import type { CheckContext, Outcome } from "./one-check.ts";
-import { checkSetup, logged, skipped } from "./one-check.ts";
-import type { Guards } from "./proof/prove.ts";
-import { proveByRunning } from "./proof/prove.ts";
+import { type CheckContext, checkSetup, logged, type Outcome, skipped } from "./one-check.ts";
+import { type Guards, proveByRunning } from "./proof/prove.ts";
 import { runSuite } from "./proof/suite.ts";
-import { unready } from "./ready.ts";
-import type { OwnTests } from "./red-on-base.ts";
-import { ownTestsOf, redOnBase } from "./red-on-base.ts";
+import { problemsBeforeRunning } from "./ready.ts";
+import { type OwnTests, ownTestsOf, redOnBase } from "./red-on-base.ts";
 import { testsFor } from "./scope.ts";
 
 export type CheckRequest = {
@@ -36,9 +31,9 @@ export type CheckRequest = {
 /** Runs the checks on a commit, in a tree of the supervisor's own, and stops at the first red. */
 export async function runChecks(project: Project, request: CheckRequest, signal: AbortSignal): Promise<CheckRun> {
   const { item, base, change, tree, approved, inputs } = request;
-  const { holds, weakened, judged } = isNewWork(item)
+  const { holds, weakened, refused, judged } = isNewWork(item)
     ? await inspect(project, base, change.head)
-    : { holds: [], weakened: [], judged: change.head };
+    : { holds: [], weakened: [], refused: [], judged: change.head };
   if (approved || !isNewWork(item)) await submodulesAt(project.mirror, change.head, { approved: true });
   const sha = approved ? change.head : judged;
   const context: CheckContext = {
@@ -54,7 +49,10 @@ export async function runChecks(project: Project, request: CheckRequest, signal:
   const run: CheckRun = { sha: change.head, inputs, exact, holds, rungs: [], failure: null, baseRed: false };
   let testHolds = weakened;
 
-  for await (const [name, outcome] of checksOf(context, request, { weakened, isApproved: judged !== sha })) {
+  for await (const [name, outcome] of checksOf(context, request, refused, {
+    weakened,
+    isApproved: judged !== sha,
+  })) {
     signal.throwIfAborted();
     if (!outcome) continue;
     const result = logged(context, name, outcome);
@@ -63,7 +61,7 @@ export async function runChecks(project: Project, request: CheckRequest, signal:
     if (outcome.partial) run.partial = true;
     if (outcome.changed?.length) run.changed = outcome.changed;
     if (outcome.proof) run.proof = { ...run.proof, ...outcome.proof };
-    if (item.tree?.leftOut && name !== "ready" && outcome.output !== undefined) {
+    if (item.tree?.leftOut && name !== "ready" && name !== messageCheck && outcome.output !== undefined) {
       const made = await leftOut(project, tree, context.sha);
       run.outputs = item.tree.leftOut.filter((path) => made.includes(path) || run.outputs?.includes(path));
     }
@@ -73,7 +71,7 @@ export async function runChecks(project: Project, request: CheckRequest, signal:
     break;
   }
   run.holds = [...holds, ...testHolds];
-  // A person who is asked now in any case is not asked again after the review.
+  // If approval is needed anyway, it covers the changed tests too, so that there is no second request after the review.
   if (run.changed && run.holds.length > 0 && judged === change.head) {
     run.holds.push(...run.changed);
     delete run.changed;
@@ -86,8 +84,8 @@ const isNewWork = (item: Item): boolean => hasIssue(item) && !hasLandedBefore(it
 
 type Checks = AsyncGenerator<[name: string, outcome: Outcome | undefined]>;
 
-/** Each check runs when the one before it has been taken. */
-async function* checksOf(context: CheckContext, request: CheckRequest, guards: Guards): Checks {
+/** A check starts only when the caller asks for it, so the caller can stop at the first failure. */
+async function* checksOf(context: CheckContext, request: CheckRequest, refused: string[], guards: Guards): Checks {
   const { project } = context;
   const { item, change, baseGreen } = request;
   const { test, rungs, require_tests } = project.profile.checks;
@@ -98,10 +96,11 @@ async function* checksOf(context: CheckContext, request: CheckRequest, guards: G
   let own: OwnTests = { excuse: `excused: it ${hasIssue(item) ? "has landed before" : "merges the default branch"}` };
   if (isNewWork(item)) {
     const began = Date.now();
-    const [problems, found] = await Promise.all([
-      unready(project, item.issue, request.base, change.head),
+    const [others, found] = await Promise.all([
+      problemsBeforeRunning(project, item.issue, request.base, change.head),
       ownTestsOf(project, item.issue, code.base, code.head ?? code.base),
     ]);
+    const problems = [...refused, ...others].slice(0, 50);
     own = found;
     if (require_tests && "untested" in own)
       problems.push("the source changes, but no test does, and this project requires one");
@@ -125,5 +124,5 @@ async function* checksOf(context: CheckContext, request: CheckRequest, guards: G
     yield* proveByRunning(context, suite, { ...guards, base: base.sha, issue: item.issue, own });
   else if (commands || "excuse" in own)
     yield ["red on base", await redOnBase(context, base.sha, own, partial && commands)];
-  yield* runFurther(context, rungs, appliesTo(change.files), unprovenBase);
+  yield* runExtraChecks(context, rungs, appliesTo(change.files), unprovenBase);
 }

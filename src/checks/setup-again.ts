@@ -8,12 +8,12 @@ import {
   above,
   clashes,
   folderStamp,
-  readMade,
+  readSetupOutput,
   remove,
   stampUntracked,
   topmost,
   trackedIn,
-  writeMade,
+  writeSetupOutput,
 } from "./stamps.ts";
 
 /**
@@ -29,7 +29,7 @@ export async function setUpAgain(
   const folder = project.paths.tree(tree);
   const { key, files } = await setupKey(project, sha);
   const tracked = trackedIn(files);
-  const old = readMade(project, tree);
+  const old = readSetupOutput(project, tree);
   // The last result could be copied, so this one probably can be too. The checks will need it anyway.
   if (old?.copyOf && !isStored(project, key)) {
     await cleanTree(project, `${tree}-setup`, sha, signal);
@@ -53,6 +53,6 @@ export async function setUpAgain(
   if (ran) await inTree(project, tree, "git reset --quiet --hard");
   const after = Object.entries(await stampUntracked(folder, tracked));
   const stamps = Object.fromEntries(after.filter(([path, stamp]) => before[path] !== stamp || isOld(path)));
-  writeMade(project, tree, { key, stamps, copyOf });
+  writeSetupOutput(project, tree, { key, stamps, copyOf });
   return ran;
 }

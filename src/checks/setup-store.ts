@@ -10,7 +10,7 @@ import { shellFor } from "../jail/shell.ts";
 import { treeFolders } from "../jail/tree-folders.ts";
 import type { Project } from "../project.ts";
 import { matcher } from "./matcher.ts";
-import { readMade, remove, type Stamps, topmost, writeMade } from "./stamps.ts";
+import { readSetupOutput, remove, type Stamps, topmost, writeSetupOutput } from "./stamps.ts";
 
 // Each result of set-up is a folder of the store, named `<key>.<id>`. It is written once, before any other command has
 // run in the tree that made it, and after that only read. A folder without `result.json` is unfinished or half deleted.
@@ -83,13 +83,14 @@ export const restore = (project: Project, name: string, tree: string, paths: str
 const originOf = (project: Project, name: string): Origin | undefined =>
   readJson<Origin>(folderOf(project, name, "origin.json"));
 
-/** Before a tree gets another name, has its next clean-up replace whatever of set-up's result holds the old one. */
+/** Before a tree is renamed, marks those of set-up's files that hold its path as stale, so that they are replaced. */
 export function prepareToMove(project: Project, tree: string): void {
-  const made = readMade(project, tree);
+  const made = readSetupOutput(project, tree);
   if (!made?.copyOf || !listed(project).includes(made.copyOf))
     return rmSync(treeFolders(project, tree).made, { force: true });
   const outdated = originOf(project, made.copyOf)?.notedIn.map((path) => [path, "outdated"]);
-  if (outdated) writeMade(project, tree, { ...made, stamps: { ...made.stamps, ...Object.fromEntries(outdated) } });
+  if (outdated)
+    writeSetupOutput(project, tree, { ...made, stamps: { ...made.stamps, ...Object.fromEntries(outdated) } });
 }
 
 /** A build holds its tree's path, so its copy lies beside that tree, and goes with it. */
@@ -121,7 +122,7 @@ export async function store(
   const name = `${key}.${randomUUID().slice(0, 8)}`;
   const tops = topmost(Object.keys(stamps));
   // With a teardown, set-up makes something outside the tree, which each tree must have for itself.
-  const notedIn = project.profile.checks.teardown ? undefined : await namingItsTree(project, tree, tops);
+  const notedIn = project.profile.checks.teardown ? undefined : await filesWithTreePath(project, tree, tops);
   const movable = notedIn?.every((path) => path in stamps && isPathNote(path));
   await using(name, async () => {
     mkdirSync(folderOf(project, name), { recursive: true, mode: 0o700 });
@@ -162,7 +163,7 @@ const isPathNote = matcher(pathNotes);
  * The files that hold the tree's absolute path, as those of a virtual environment do. Logs do not count. It gives
  * nothing if the path cannot be replaced: if a link or a binary file holds it.
  */
-async function namingItsTree(project: Project, tree: string, tops: string[]): Promise<string[] | undefined> {
+async function filesWithTreePath(project: Project, tree: string, tops: string[]): Promise<string[] | undefined> {
   if (tops.length === 0) return [];
   const folder = project.paths.tree(tree);
   const pattern = `*${folder.replaceAll(/[\\*?[]/g, String.raw`\$&`)}/*`;

@@ -1,5 +1,5 @@
 import { realpathSync, statSync } from "node:fs";
-import { Outage } from "../errors.ts";
+import { Outage, Refusal } from "../errors.ts";
 import type { Files } from "../git/files.ts";
 import { filesInTree } from "../git/submodules.ts";
 import { copiedFiles } from "../jail/copies.ts";
@@ -9,6 +9,7 @@ import { type Ran, runIn } from "../jail/run.ts";
 import { namedVariables, shellFor } from "../jail/shell.ts";
 import { shortHash } from "../paths.ts";
 import type { Project } from "../project.ts";
+import { excerpt } from "./excerpt.ts";
 import { setupInputs } from "./setup-inputs.ts";
 
 const offline =
@@ -47,5 +48,9 @@ export async function runSetup(project: Project, tree: string, signal?: AbortSig
 
 export async function runTeardown(project: Project, tree: string): Promise<void> {
   const { teardown, timeout } = project.profile.checks;
-  if (teardown) await runIn(shellFor(project, tree, "setup"), teardown, { timeout });
+  if (!teardown) return;
+  const ran = await runIn(shellFor(project, tree, "setup"), teardown, { timeout });
+  await project.inBackground?.("checks.teardown", () => {
+    if (ran.exitCode !== 0) throw new Refusal(excerpt(ran));
+  });
 }

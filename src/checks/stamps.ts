@@ -16,17 +16,17 @@ export type Stamps = Record<string, string>;
  * What set-up made in a tree. `key` is empty if it failed, and `copyOf` names the stored result that it matches. If it
  * `isBuilt`, it includes a build of the base, and the tree has its own copy of both.
  */
-export type Made = { key: string; stamps: Stamps; copyOf?: string; isBuilt?: true };
+export type SetupOutput = { key: string; stamps: Stamps; copyOf?: string; isBuilt?: true };
 
 /** A commit's paths, and whether each is a folder. */
 export type Tracked = ReadonlyMap<string, boolean>;
 
 export const folderStamp = "folder";
 
-export const readMade = (project: Project, tree: string): Made | undefined =>
-  readJson<Made>(treeFolders(project, tree).made);
+export const readSetupOutput = (project: Project, tree: string): SetupOutput | undefined =>
+  readJson<SetupOutput>(treeFolders(project, tree).made);
 
-export const writeMade = (project: Project, tree: string, made: Made): void =>
+export const writeSetupOutput = (project: Project, tree: string, made: SetupOutput): void =>
   writeWhole(treeFolders(project, tree).made, JSON.stringify(made));
 
 /** Uses ctime, which unlike mtime no program can set back. */

@@ -2,16 +2,13 @@ import { oldTestsCheck } from "../core/proof.ts";
 import { suiteRunsElsewhere } from "../core/train/members.ts";
 import { filesAt } from "../git/files.ts";
 import { diffTree, fields } from "../git/git.ts";
-import { appliesTo, havePassed, runFurther } from "./further.ts";
+import { appliesTo, havePassed, runExtraChecks } from "./extra-checks.ts";
 import { readEdits } from "./guards/edits.ts";
-import type { CheckContext, Outcome } from "./one-check.ts";
-import { checkSetup, skipped } from "./one-check.ts";
+import { type CheckContext, checkSetup, type Outcome, skipped } from "./one-check.ts";
 import { editHolding, lostText, missingFrom, sortMissing } from "./proof/missing.ts";
 import { whyRed } from "./proof/results.ts";
-import type { Stored } from "./proof/store.ts";
-import { latestRun, storedRun } from "./proof/store.ts";
-import type { Suite } from "./proof/suite.ts";
-import { baseResults, isGreen, runSuite, testsAt } from "./proof/suite.ts";
+import { latestRun, type Stored, storedRun } from "./proof/store.ts";
+import { baseResults, isGreen, runSuite, type Suite, testsAt } from "./proof/suite.ts";
 import { commandFor } from "./tests/only.ts";
 
 // The whole suite, and the further checks, on a commit that is to land. What has passed on its tree is not run again.
@@ -36,8 +33,8 @@ export async function* wholeChecks(context: CheckContext, request: WholeRequest)
   const { test, rungs } = project.profile.checks;
   const { base, upTo } = request;
   const found = await storedRun(context, sha, test);
-  const isDoubted = sha === base && Date.now() - (found?.at ?? 0) > recently;
-  const stored = isDoubted ? undefined : found;
+  const isStale = sha === base && Date.now() - (found?.at ?? 0) > recently;
+  const stored = isStale ? undefined : found;
 
   const files = await fields(project.mirror.git([...diffTree, "--name-only", "--no-renames", "-z", base, sha]));
   const last = rungs.findIndex(({ name }) => name === upTo);
@@ -52,7 +49,7 @@ export async function* wholeChecks(context: CheckContext, request: WholeRequest)
     if (outcome) yield [setUp, outcome];
   }
   if (needsTests) yield* tests(context, request, stored);
-  if (needsFurther) yield* runFurther(context, further, applies, null);
+  if (needsFurther) yield* runExtraChecks(context, further, applies, null);
 }
 
 async function* tests(

@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import type { Profile } from "../profile/schema.ts";
 import type { CheckInputs } from "./evidence.ts";
 import type { IssueText } from "./issue.ts";
+import { hasLabel } from "./issue.ts";
 import { titleKey } from "./issues/titles.ts";
 import type { Item } from "./item.ts";
 import type { World } from "./world.ts";
@@ -32,7 +33,7 @@ export function isEdited(item: Item): boolean {
 
 /** What a run of the checks on an item would be judged on now. The issue's part is voided with the issue. */
 export function checkInputs({ profile, features }: Pick<World, "profile" | "features">, item: Item): CheckInputs {
-  const excused = profile.checks.refactor_labels.some((label) => item.issue.labels.includes(label.toLowerCase()));
+  const excused = profile.checks.refactor_labels.some((label) => hasLabel(item.issue, label));
   let inputs = byProfile.get(profile);
   if (!inputs) {
     const { slots: _slots, timeout: _timeout, teardown: _teardown, protected: paths, ...commands } = profile.checks;

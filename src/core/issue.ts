@@ -34,3 +34,7 @@ export type Note = z.infer<typeof noteSchema>;
 
 /** How the note starts when a person turns an approval down without a word of their own. */
 export const refusalNote = "The maintainer said no to this:";
+
+/** A forge keeps the letter case that a label was given. */
+export const hasLabel = ({ labels }: Issue, name: string): boolean =>
+  labels.some((label) => label.toLowerCase() === name.toLowerCase());

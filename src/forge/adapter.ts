@@ -40,7 +40,7 @@ export type IssueAdapter = Pick<Forge, "closeIssue" | "addLabel" | "removeLabel"
   blockers(row: IssueRow): Promise<number[]>;
 };
 
-export type PullAdapter = Pick<Forge, "pull" | "openPull" | "presentPull" | "obstacle" | "isQueued" | "merge"> & {
+export type PullAdapter = Pick<Forge, "pull" | "openPull" | "markPullReady" | "obstacle" | "isQueued" | "merge"> & {
   /** The reviews that comment or ask for changes, and the line comments that have been sent. */
   remarkRows(number: number): Promise<RemarkRow[]>;
 };

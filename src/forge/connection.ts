@@ -99,7 +99,7 @@ export async function connect(profile: Profile): Promise<Connection> {
       pauseUntil(header("reset") * 1000, `the rest of ${name}'s rate limit is left for you`);
   }
 
-  /** From the start it is a wrong setting. Later, the work waits for it to be mended, and no item stops. */
+  /** Before the first good reply, this is a wrong setting. After it, it counts as an outage, so that no item stops. */
   const unusable = (message: string): Error => (proven.has(baseUrl) ? new Outage(message) : new Refusal(message));
 
   // The page is left out: anybody may have written it. Nor is a proxy's 404 a sign that an issue is gone.

@@ -122,7 +122,7 @@ export type Forge = {
   /** Finds the open pull request between two branches, or opens it. Where there are no drafts, it is an ordinary one. */
   openPull(pull: NewPull): Promise<PullRequest | undefined>;
   /** Sets the body of an open pull request, and marks a draft ready. */
-  presentPull(number: number, body: string): Promise<void>;
+  markPullReady(number: number, body: string): Promise<void>;
   reviewRemarks(number: number): Promise<ReviewRemark[]>;
   /** Ask only once its checks have passed, since a forge may not tell a missing check from another obstacle. */
   obstacle(number: number): Promise<Obstacle | undefined>;

@@ -6,7 +6,7 @@ import { type Client, mostCached } from "./client.ts";
 import { absent } from "./connection.ts";
 import { filterComments, filterIssue } from "./filter.ts";
 import { type Forge, type ForgeIssue, hasLabel } from "./forge.ts";
-import { inert, marker } from "./text.ts";
+import { marker, withoutMentionsOrKeywords } from "./text.ts";
 
 const longestComment = 60_000;
 const longestLag = 120_000;
@@ -62,7 +62,10 @@ export function issuesOf(
         await client.write({
           what: `comment on #${issue_number}: ${text.split("\n")[0]}`,
           route: `POST ${issueRoute}/comments`,
-          params: { issue_number, body: `${capped(inert(text), longestComment)}\n\n${marker(key)}` },
+          params: {
+            issue_number,
+            body: `${capped(withoutMentionsOrKeywords(text), longestComment)}\n\n${marker(key)}`,
+          },
         });
       }
       unanswered.delete(sending);

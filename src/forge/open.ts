@@ -12,16 +12,17 @@ import { githubAdapter } from "./github/adapter.ts";
 import { issuesOf } from "./issues.ts";
 import { forgeName } from "./kinds.ts";
 import { lackedPermissions } from "./permissions.ts";
-import { findToken } from "./token.ts";
 
-const opened = new Map<string, Promise<Forge>>();
+const opened = new LRUCache<string, Forge, Profile>({
+  max: 32,
+  fetchMethod: (_key, _old, { context }) => open(context),
+});
 const trustPermissionFor = 300_000;
 
-/** One for each repository and token, so that all callers share its cache and its rate limit. */
+/** One for each tracker, so that all callers share its cache and its rate limit. It reads the token at each request. */
 export function openForge(profile: Profile): Promise<Forge> {
-  const key = JSON.stringify([profile.tracker, findToken(profile)]);
-  if (!opened.has(key)) opened.set(key, open(profile));
-  return opened.get(key) as Promise<Forge>;
+  const key = JSON.stringify([profile.root, profile.tracker]);
+  return opened.forceFetch(key, { context: profile });
 }
 
 async function open(profile: Profile): Promise<Forge> {
@@ -33,7 +34,7 @@ async function open(profile: Profile): Promise<Forge> {
   let account: string | undefined;
 
   async function me(): Promise<string> {
-    account ??= (await client.read<{ login?: string }>("GET /user").catch(unseen)).login;
+    account ??= (await client.read<{ login?: string }>("GET /user").catch(explainNotFound)).login;
     if (!account) throw new Refusal(`${client.baseUrl} is not ${name}'s API. Check tracker.api_url.`);
     return account;
   }
@@ -48,18 +49,18 @@ async function open(profile: Profile): Promise<Forge> {
     return can;
   }
 
-  function unseen(error: unknown): never {
+  function explainNotFound(error: unknown): never {
     if (!hasStatus(error, 404)) throw error;
     throw new Refusal(
       `The token cannot see ${tracker.repo} at ${client.baseUrl}. Check tracker.repo, tracker.api_url and its access.`,
     );
   }
 
-  const repository = (): Promise<Repository> => client.read<Repository>(`GET ${repoRoute}`).catch(unseen);
+  const repository = (): Promise<Repository> => client.read<Repository>(`GET ${repoRoute}`).catch(explainNotFound);
   const issues = issuesOf(client, adapter, { name, isAllowed });
   // The adapter's other methods give text that has not been filtered, so they stay here.
   const { closeIssue, addLabel, removeLabel, milestones, addMilestone, branch, upToDateRule } = adapter;
-  const { pull, openPull, presentPull, obstacle, isQueued, merge, landingRules } = adapter;
+  const { pull, openPull, markPullReady, obstacle, isQueued, merge, landingRules } = adapter;
   return {
     name,
     me,
@@ -68,7 +69,7 @@ async function open(profile: Profile): Promise<Forge> {
     lackedPermissions: async (needs) =>
       lackedPermissions(client, adapter.probes, needs, (await repository()).default_branch),
     ...issues,
-    openIssues: (label) => issues.openIssues(label).catch(unseen),
+    openIssues: (label) => issues.openIssues(label).catch(explainNotFound),
     closeIssue,
     async reopenIssue(issue_number) {
       const params = { issue_number, state: "open" };
@@ -87,7 +88,7 @@ async function open(profile: Profile): Promise<Forge> {
     },
     pull,
     openPull,
-    presentPull,
+    markPullReady,
     reviewRemarks: async (number) => filterRemarks(await adapter.remarkRows(number), isAllowed),
     obstacle,
     isQueued,

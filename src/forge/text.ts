@@ -3,7 +3,7 @@ const reference = String.raw`(?:[\w.-]{1,100}\/[\w.-]{1,100})?[#!]\d|GH-\d|\[?<?
 const closing = new RegExp(String.raw`\b(clos|fi|resol)(e[sd]?|x(?:e[sd])?|ve[sd]?)(?=[\s:*_]*(?:${reference}))`, "gi");
 
 /** Text that reads the same, but pings nobody, closes no issue and cannot pass for one of our markers. */
-export const inert = (text: string): string =>
+export const withoutMentionsOrKeywords = (text: string): string =>
   withoutMarkers(text)
     .replaceAll(/(?<![a-z\d])(@|&#0*64;|&#x0*40;|&commat;)(?=[a-z\d])/gi, `$1${joiner}`)
     .replaceAll(closing, `$1${joiner}$2`);

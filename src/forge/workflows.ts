@@ -23,20 +23,20 @@ const eventsSchema = z.union([
 
 /**
  * The paths of a commit's workflows, and of those that a trigger starts. Filters on paths and `if` are taken to pass.
- * With `profile`, only the folder that its forge reads counts.
+ * Only the folder that the forge reads counts.
  */
 export async function workflowsFor(
   mirror: Mirror,
   sha: string,
   trigger: Trigger,
-  profile?: Profile,
+  profile: Profile,
 ): Promise<{ all: string[]; running: string[] }> {
   const found = [...(await filesAt(mirror, sha))].filter(([path]) =>
     /^\.(github|gitea|forgejo)\/workflows\/[^/]+\.ya?ml$/.test(path),
   );
   const folders = found.map(([path]) => posix.dirname(path));
-  const read = profile && kindOf(profile).workflowFolders.find((folder) => folders.includes(folder));
-  const files = new Map(found.filter(([path]) => !profile || posix.dirname(path) === read));
+  const read = kindOf(profile).workflowFolders.find((folder) => folders.includes(folder));
+  const files = new Map(found.filter(([path]) => posix.dirname(path) === read));
   const texts = await readBlobs(mirror, [...files.values()]);
   return {
     all: [...files.keys()],

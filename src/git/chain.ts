@@ -1,7 +1,6 @@
 import type { Effect, Results } from "../core/effects.ts";
 import type { Tree } from "../core/evidence.ts";
-import type { Item } from "../core/item.ts";
-import { hasIssue } from "../core/item.ts";
+import { hasIssue, type Item } from "../core/item.ts";
 import { prerequisites } from "../core/items/dependencies.ts";
 import { get } from "../core/lookup.ts";
 import type { Chain, State } from "../core/state.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { shortened } from "../api/text.ts";
 import { cleanTree, removeTree } from "../checks/clean-tree.ts";
 import { excerpt } from "../checks/excerpt.ts";
-import { excludeMade } from "../checks/left-out.ts";
+import { excludeSetupOutput } from "../checks/left-out.ts";
 import { setupKey } from "../checks/setup.ts";
 import { setUpAgain } from "../checks/setup-again.ts";
 import type { Tree } from "../core/evidence.ts";
@@ -45,7 +45,7 @@ export async function makeCheckout(project: Project, item: string, sha: string):
   if (known?.key === key) return undefined;
   // Setting up again keeps the ignored files that the person has made.
   const ran = await (known ? setUpAgain : cleanTree)(project, name, sha, new AbortController().signal);
-  if (project.profile.checks.setup) await excludeMade(project, name, sha);
+  if (project.profile.checks.setup) await excludeSetupOutput(project, name, sha);
   const failed = ran && ran.exitCode !== 0;
   writeWhole(recordFile(project, item), JSON.stringify({ from: sha, key: failed ? undefined : key }));
   return failed ? `Set-up failed there:\n\n${excerpt(ran)}` : undefined;

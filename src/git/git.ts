@@ -26,7 +26,7 @@ export type Git = GitCall &
 /** Variables that configure git or its transports are passed on. Other `GIT_*` ones could point it at the wrong repository. */
 const transport = /^GIT_(SSH|SSL|ASKPASS|PROXY|HTTP|CURL_FTP|ALLOW_PROTOCOL|EXEC_PATH|CONFIG_(?!PARAMETERS))/;
 const unreachable =
-  /could not resolve|no such host|failed to connect|couldn't connect|connection (refused|reset|timed out|closed)|network is unreachable|no route to host|timeout|timed out|returned error: (429|5\d\d)|early EOF/i;
+  /could not resolve|no such host|failed to connect|couldn't connect|connection (refused|reset|timed out|closed)|network is unreachable|no route to host|timeout (reached|was reached|awaiting|exceeded)|(i\/o|handshake|gateway) time-?out|timed out|returned error: (429|5\d\d)|early EOF/i;
 
 export const ownSettings = [
   "core.hooksPath=/dev/null",

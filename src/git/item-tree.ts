@@ -2,14 +2,14 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { cleanTree } from "../checks/clean-tree.ts";
 import { excerpt } from "../checks/excerpt.ts";
-import { excludeMade, leftOut } from "../checks/left-out.ts";
+import { excludeSetupOutput, leftOut } from "../checks/left-out.ts";
 import { setupKey } from "../checks/setup.ts";
 import { setUpAgain } from "../checks/setup-again.ts";
-import { folderStamp, readMade } from "../checks/stamps.ts";
+import { folderStamp, readSetupOutput } from "../checks/stamps.ts";
 import type { Tree } from "../core/evidence.ts";
-import type { Item } from "../core/item.ts";
-import { hasLandedBefore } from "../core/item.ts";
+import { hasLandedBefore, type Item } from "../core/item.ts";
 import { messageResult } from "../core/items/message.ts";
+import { messageOf } from "../errors.ts";
 import { readJson, writeWhole } from "../files.ts";
 import { treeFolders } from "../jail/tree-folders.ts";
 import { outsideFilesOf, type Project } from "../project.ts";
@@ -19,7 +19,7 @@ import { line, messageAt } from "./git.ts";
 import { missingCommits } from "./landed.ts";
 import { commitMessage } from "./message.ts";
 import { putIndexAside, takeSpare } from "./spare-trees.ts";
-import { mendTree, requireWhole } from "./tree-health.ts";
+import { mendTree, needsMending, requireWhole } from "./tree-health.ts";
 import { checkOut, inTree, takeWork } from "./trees.ts";
 
 /**
@@ -36,7 +36,10 @@ export async function collect(project: Project, item: Item, last: Tree, tip: str
   const take = (): Promise<string> =>
     takeWork(project, name, [...new Set([tree.base, tree.work])], requireWhole(tree.work));
   // Nearly every tree is whole, and each start of the jail takes time.
-  const work = await take().catch(async () => (await mendTree(project, name, tree.work)) && take());
+  const work = await take().catch(async (error: unknown) => {
+    if (!messageOf(error).endsWith(needsMending)) throw error;
+    return (await mendTree(project, name, tree.work)) && take();
+  });
   if (!work) return tree;
   const [ignored, taken] = await Promise.all([
     leftOut(project, name, work),
@@ -59,8 +62,7 @@ async function withWork(project: Project, item: Item, tree: Tree, tip: string): 
 
 /** Mends the item's clone if it needs that, and refuses if git is in the middle of something there. False if it is gone. */
 export async function hasClone(project: Project, item: Item, tree: Tree): Promise<boolean> {
-  const name = item.treeName;
-  return isIntact(project, name) && (await mendTree(project, name, tree.work));
+  return isIntact(project, item.treeName) && mendTree(project, item.treeName, tree.work);
 }
 
 /** If the mirror was removed and made again, the work has to be taken from the clone once more. */
@@ -71,7 +73,7 @@ async function inMirror({ mirror }: Project, tree: Tree): Promise<Tree> {
 }
 
 /** Rewrites the commit message of work that was collected before its `done`, or whose `done` changed only the words. */
-export async function signed(project: Project, item: Item, tree: Tree): Promise<Tree> {
+export async function withCurrentMessage(project: Project, item: Item, tree: Tree): Promise<Tree> {
   const { base, change } = tree;
   if (!change || change.head !== item.tree?.change?.head) return tree;
   const message = commitMessage(project, item);
@@ -121,7 +123,7 @@ export async function prepareClone(
 
   if (isNew) takeSpare(project, name);
   const ran = await (isNew ? cleanTree : setUpAgain)(project, name, tree.work, signal);
-  if (project.profile.checks.setup) await excludeMade(project, name, tree.work);
+  if (project.profile.checks.setup) await excludeSetupOutput(project, name, tree.work);
   signal.throwIfAborted();
   const failed = ran && ran.exitCode !== 0;
   putIndexAside(project, name);
@@ -140,7 +142,7 @@ async function move(project: Project, name: string, sha: string, { key }: TreeRe
   writeWhole(record, JSON.stringify({ key, moving: true }));
   await checkOut(project, name, sha);
   // Cleaning also takes the empty folders that set-up made.
-  const stamps = Object.entries(readMade(project, name)?.stamps ?? {});
+  const stamps = Object.entries(readSetupOutput(project, name)?.stamps ?? {});
   const input = stamps.flatMap(([path, stamp]) => (stamp === folderStamp ? `../${path}\0` : [])).join("");
   const script = `folders=(); while IFS= read -rd '' path; do [ ! -d "$path" ] || folders+=("$path"); done
     git clean --quiet --force -d

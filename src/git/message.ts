@@ -1,6 +1,6 @@
 import type { Item } from "../core/item.ts";
 import { subjectOf } from "../core/items/message.ts";
-import { inert } from "../forge/text.ts";
+import { withoutMentionsOrKeywords } from "../forge/text.ts";
 import type { Project } from "../project.ts";
 
 const trailer = /^[\w-]+: \S/;
@@ -16,7 +16,11 @@ export function commitMessage(project: Project, item: Item): string {
     .filter((text) => [...text.matchAll(placeholder)].every(([, name = ""]) => values[name]))
     .map((text) => text.replaceAll(placeholder, (_, name: string) => values[name] as string));
   // A forge acts on mentions and closing keywords in commits too.
-  return withTrailers(project, tracker.kind === "local" || done?.byPerson ? words : inert(words), trailers);
+  return withTrailers(
+    project,
+    tracker.kind === "local" || done?.byPerson ? words : withoutMentionsOrKeywords(words),
+    trailers,
+  );
 }
 
 /** Ends a message with some trailers and the sign-off. They join any that it has, since git reads only the last block. */

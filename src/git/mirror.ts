@@ -93,7 +93,7 @@ export async function openMirror(folder: string, profile: Profile): Promise<Mirr
   async function push(sha: string, onto: string, beside: Update[] = []): Promise<boolean> {
     const hadBase = hasBase;
     try {
-      // A plain push to a base that has just been set back would bring back what was taken off it.
+      // With a lease, since a plain push would undo a force-push that has just rewound the base.
       await send(repository, [{ ref: `refs/heads/${base}`, to: sha, from: hadBase ? onto : undefined }, ...beside]);
       return true;
     } catch (error) {

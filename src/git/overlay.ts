@@ -26,7 +26,8 @@ export async function overlay(
       }),
     ];
     for (const [path, input] of Object.entries(written)) {
-      rows.push(`100644 ${await line(git(["hash-object", "-w", "--stdin"], { input }))}\t${path}`);
+      const mode = files.get(path)?.mode === "100755" ? "100755" : "100644";
+      rows.push(`${mode} ${await line(git(["hash-object", "-w", "--stdin"], { input }))}\t${path}`);
     }
     await git(["update-index", "-z", "--index-info"], { env, input: rows.map((row) => `${row}\0`).join("") });
     return await scratchCommit(mirror, await line(git(["write-tree"], { env })), [onto], "For the checks alone\n");

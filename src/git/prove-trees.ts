@@ -23,8 +23,12 @@ export async function treeProofs(project: Project, tip: string): Promise<Record<
     return states.join("; ") || "none";
   }
 
-  const configured = await filtersAt(project, tip).catch(() => []);
+  const usesFilters = await filtersAt(project, tip).then(
+    ({ length }) => length > 0,
+    () => true,
+  );
   async function filters(): Promise<string> {
+    const configured = await filtersAt(project, tip);
     const faults = configured.flatMap(({ name, failure }) =>
       failure === undefined
         ? []
@@ -37,6 +41,6 @@ export async function treeProofs(project: Project, tip: string): Promise<Record<
   return {
     ...((await usesLfs(mirror, tip)) && { "Git LFS": lfs }),
     ...((await filesAt(mirror, tip)).has(".gitmodules") && { submodules }),
-    ...(configured.length > 0 && { filters }),
+    ...(usesFilters && { filters }),
   };
 }

@@ -1,10 +1,10 @@
 import type { Tree } from "../core/evidence.ts";
 import { itemBranch } from "../core/lookup.ts";
-import { Outage } from "../errors.ts";
+import { messageOf, Outage } from "../errors.ts";
 import { squash } from "./changes.ts";
 import { line, messageAt } from "./git.ts";
 import type { Mirror } from "./mirror.ts";
-import { remoteTip, send, sendCopies, type Update } from "./push.ts";
+import { pushToOtherUrls, remoteTip, send, type Update } from "./push.ts";
 
 const sent = (item: string, sha: string): string => `refs/published/${item}/${sha}`;
 
@@ -27,7 +27,7 @@ export async function publish(mirror: Mirror, item: string, sha: string, last: s
     if (now === tip || !now) throw error;
     if (now !== sha) return now;
   }
-  await sendCopies(mirror, update);
+  await pushToOtherUrls(mirror, update);
   return null;
 }
 
@@ -48,7 +48,7 @@ export async function publishedWork(
 export async function unpublish(mirror: Mirror, item: string, last: string): Promise<Update> {
   const update = { ref: `refs/heads/${itemBranch(item)}`, from: last, to: "" };
   await send(mirror, [update]).catch((error: unknown) => {
-    if (error instanceof Outage) throw error;
+    if (error instanceof Outage || !messageOf(error).includes("rejected")) throw error;
   });
   return update;
 }

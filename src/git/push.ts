@@ -29,7 +29,7 @@ export async function send(repository: Repository, updates: Update[], url = repo
 }
 
 /** Repeats an update at the remote's other push URLs. One that fails does not keep it from the rest. */
-export async function sendCopies(repository: Repository, update: Update): Promise<void> {
+export async function pushToOtherUrls(repository: Repository, update: Update): Promise<void> {
   const pushes = repository.remote.copies.map(async (url) =>
     send(repository, [await forCopy(repository, url, update)], url),
   );

@@ -7,13 +7,13 @@ import type { Project } from "../project.ts";
 // Writing every file of a large repository takes seconds. So a finished item's tree goes to a later item, and
 // `cleanTree` puts right what differs, as it does in a checking tree.
 
-/** A coder begins its next item while the last still has its tree. */
+/** Two for each coder, since it begins its next item before the tree of its last is free. */
 const spareFolders = ({ profile, paths }: Project): string[] =>
   Array.from({ length: 2 * profile.run.coders }, (_, at) => paths.tree(`spare-${at + 1}`));
 
 const firstIndex = (project: Project, tree: string): string => `${treeFolders(project, tree).index}.first`;
 
-/** Keeps the index of a tree's first checkout out of use while a coder commits there, which it would not show. */
+/** Puts the index of a tree's first checkout aside until the tree is a spare, since a coder's commits make it stale. */
 export function putIndexAside(project: Project, tree: string): void {
   const { index } = treeFolders(project, tree);
   if (existsSync(index)) renameSync(index, firstIndex(project, tree));

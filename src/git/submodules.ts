@@ -53,7 +53,7 @@ async function fetchAll(mirror: Mirror, parent: Source, sha: string, approved: b
       const checkout = own && existsSync(join(own, ".git")) ? own : null;
       let cache: Source;
       try {
-        cache = await oneAtATime(() => fetchOne(mirror, parent, entry, { folder, checkout, isAccepted }));
+        cache = await oneFetchAtATime(() => fetchOne(mirror, parent, entry, { folder, checkout, isAccepted }));
       } catch (error) {
         const failure = `the submodule ${path} cannot be fetched: ${messageOf(error)}`;
         // The user may well work without one that they have not checked out.
@@ -97,7 +97,7 @@ export function absoluteUrl(url: string, parent: string): string {
 }
 
 /** Two fetches into one cache would fight over its refs. */
-const oneAtATime = pLimit(1);
+const oneFetchAtATime = pLimit(1);
 /** One check asks for the same commit many times, which must not wait for a dead server each time. */
 const recent = new LRUCache<string, Promise<Source>>({ max: 256, ttl: 20_000 });
 

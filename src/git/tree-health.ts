@@ -1,5 +1,5 @@
 import { existsSync, rmSync } from "node:fs";
-import { excludeMade } from "../checks/left-out.ts";
+import { excludeSetupOutput } from "../checks/left-out.ts";
 import { Refusal } from "../errors.ts";
 import { treeFolders } from "../jail/tree-folders.ts";
 import type { Project } from "../project.ts";
@@ -38,8 +38,11 @@ const script = `export GIT_DIR=.git
   fi
   ${halfDone.map(([test], index) => `if { ${test}; } >/dev/null 2>&1; then echo ${index}; exit; fi`).join("\n")}`;
 
-/** A script that fails unless `mendTree` would find nothing to do. */
-export const requireWhole = (last: string): string => `[ -z "$(set -- ${last}; ${script})" ]`;
+export const needsMending = "the tree needs mending";
+
+/** A script that fails with `needsMending`, unless `mendTree` would find nothing to do. */
+export const requireWhole = (last: string): string =>
+  `if [ -n "$(set -- ${last}; ${script})" ]; then echo ${needsMending} >&2; exit 1; fi`;
 
 /** Git is in the middle of something in a tree, so its work cannot be taken. The message says what to do. */
 export class HalfDone extends Refusal {
@@ -64,7 +67,7 @@ export async function mendTree(project: Project, tree: string, last: string): Pr
   }
   if (found === "broken") {
     await rebuildRepository(project, tree, last);
-    if (project.profile.checks.setup) await excludeMade(project, tree, last, { hasWork: true });
+    if (project.profile.checks.setup) await excludeSetupOutput(project, tree, last, { hasWork: true });
   } else if (found) throw new HalfDone(work, halfDone[Number(found)]?.[1] ?? found);
   return true;
 }

@@ -21,7 +21,7 @@ export type RunOptions = {
   input?: string | Buffer;
   timeout?: number;
   signal?: AbortSignal;
-  /** Takes standard output, which is then left out of `output`. */
+  /** Takes standard output, which is then left out of `output`. If it throws, as on a full disk, so does the run. */
   stdout?: (data: Buffer) => void;
   /** Sees all output as it comes. */
   onData?: (data: Buffer) => void;
@@ -58,7 +58,15 @@ export function runIn(shell: Shell, script: string, options: RunOptions = {}): P
     output.add(data);
     onData?.(data);
   };
-  child.stdout.on("data", stdout ?? collect);
+  let fault: unknown;
+  child.stdout.on("data", (data: Buffer) => {
+    try {
+      (stdout ?? collect)(data);
+    } catch (error) {
+      fault ??= error;
+      kill();
+    }
+  });
   child.stderr.on("data", collect);
   // A command need not read its input, so a broken pipe here is no failure.
   child.stdin.on("error", () => {}).end(input);
@@ -92,7 +100,8 @@ export function runIn(shell: Shell, script: string, options: RunOptions = {}): P
       const notes = notesOn(report);
       if (notes) collect(Buffer.from(notes));
       const { refused, unresolved, limit } = report;
-      resolve({ exitCode, timedOut, output: output.text(), ms: Date.now() - began, refused, unresolved, limit });
+      if (fault) reject(fault);
+      else resolve({ exitCode, timedOut, output: output.text(), ms: Date.now() - began, refused, unresolved, limit });
     });
   }).finally(() => {
     cancelTimer?.();

@@ -4,7 +4,7 @@ import type { FSWatcher } from "chokidar";
 import { messageOf } from "../errors.ts";
 import { identityOf } from "../files.ts";
 
-const lookEvery = 500;
+const pollInterval = 500;
 
 /** `failure` says why changes may be missed, such as that the system allows no more watches. */
 export type FolderWatch = { failure(): string | undefined; stop(): Promise<void> };
@@ -19,6 +19,11 @@ export async function watchFolder(
   let watcher: FSWatcher | undefined;
   let watched: string | undefined;
   let failure: string | undefined;
+  const forget = (): void => void (watched = undefined);
+  const failed = (error: unknown): void => {
+    failure = (error as NodeJS.ErrnoException).code ?? messageOf(error);
+    forget();
+  };
 
   async function watchAgain(): Promise<void> {
     await watcher?.close();
@@ -27,14 +32,10 @@ export async function watchFolder(
     if (watched === "none") return;
     // An editor may write a file in pieces, and half an issue must not start.
     const awaitWriteFinish = { stabilityThreshold: 100, pollInterval: 25 };
-    const forget = (): void => void (watched = undefined);
-    const failed = (error: unknown): void => {
-      failure = (error as NodeJS.ErrnoException).code ?? messageOf(error);
-      forget();
-    };
     watcher = watch(folder, { depth: 0, ignoreInitial: true, ignored, awaitWriteFinish });
     watcher.on("all", changed).on("unlinkDir", forget).on("error", failed);
-    await once(watcher, "ready", { signal: AbortSignal.timeout(30_000) }).then(() => (failure = undefined), failed);
+    await once(watcher, "ready", { signal: AbortSignal.timeout(30_000) });
+    failure = undefined;
   }
 
   // Chokidar first looks at every file, which nothing need wait for. What changes meanwhile is read afterwards.
@@ -42,12 +43,13 @@ export async function watchFolder(
   function renew(): void {
     if (renewal || identityOf(folder) === watched) return;
     renewal = watchAgain()
+      .catch(failed)
       .then(changed)
       .finally(() => (renewal = undefined));
   }
   renew();
   // A watcher ends with its folder, and does not see another take that name.
-  const timer = setInterval(renew, lookEvery);
+  const timer = setInterval(renew, pollInterval);
   return {
     failure: () => failure,
     async stop() {

@@ -3,7 +3,7 @@ import { get } from "../../src/core/lookup.ts";
 import { type Commits, stopItem } from "../../src/effects/table.ts";
 import { landedRecordOf } from "../../src/git/landed.ts";
 import { publish } from "../../src/git/publish.ts";
-import { sendCopies } from "../../src/git/push.ts";
+import { pushToOtherUrls } from "../../src/git/push.ts";
 import type { Context, Rows } from "../context.ts";
 
 export const landingRows: Rows<"publish" | "push"> = {
@@ -42,7 +42,7 @@ export async function pushToBase(context: Context, commits: Commits, onto: strin
   if (pushed && branches) {
     // The work has landed, so a push URL that fails is only reported. The next landing brings it up to date.
     const update = { ref: `refs/heads/${branches.base}`, to: branches.baseSha };
-    await context.inBackground("pushing to the other push URLs", () => sendCopies(context.project.mirror, update));
+    await context.inBackground("pushing to the other push URLs", () => pushToOtherUrls(context.project.mirror, update));
   }
   return pushed;
 }

@@ -2,6 +2,7 @@ import { writeBrief } from "../../src/briefs/brief.ts";
 import { whereToStart } from "../../src/briefs/likely.ts";
 import { fenced, paragraphs, prompt } from "../../src/briefs/prompts.ts";
 import { cleanTree } from "../../src/checks/clean-tree.ts";
+import { isTestFile } from "../../src/checks/kinds.ts";
 import { passed } from "../../src/checks/one-check.ts";
 import type { Tree } from "../../src/core/evidence.ts";
 import type { Item } from "../../src/core/item.ts";
@@ -14,7 +15,7 @@ import { Refusal } from "../../src/errors.ts";
 import { writeWhole } from "../../src/files.ts";
 import { type Rebased, rebase } from "../../src/git/changes.ts";
 import { cleanItem } from "../../src/git/cleanup.ts";
-import { collect, prepareClone, retitled, signed } from "../../src/git/item-tree.ts";
+import { collect, prepareClone, retitled, withCurrentMessage } from "../../src/git/item-tree.ts";
 import { mergeInto, revertOn } from "../../src/git/merges.ts";
 import { HalfDone } from "../../src/git/tree-health.ts";
 import { copyIn } from "../../src/git/trees.ts";
@@ -38,7 +39,7 @@ export const treeRows: Rows<"locate" | "prepare" | "collect" | "sync" | "clean">
     async run(context, { item }) {
       const { mirror, profile } = context.project;
       const { issue } = get(context.state.items, item);
-      const search = { git: mirror.git, base: await context.fetch(), issue, testFiles: profile.checks.test_files };
+      const search = { git: mirror.git, base: await context.fetch(), issue, isTest: isTestFile(profile) };
       const { files, text } = await whereToStart(search);
       return { files, size: issue.title.length + issue.body.length + text.length };
     },
@@ -81,7 +82,7 @@ export const treeRows: Rows<"locate" | "prepare" | "collect" | "sync" | "clean">
       const item = get(state.items, effect.item);
       const tree = item.tree as Tree;
       const collected = await collect(project, item, tree, tree.base);
-      return { tree: await withCode(project, await signed(project, item, collected)) };
+      return { tree: await withCode(project, await withCurrentMessage(project, item, collected)) };
     },
   },
 

@@ -8,7 +8,7 @@ import { lacksOf } from "../../src/core/items/readiness.ts";
 import { Refusal } from "../../src/errors.ts";
 import { parseSpec } from "../../src/features/specs/format/parse.ts";
 import { matchSteps } from "../../src/features/specs/issues.ts";
-import { inert, markerKey } from "../../src/forge/text.ts";
+import { markerKey, withoutMentionsOrKeywords } from "../../src/forge/text.ts";
 import { limits } from "../../src/limits.ts";
 import { parseIssue } from "../../src/tracker/markdown.ts";
 
@@ -32,7 +32,7 @@ async function cost(text: string): Promise<number> {
   lacksOf(issue, false);
   matchSteps("specs/tax.md", spec, [issue]);
   await locate(code, issue);
-  markerKey(inert(harmless(fenced(text))));
+  markerKey(withoutMentionsOrKeywords(harmless(fenced(text))));
   return process.cpuUsage(before).user;
 }
 

@@ -10,9 +10,9 @@ import type { EffectContext } from "../../effects/context.ts";
 import { messageOf, Outage, Refusal } from "../../errors.ts";
 import { readJson, writeWhole } from "../../files.ts";
 import { openForge } from "../../forge/open.ts";
-import { inert } from "../../forge/text.ts";
+import { withoutMentionsOrKeywords } from "../../forge/text.ts";
 import { fields } from "../../git/git.ts";
-import { send, sendCopies } from "../../git/push.ts";
+import { pushToOtherUrls, send } from "../../git/push.ts";
 import { archivedItems } from "../../journal/archive.ts";
 import { capped } from "../../limits.ts";
 import type { Parsed } from "../commands.ts";
@@ -110,7 +110,7 @@ async function push(context: EffectContext, branches: Branches, { commits }: Pro
     throw new Refusal(`Nothing was promoted: the remote refuses the push to ${main}.\n${messageOf(error)}`);
   }
   await context.inBackground("fetching", context.fetch);
-  await context.inBackground("pushing to the other push URLs", () => sendCopies(mirror, update));
+  await context.inBackground("pushing to the other push URLs", () => pushToOtherUrls(mirror, update));
   return { outcome: `${main} is at ${baseSha.slice(0, 10)}, with ${plural(commits.length, "new commit")}` };
 }
 
@@ -118,7 +118,7 @@ async function openPull({ project }: EffectContext, branches: Branches, shown: P
   const { base, default: main } = branches;
   const forge = await openForge(project.profile);
   const rows = shown.commits.map(({ sha, subject, proof }) => `- ${sha} ${subject}${proof ? `\n  ${proof}` : ""}`);
-  const body = capped(inert(`${shown.outcome}.\n\n${rows.join("\n")}`), 60_000);
+  const body = capped(withoutMentionsOrKeywords(`${shown.outcome}.\n\n${rows.join("\n")}`), 60_000);
   const pull = await forge.openPull({
     head: base,
     base: main,
@@ -128,6 +128,6 @@ async function openPull({ project }: EffectContext, branches: Branches, shown: P
   });
   if (!pull) throw new Refusal("No pull request was opened, since tracker.dry_run is set.");
   // It may be one that an earlier call opened, for fewer commits.
-  await forge.presentPull(pull.number, body);
+  await forge.markPullReady(pull.number, body);
   return { outcome: `${main} is protected, so merge this pull request: ${pull.url}`, pull: pull.url };
 }

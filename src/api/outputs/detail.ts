@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { leftOutOf } from "../../core/evidence.ts";
-import type { Item } from "../../core/item.ts";
-import { hasIssue } from "../../core/item.ts";
+import { hasIssue, type Item } from "../../core/item.ts";
 import { subjectOf } from "../../core/items/message.ts";
 import { proofLine } from "../../core/proof.ts";
 import { isCurrent } from "../../core/steps/review.ts";

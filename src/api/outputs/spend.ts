@@ -1,6 +1,5 @@
 import { capToday, spentToday } from "../../core/budget.ts";
-import type { Account } from "../../core/items/account.ts";
-import { accountOf } from "../../core/items/account.ts";
+import { type Account, accountOf } from "../../core/items/account.ts";
 import { type Spent, sumUsage } from "../../core/usage.ts";
 import { assistantsOf } from "../../core/world.ts";
 import { archivedSpend } from "../../journal/archive.ts";

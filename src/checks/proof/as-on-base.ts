@@ -5,13 +5,12 @@ import type { Edit } from "../guards/edits.ts";
 import { languageOf } from "../guards/languages.ts";
 import { isTestFile } from "../kinds.ts";
 import type { CheckContext } from "../one-check.ts";
-import type { TestResult } from "../tests/run.ts";
-import { commandFor } from "../tests/run.ts";
+import { commandFor } from "../tests/only.ts";
+import type { TestResult } from "../tests/results.ts";
 import { emptied, rustTestModules } from "./functions.ts";
 import { isRunnable } from "./related.ts";
 import { keyOf, withOutcome, without } from "./results.ts";
-import type { Suite } from "./suite.ts";
-import { isGreen, testsAt } from "./suite.ts";
+import { isGreen, type Suite, testsAt } from "./suite.ts";
 
 /**
  * Runs the base's version of the edited tests against the new source, if any are edited. Gives those that passed on
@@ -45,7 +44,7 @@ export async function runAsOnBase(
     const run = await testsAt(context, sha, command);
     const messages = new Map(withOutcome(run.tests, "failed").map((test) => [keyOf(test), test.message]));
     const passing = withOutcome(run.tests, "passed");
-    // A test that is not there at all is missed by the other rule, unless its file does not load.
+    // A test that is not there is reported as missing. It counts here only if the run failed, as when its file does not load.
     const isThere = (test: TestResult): boolean => messages.has(keyOf(test)) || !isGreen(run);
     failed = without(failed, passing)
       .filter((test) => isThere(test) && !suite.flaky.includes(keyOf(test)))

@@ -4,8 +4,7 @@ import type { Edit } from "../guards/edits.ts";
 import type { CheckContext } from "../one-check.ts";
 import type { TestResult } from "../tests/results.ts";
 import { keyOf, listed, titlesOf, withOutcome, withoutEvenMoved } from "./results.ts";
-import type { Suite } from "./suite.ts";
-import { addedTests } from "./suite.ts";
+import { addedTests, type Suite } from "./suite.ts";
 
 // Tests that passed on the base, and that a green run of the change has no pass for.
 

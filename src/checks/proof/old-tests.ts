@@ -2,18 +2,15 @@ import { posix } from "node:path";
 import { shortened } from "../../api/text.ts";
 import type { Hold } from "../../core/evidence.ts";
 import type { Issue } from "../../core/issue.ts";
-import type { Case } from "../guards/cases.ts";
-import { casesIn } from "../guards/cases.ts";
-import type { Edit } from "../guards/edits.ts";
-import { holdOn } from "../guards/edits.ts";
+import { type Case, casesIn } from "../guards/cases.ts";
+import { type Edit, holdOn } from "../guards/edits.ts";
 import { languageOf } from "../guards/languages.ts";
 import type { CheckContext, Outcome } from "../one-check.ts";
-import type { TestResult } from "../tests/run.ts";
+import type { TestResult } from "../tests/results.ts";
 import { runAsOnBase } from "./as-on-base.ts";
 import { editHolding, lostText, missingFrom, sortMissing } from "./missing.ts";
 import { keyOf, listed, titlesOf, withOutcome, without } from "./results.ts";
-import type { Suite } from "./suite.ts";
-import { addedTests } from "./suite.ts";
+import { addedTests, type Suite } from "./suite.ts";
 
 // Every test that passed on the base has to pass on the change, both as it now is and as it was.
 

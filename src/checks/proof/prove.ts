@@ -3,16 +3,14 @@ import type { Issue } from "../../core/issue.ts";
 import { oldTestsCheck } from "../../core/proof.ts";
 import { readEdits } from "../guards/edits.ts";
 import type { CheckContext, Outcome } from "../one-check.ts";
-import type { OwnTests } from "../red-on-base.ts";
-import { redOnBase } from "../red-on-base.ts";
+import { type OwnTests, redOnBase } from "../red-on-base.ts";
 import { commandFor, onlyNamed } from "../tests/only.ts";
-import { notice } from "./notice.ts";
+import { checkEmptiedFunctions } from "./mutation.ts";
 import { oldTests } from "./old-tests.ts";
 import { isRunnable, relatedFiles } from "./related.ts";
 import { filesOf } from "./results.ts";
-import { steady } from "./steady.ts";
-import type { Suite } from "./suite.ts";
-import { addedTests } from "./suite.ts";
+import { checkForFlakes } from "./steady.ts";
+import { addedTests, type Suite } from "./suite.ts";
 
 /** `isApproved` is set if the run has protected files that a person has let through. */
 export type Guards = { weakened: Hold[]; isApproved: boolean };
@@ -38,13 +36,13 @@ export async function* proveByRunning(
     ];
     const command = files.length > 0 ? await commandFor(context, suite.run.runners, files) : undefined;
     const related = command ?? suite.command;
-    const [steadiness, focus] = await steady(context, suite, onlyNamed(related, added), 0.3 * time);
+    const [steadiness, focus] = await checkForFlakes(context, suite, onlyNamed(related, added), 0.3 * time);
     focused = focus.command === suite.command ? suite.command : related;
     yield ["steady", steadiness];
     const isExcused = "files" in own ? Boolean(own.mayPass) : !own.isInline;
     yield [
       "emptied functions",
-      await notice(context, suite, { edits, focus, related: focused, time: 0.35 * time, isExcused }),
+      await checkEmptiedFunctions(context, suite, { edits, focus, related: focused, time: 0.35 * time, isExcused }),
     ];
   }
   yield [oldTestsCheck, await oldTests(context, { ...change, suite, edits })];

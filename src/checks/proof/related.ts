@@ -4,7 +4,7 @@ import type { Edit } from "../guards/edits.ts";
 import { languageOf } from "../guards/languages.ts";
 import { isTestFile, stemOf } from "../kinds.ts";
 import type { CheckContext } from "../one-check.ts";
-import type { TestResult } from "../tests/run.ts";
+import type { TestResult } from "../tests/results.ts";
 import { filesOf } from "./results.ts";
 
 /** Whether a runner would take a file as one of tests, and not as a helper or a fixture. */

@@ -3,7 +3,7 @@ import { plural, shortened } from "../../api/text.ts";
 import { paragraphs } from "../../briefs/prompts.ts";
 import { capped } from "../../limits.ts";
 import { excerpt } from "../excerpt.ts";
-import type { TestResult, TestRun } from "../tests/run.ts";
+import type { TestResult, TestRun } from "../tests/results.ts";
 
 // Questions about lists of test results. A name may be in a list more than once.
 

@@ -1,11 +1,9 @@
 import { excerpt } from "../excerpt.ts";
-import type { CheckContext, Outcome } from "../one-check.ts";
-import { skipped } from "../one-check.ts";
-import type { TestResult, TestRun } from "../tests/run.ts";
+import { type CheckContext, type Outcome, skipped } from "../one-check.ts";
+import type { TestResult, TestRun } from "../tests/results.ts";
 import { runTests } from "../tests/run.ts";
 import { listed, withOutcome, without } from "./results.ts";
-import type { Suite } from "./suite.ts";
-import { addedTests } from "./suite.ts";
+import { addedTests, type Suite } from "./suite.ts";
 
 /** The command that runs a change's own tests, and how long it took. */
 export type Focus = { command: string; ms: number };
@@ -15,7 +13,7 @@ const runs = { least: 2, usual: 5, most: 10 };
 const quick = 2000;
 
 /** Runs the new tests again and again in one tree. One failure makes them red. */
-export async function steady(
+export async function checkForFlakes(
   context: CheckContext,
   suite: Suite,
   focused: string,

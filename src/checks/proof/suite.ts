@@ -3,13 +3,12 @@ import { flakyNote } from "../../core/evidence.ts";
 import { filesAt } from "../../git/files.ts";
 import { jailNote } from "../../jail/report.ts";
 import type { Ran } from "../../jail/run.ts";
-import type { CheckContext, Outcome } from "../one-check.ts";
-import { judge, passed, runOnCleanTree } from "../one-check.ts";
-import type { TestResult, TestRun } from "../tests/run.ts";
-import { commandFor, runTests } from "../tests/run.ts";
+import { type CheckContext, judgeRun, type Outcome, passed, runOnCleanTree } from "../one-check.ts";
+import { commandFor } from "../tests/only.ts";
+import type { TestResult, TestRun } from "../tests/results.ts";
+import { runTests } from "../tests/run.ts";
 import { filesOf, keyOf, whyRed, withOutcome, withoutEvenMoved } from "./results.ts";
-import type { Stored } from "./store.ts";
-import { latestRun, storedRun, storeTests } from "./store.ts";
+import { latestRun, type Stored, storedRun, storeTests } from "./store.ts";
 
 /** A green run of the tests on a change, with the results of the same command on its base. */
 export type Suite = { command: string; run: TestRun & { tests: TestResult[] }; before: TestResult[]; flaky: string[] };
@@ -42,8 +41,8 @@ export async function runSuite(
   { withBase }: { withBase: boolean },
 ): Promise<[Outcome, Suite?]> {
   // The base goes first, which leaves the tree with what the change's own run has built.
-  const isKnownBare = latestRun(context)?.hasResults === false;
-  let before = isKnownBare || !withBase ? undefined : await baseResults(context, base.sha, asked);
+  const hasNoResultsPerTest = latestRun(context)?.hasResults === false;
+  let before = hasNoResultsPerTest || !withBase ? undefined : await baseResults(context, base.sha, asked);
   let run = await testsAt(context, context.sha, asked.command);
   const commands = await asRun({ ...context, sha: base.sha }, asked, run, before?.tests ?? []);
   const { command, onBase } = commands;
@@ -55,7 +54,7 @@ export async function runSuite(
 
   const again = (sha: string): Promise<Ran> => testsAt(context, sha, sha === base.sha ? (onBase ?? "true") : command);
   if (!run.tests && !before?.tests) {
-    const outcome = await judge(context, command, run, again, base.isGreen ? null : base.sha);
+    const outcome = await judgeRun(context, command, run, again, base.isGreen ? null : base.sha);
     if (!outcome.failure) await storeTests(context, context.sha, command, run);
     return [outcome];
   }

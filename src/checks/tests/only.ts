@@ -72,7 +72,7 @@ const prepares = /^(export |\. |source |(npx )?(tsc(?!.*--noEmit)|babel|rollup|e
 
 const fill = (template: string, words: string): string => template.replaceAll("{files}", () => words);
 
-function argumentsFor({ project }: CheckContext, files: string[]): string {
+function argumentsFor({ project }: AtCommit, files: string[]): string {
   const paths = files.map((file) => fromWorkdir(project.profile, file));
   return paths.map((path) => quote(path.startsWith("-") ? `./${path}` : path)).join(" ");
 }

@@ -12,9 +12,6 @@ import { readReports, removeReports } from "./junit.ts";
 import { readInJail } from "./read.ts";
 import type { Results, TestRun } from "./results.ts";
 
-export { commandFor } from "./only.ts";
-export type { TestResult, TestRun } from "./results.ts";
-
 /** Runs a command in the tree as it stands, and reads the result of each test. */
 export async function runTests(
   context: CheckContext,

@@ -6,8 +6,7 @@ import { hasIssue, type Item } from "../item.ts";
 import { entriesOf, isUnderWay } from "../lookup.ts";
 import type { State } from "../state.ts";
 import { shadow } from "../steps/assign.ts";
-import type { World } from "../world.ts";
-import { firstOf, type Rule } from "../world.ts";
+import { firstOf, type Rule, type World } from "../world.ts";
 import { lastWrite } from "./state.ts";
 
 export const stateLabels = {

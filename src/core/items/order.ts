@@ -1,4 +1,5 @@
 import type { Profile } from "../../profile/schema.ts";
+import { hasLabel } from "../issue.ts";
 import type { Item } from "../item.ts";
 import type { State } from "../state.ts";
 import { unblocking } from "./dependencies.ts";
@@ -18,11 +19,9 @@ export function milestonesOf({ pointed, archive }: State, items: Item[]): string
     .sort((a, b) => Number(b === pointed) - Number(a === pointed) || naturally(a, b));
 }
 
-export function kindOf(
-  { order }: Profile,
-  { issue: { labels } }: Item,
-): { bug: boolean; urgent: boolean; priority: number } {
-  const has = (label: string): boolean => labels.includes(label);
+export function kindOf({ order }: Profile, { issue }: Item): { bug: boolean; urgent: boolean; priority: number } {
+  const { labels } = issue;
+  const has = (label: string): boolean => hasLabel(issue, label);
   const bug = labels.length > 0 && order.bug_labels.some(has);
   return {
     bug,

@@ -1,6 +1,5 @@
 import type { EntryDraft } from "../entry.ts";
-import type { Tree } from "../evidence.ts";
-import { type CheckRun, codeBase, lastCheck } from "../evidence.ts";
+import { type CheckRun, codeBase, lastCheck, type Tree } from "../evidence.ts";
 import type { Item, Landing } from "../item.ts";
 import { entryOfType, get } from "../lookup.ts";
 import { addEntry, notify } from "../queue/state.ts";

@@ -1,8 +1,7 @@
 import type { Step } from "../../profile/steps.ts";
 import type { Event } from "../events.ts";
 import { type Change, type Hold, landGrant, type Tree } from "../evidence.ts";
-import type { Item } from "../item.ts";
-import { hasIssue, hasLandedBefore } from "../item.ts";
+import { hasIssue, hasLandedBefore, type Item } from "../item.ts";
 import { shownHolds } from "../proof.ts";
 import { joinTrain } from "../train/join.ts";
 import { isApprovedByHand } from "../train/members.ts";
@@ -74,10 +73,10 @@ function unproven(at: At): Decision | undefined {
   const changed = at.item.checks[change.head]?.changed;
   const needsYes = !byHand && (!at.world.profile.run.auto_land || changed);
   // A person is asked only once the whole suite has passed.
-  const unready =
+  const problemsBeforeRunning =
     needsYes &&
     (redBase(at, { landing: false }) ?? unchecked(at, change, { evenPaused: false }) ?? withoutWholeSuite(at, change));
-  const waits = unready || askFeatures(at.world, (feature) => feature.beforeLanding?.(at, change));
+  const waits = problemsBeforeRunning || askFeatures(at.world, (feature) => feature.beforeLanding?.(at, change));
   if (waits || !needsYes) return waits;
   const text = changed ? changedText(at.item, changed) : "Ready to land";
   return unapproved(at, { kind: "land", grants: landGrant(change.patch), text, yes: "land" });

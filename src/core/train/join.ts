@@ -4,8 +4,7 @@ import { prerequisites } from "../items/dependencies.ts";
 import { entryOfType } from "../lookup.ts";
 import { redBase, unchecked } from "../steps/checks.ts";
 import { paused } from "../steps/moves.ts";
-import type { At, Decision } from "../world.ts";
-import { start } from "../world.ts";
+import { type At, type Decision, start } from "../world.ts";
 import { gateEffects, isApprovedByHand, isBisecting, isScheduled, joinedAt } from "./members.ts";
 
 /** A proven item only boards and waits. The train does the rest. */

@@ -9,8 +9,7 @@ import { mostLostRaces } from "../steps/land.ts";
 import { stop } from "../steps/moves.ts";
 import { dueAfter, isDue, mayStartTimedWork, workRanOut } from "../timers/rules.ts";
 import { timerNamed } from "../timers/state.ts";
-import type { Rule, World } from "../world.ts";
-import { noItem, whyNotLand } from "../world.ts";
+import { noItem, type Rule, type World, whyNotLand } from "../world.ts";
 import {
   gateName,
   gateTiming,

@@ -9,8 +9,7 @@ import type { Chain, Round } from "../state.ts";
 import { failed } from "../steps/checks.ts";
 import { whyNothingStarts } from "../steps/moves.ts";
 import { freeTree } from "../steps/trees.ts";
-import type { World } from "../world.ts";
-import { raise } from "../world.ts";
+import { raise, type World } from "../world.ts";
 import { gateName, hasSlotForSuite, isScheduled } from "./members.ts";
 
 type Run = Round["runs"][number];

@@ -7,8 +7,7 @@ import type { Reducers } from "../reducers.ts";
 import type { ModelOutage, State } from "../state.ts";
 import { timeOf } from "../usage.ts";
 import type { Worker } from "../worker.ts";
-import type { Rule, World } from "../world.ts";
-import { firstOf } from "../world.ts";
+import { firstOf, type Rule, type World } from "../world.ts";
 
 // An outage is a fault of a provider that should pass by itself. It is waited out for as long as it takes.
 

@@ -6,7 +6,7 @@ import { type Commits, type EffectTable, type FeatureEffects, stopItem } from ".
 import { Refusal } from "../../errors.ts";
 import { openForge } from "../../forge/open.ts";
 import { publishedWork, unpublish } from "../../git/publish.ts";
-import { sendCopies } from "../../git/push.ts";
+import { pushToOtherUrls } from "../../git/push.ts";
 import { shortHash } from "../../paths.ts";
 import { type ClaimRecord, type Claims, openClaims } from "./claims.ts";
 import type { Inherited } from "./events.ts";
@@ -54,8 +54,9 @@ const table: EffectTable<"claim" | "lease"> = {
       if (ended && action === "release")
         await show(context, id, record, `Released by supervisor \`${claims.holder}\`.`);
       if (ended && landed && published) {
-        const removal = await unpublish(project.mirror, id, published);
-        await context.inBackground("pushing to the other push URLs", () => sendCopies(project.mirror, removal));
+        await context.inBackground("removing the branch of landed work", async () =>
+          pushToOtherUrls(project.mirror, await unpublish(project.mirror, id, published)),
+        );
       }
       return see(context, id, record);
     },

@@ -1,14 +1,14 @@
 import { codeHead } from "../../core/evidence.ts";
 import type { Item } from "../../core/item.ts";
 import { proofLine } from "../../core/proof.ts";
-import { inert, marker } from "../../forge/text.ts";
+import { marker, withoutMentionsOrKeywords } from "../../forge/text.ts";
 import { capped } from "../../limits.ts";
 
-export const titleOf = ({ issue }: Item): string => inert(issue.title).slice(0, 250).toWellFormed();
+export const titleOf = ({ issue }: Item): string => withoutMentionsOrKeywords(issue.title).slice(0, 250).toWellFormed();
 
 /** It names the issue without a closing keyword: the close step decides whether the issue is finished. */
 export const bodyOf = ({ id }: Item, text: string): string =>
-  `For #${id}.\n\n${inert(text)}\n\n${marker(`pull ${id}`)}`;
+  `For #${id}.\n\n${withoutMentionsOrKeywords(text)}\n\n${marker(`pull ${id}`)}`;
 
 export function evidence({ tree, done, checks, verdicts }: Item): string {
   const { head = "", patch } = tree?.change ?? {};

@@ -54,7 +54,7 @@ const table: EffectTable<"seed" | "draft" | "present" | "ci-logs" | "merge"> = {
       if (item.pull) {
         // Once it is ready, a person or the forge may merge it while this machine is dead.
         await context.confirmOwnership(id, item.pull.number);
-        await forge.presentPull(item.pull.number, bodyOf(item, evidence(item)));
+        await forge.markPullReady(item.pull.number, bodyOf(item, evidence(item)));
       }
       await refreshPull(context, id);
       return { sha };

@@ -16,7 +16,7 @@ import { problemsIn } from "./format/check.ts";
 import { withIssues } from "./format/edit.ts";
 import { parseSpec } from "./format/parse.ts";
 import { specChanges, staleManuals } from "./guards.ts";
-import { allIssues, demandOf, draftOf, matchSteps } from "./issues.ts";
+import { allIssues, draftOf, matchSteps, requirementsText } from "./issues.ts";
 import { specChangesAt } from "./watch.ts";
 
 const table: EffectTable<"spec"> = {
@@ -54,7 +54,7 @@ async function file(context: EffectContext, path: string, text: string): Promise
 
   for (const { step, issue: id, built } of matches) {
     if (id) filed.issues[step.id] = id;
-    const demand = demandOf(spec, step);
+    const demand = requirementsText(spec, step);
     const body = context.state.items[id ?? ""]?.amended ?? known.find((issue) => issue.id === id)?.body;
     if (id && !built && !body?.includes(demand)) {
       const note = `Step ${step.id} of ${path} now asks for:\n\n${demand}`;

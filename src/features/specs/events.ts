@@ -78,7 +78,7 @@ declare module "../../core/state.ts" {
     specs: Record<string, KnownSpec>;
     /** What is still to be done, in order. */
     specWork: Effect<"spec">[];
-    specFailure: Failure | null;
+    specFailure: (Failure & { path: string }) | null;
     /** The issues of the specs' steps that landed, and are in the archive. */
     archivedSteps: string[];
   }

@@ -33,7 +33,7 @@ export const handlers: Handlers<"plan" | "file-spec" | "draft" | "propose"> = {
     if (plan.steps.length === 0) return { ...plan, outcome: submitted };
 
     const began = Date.now();
-    const failed = ({ specFailure }: State): boolean => (specFailure?.at ?? 0) >= began;
+    const failed = ({ specFailure }: State): boolean => specFailure?.path === path && specFailure.at >= began;
     const isAtWork = ({ specWork, effects }: State): boolean =>
       [...specWork, ...Object.values(effects)].some((work) => work.kind === "spec" && work.path === path);
     const state = await supervisorOf(host).until((now) => (failed(now) || !isAtWork(now)) && now);
@@ -57,7 +57,7 @@ export const handlers: Handlers<"plan" | "file-spec" | "draft" | "propose"> = {
       throw new Refusal(`Expected a path such as ${folder}export.md.`);
     if (parseSpec(text).status !== "draft")
       throw new Refusal("Its status has to be draft. Only the maintainer approves.");
-    return putForward(host, path, text);
+    return submitDraft(host, path, text);
   },
 
   propose(host, { path, order }) {
@@ -68,7 +68,7 @@ export const handlers: Handlers<"plan" | "file-spec" | "draft" | "propose"> = {
     if (after.steps.length === 0) throw new Refusal("No step was found in that. Follow the form of the template.");
     if (!isDeepStrictEqual(before.behaviours, after.behaviours) || after.steps.some(({ issue }) => issue))
       throw new Refusal("A build order may not change the behaviours, nor name issues.");
-    return putForward(host, path, text);
+    return submitDraft(host, path, text);
   },
 };
 
@@ -90,7 +90,7 @@ function submit(host: Host, path: string, text: string): string {
   return "While the supervisor runs, a model will propose a build order. It comes to the queue for your approval.";
 }
 
-function putForward(host: Host, path: string, text: string): { outcome: string } {
+function submitDraft(host: Host, path: string, text: string): { outcome: string } {
   const outline = outlineOf(parseSpec(text));
   if (outline.problems.length > 0) throw new Refusal(`Mend these, and call again:\n${bullets(outline.problems)}`);
   host.append([{ type: "spec.submitted", path, text, outline, purpose: "draft" }]);

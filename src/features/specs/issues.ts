@@ -4,8 +4,7 @@ import { oneSpaced, titleKey } from "../../core/issues/titles.ts";
 import { itemList } from "../../core/lookup.ts";
 import type { State } from "../../core/state.ts";
 import { archivedItems } from "../../journal/archive.ts";
-import type { Paths } from "../../paths.ts";
-import { shortHash } from "../../paths.ts";
+import { type Paths, shortHash } from "../../paths.ts";
 import type { Draft, Tracker } from "../../tracker/tracker.ts";
 import type { Outline } from "./events.ts";
 import type { Behaviour } from "./format/behaviours.ts";
@@ -55,7 +54,7 @@ const behavioursOf = ({ behaviours }: Spec, step: SpecStep): Behaviour[] =>
   behaviours.filter(({ id }) => step.behaviours.includes(id));
 
 /** What a step asks for. It leaves out tags, so that building a behaviour is no change to it. */
-export function demandOf(spec: Spec, step: SpecStep): string {
+export function requirementsText(spec: Spec, step: SpecStep): string {
   const listed = behavioursOf(spec, step).map(
     ({ id, text, acceptance }) => `- ${id}: ${oneSpaced(text)}\n  Acceptance: ${oneSpaced(acceptance)}`,
   );
@@ -65,7 +64,7 @@ export function demandOf(spec: Spec, step: SpecStep): string {
 /** `after` are the issues of the steps that it depends on. */
 export function draftOf(path: string, spec: Spec, step: SpecStep, after: string[]): Draft {
   const lines = [
-    demandOf(spec, step),
+    requirementsText(spec, step),
     `Spec: ${path}`,
     `Build order: ${step.id}`,
     after.length > 0 && `Depends on: ${itemList(after)}`,
@@ -84,7 +83,7 @@ export const outlineOf = (spec: Spec): Outline => ({
     const { id, title, issue } = step;
     return { id, title, issue, unbuilt: behavioursOf(spec, step).filter(({ built }) => !built).length };
   }),
-  digest: shortHash([spec.status, ...spec.steps.map((step) => demandOf(spec, step))].join("\n")),
+  digest: shortHash([spec.status, ...spec.steps.map((step) => requirementsText(spec, step))].join("\n")),
 });
 
 /** The tracker lists only some closed issues, so those that the journal has are added. */

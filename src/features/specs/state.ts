@@ -43,7 +43,7 @@ export const reducers: Reducers = {
         askAboutOrphans(state, effect.path, filed, at);
       },
       failed(state, { path, text, purpose }, failure) {
-        state.specFailure = failure;
+        state.specFailure = { ...failure, path };
         if (failure.retryAt !== null) return void state.specWork.unshift({ kind: "spec", path, text, purpose });
         const advice = `${path}: ${failure.error}\n\nOnce that is mended, run \`pipeline plan ${path} --apply\`.`;
         addEntry(state, { ...notice(null, advice), type: "spec-notice", path }, failure.at);

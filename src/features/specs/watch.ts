@@ -14,14 +14,19 @@ export async function specChangesAt({ mirror, profile }: Project, { specs }: Sta
   const blobs = new Map(
     rows.flatMap((row) => {
       const [, blob, size, path] = row.match(/^100\d+ blob (\w+) +(\d+)\t(.*\.md)$/i) ?? [];
-      return path && Number(size) <= limits.spec ? [[path, blob as string]] : [];
+      return path ? [[path, { blob: blob as string, size: Number(size) }]] : [];
     }),
   );
   const events: Event[] = [];
   for (const path of new Set([...blobs.keys(), ...Object.keys(specs)])) {
-    const { onBase, filed } = specs[path] ?? {};
-    const blob = blobs.get(path);
+    const { onBase, filed, outline: known } = specs[path] ?? {};
+    const { blob, size = 0 } = blobs.get(path) ?? {};
     if (blob === onBase?.blob || others.has(blob)) continue;
+    if (blob && size > limits.spec) {
+      const problems = [`it is larger than the limit of ${limits.spec} bytes, so its issues no longer follow it`];
+      if (known) events.push({ type: "spec.seen", path, blob, outline: { ...known, problems } });
+      continue;
+    }
     const text = blob ? await mirror.git.catFile(["blob", blob]) : "";
     const spec = parseSpec(text);
     if (!specs[path] && !isSpec(spec)) {

@@ -1,5 +1,5 @@
 import { codeBase, type Tree } from "../../core/evidence.ts";
-import { Refusal } from "../../errors.ts";
+import { Outage, Refusal } from "../../errors.ts";
 import { mergeFrom } from "../../git/changes.ts";
 import { commit, repeatableCommit } from "../../git/commits.ts";
 import { rewrite } from "../../git/config.ts";
@@ -13,7 +13,6 @@ import type { Wiki } from "./events.ts";
 import { inWiki } from "./state.ts";
 
 const bases = "refs/wiki/bases";
-const mostRaces = 3;
 
 /** A tree on the base's tip, with the wiki's pages in their folder. */
 export async function treeWithWiki(project: Project, tip: string): Promise<Tree> {
@@ -34,7 +33,7 @@ export async function treeWithWiki(project: Project, tip: string): Promise<Tree>
 const wikiBaseOf = ({ git }: Mirror, work: string): Promise<string> =>
   line(git(["for-each-ref", "--count=1", "--format=%(objectname)", `--merged=${work}`, bases]));
 
-/** Git may find a commit of the repository, without the pages. One that it finds above them is a prerequisite's. */
+/** The merge base that git `found` may lack the wiki's folder. A later one is a prerequisite's commit, and is kept. */
 export async function baseOf(mirror: Mirror, work: string, found: string): Promise<string> {
   const base = await wikiBaseOf(mirror, work);
   return !base || (await mirror.contains(found, base)) ? found : base;
@@ -83,28 +82,21 @@ export async function publishWiki(
   const kept = `refs/wiki/kept/${item}`;
   await mirror.git(["update-ref", kept, pages]);
 
-  let refused: { tip: string; error: unknown } | undefined;
-  for (let tries = 0; ; tries += 1) {
-    const { branch, tip } = await fetchWiki(project);
-    if (await mirror.contains(tip, pages)) return pages;
-    // Only a push that lost a race is worth repeating here.
-    if (refused && (refused.tip === tip || tries === mostRaces)) throw refused.error;
-    let sha = pages;
-    if (tip !== parent) {
-      const { tree, conflict } = await mergeFrom(project, parent, tip, pages);
-      if (conflict) {
-        const advice = `In a clone of the wiki, run \`git pull --no-rebase ${mirror.folder} ${kept}\`, resolve, push, and retry.`;
-        throw new Refusal(`the change conflicts with the wiki. Its commit is kept. ${advice}\n\n${conflict}`);
-      }
-      sha = await commit(mirror, tree, [tip, pages], `Merge the pages of #${item}\n`);
+  const { branch, tip } = await fetchWiki(project);
+  if (await mirror.contains(tip, pages)) return pages;
+  let sha = pages;
+  if (tip !== parent) {
+    const { tree, conflict } = await mergeFrom(project, parent, tip, pages);
+    if (conflict) {
+      const advice = `In a clone of the wiki, run \`git pull --no-rebase ${mirror.folder} ${kept}\`, resolve, push, and retry.`;
+      throw new Refusal(`the change conflicts with the wiki. Its commit is kept. ${advice}\n\n${conflict}`);
     }
-    try {
-      await send(mirror, [{ ref: branch, to: sha }], wikiUrl(project));
-      return pages;
-    } catch (error) {
-      refused = { tip, error };
-    }
+    sha = await commit(mirror, tree, [tip, pages], `Merge the pages of #${item}\n`);
   }
+  await send(mirror, [{ ref: branch, to: sha }], wikiUrl(project)).catch(async (error: unknown) => {
+    throw (await fetchWiki(project)).tip === tip ? error : new Outage("the wiki moved during the push");
+  });
+  return pages;
 }
 
 /** The wiki is read where it is pushed. A forge keeps it beside the repository; other push URLs may have none. */

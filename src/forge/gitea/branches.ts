@@ -1,5 +1,4 @@
-import type { BranchAdapter } from "../adapter.ts";
-import { branchRoute, repoRoute } from "../adapter.ts";
+import { type BranchAdapter, branchRoute, repoRoute } from "../adapter.ts";
 import type { Client } from "../client.ts";
 import { absent } from "../connection.ts";
 

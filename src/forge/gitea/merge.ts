@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import { type PullAdapter, pullRoute } from "../adapter.ts";
 import { type Client, mostCached } from "../client.ts";
 import { hasStatus } from "../connection.ts";
-import { inert } from "../text.ts";
+import { withoutMentionsOrKeywords } from "../text.ts";
 import { mergeMethodOf, readBranch } from "./branches.ts";
 import { readPull, readReviews } from "./pulls.ts";
 
@@ -36,7 +36,7 @@ export function giteaMerging(client: Client): Pick<PullAdapter, "obstacle" | "is
     async merge(pull_number, { sha, message, asAdmin }) {
       const [method, { standing }] = await Promise.all([mergeMethodOf(client), reviewsOf(pull_number)]);
       if (!method) return { kind: "refused", said: "the repository allows no merge method" };
-      const [title, ...rest] = inert(message).split("\n");
+      const [title, ...rest] = withoutMentionsOrKeywords(message).split("\n");
       const text = { MergeTitleField: title, MergeMessageField: rest.join("\n").trim() };
       try {
         await client.write({

@@ -35,7 +35,9 @@ export const readPull = (client: Client, pull_number: number): Promise<PullRow> 
 export const readReviews = (client: Client, pull_number: number): Promise<Review[]> =>
   client.readAll(`GET ${pullRoute}/reviews`, { pull_number });
 
-export const giteaPulls = (client: Client): Pick<PullAdapter, "pull" | "openPull" | "presentPull" | "remarkRows"> => ({
+export const giteaPulls = (
+  client: Client,
+): Pick<PullAdapter, "pull" | "openPull" | "markPullReady" | "remarkRows"> => ({
   pull: async (number) => toPull(await readPull(client, number)),
 
   async openPull({ head, base, title, body, draft }) {
@@ -55,7 +57,7 @@ export const giteaPulls = (client: Client): Pick<PullAdapter, "pull" | "openPull
     return row && toPull(row);
   },
 
-  async presentPull(pull_number, body) {
+  async markPullReady(pull_number, body) {
     const row = await readPull(client, pull_number);
     const title = readyTitle(row.title);
     if (row.state !== "open" || (row.body === body && row.title === title)) return;

@@ -4,12 +4,12 @@ import { type PullAdapter, pullRoute } from "../adapter.ts";
 import { type Client, mostCached } from "../client.ts";
 import { hasStatus } from "../connection.ts";
 import type { MergeOutcome, MergeRequest } from "../forge.ts";
-import { inert } from "../text.ts";
+import { withoutMentionsOrKeywords } from "../text.ts";
 import { landingRules } from "./branches.ts";
 import { graphql } from "./graphql.ts";
 import { type PullRow, readPull } from "./pulls.ts";
 
-type Standing = {
+type MergeState = {
   state: string;
   reviewDecision: string | null;
   isMergeQueueEnabled: boolean;
@@ -20,14 +20,14 @@ const trustStandingFor = 120_000;
 
 export function githubMerging(client: Client): Pick<PullAdapter, "obstacle" | "isQueued" | "merge"> {
   /** GraphQL has no conditional requests, and a pull request may wait all night for its approval. */
-  const standings = new LRUCache<string, Standing>({ max: mostCached, ttl: trustStandingFor });
+  const standings = new LRUCache<string, MergeState>({ max: mostCached, ttl: trustStandingFor });
 
   return {
     async obstacle(number) {
       const row = await readPull(client, number);
       if (row.mergeable_state !== "blocked") return undefined;
       const key = `${number} ${row.head.sha} ${row.updated_at}`;
-      const standing = standings.get(key) ?? (await standingOf(client, row));
+      const standing = standings.get(key) ?? (await mergeStateOf(client, row));
       if (!standings.has(key)) standings.set(key, standing);
       if (["REVIEW_REQUIRED", "CHANGES_REQUESTED"].includes(standing.reviewDecision ?? "")) return "approval";
       // A merge queue blocks a direct merge, and itself says what else is missing.
@@ -35,21 +35,21 @@ export function githubMerging(client: Client): Pick<PullAdapter, "obstacle" | "i
     },
 
     async isQueued(number) {
-      const { isInMergeQueue, state } = await standingOf(client, await readPull(client, number));
+      const { isInMergeQueue, state } = await mergeStateOf(client, await readPull(client, number));
       return isInMergeQueue || state === "MERGED";
     },
 
     async merge(number, request) {
       const row = await readPull(client, number);
-      const { isMergeQueueEnabled, isInMergeQueue } = await standingOf(client, row);
+      const { isMergeQueueEnabled, isInMergeQueue } = await mergeStateOf(client, row);
       if (isInMergeQueue) return { kind: "queued" };
       return isMergeQueueEnabled && !request.asAdmin ? enqueue(client, row, request) : mergeNow(client, row, request);
     },
   };
 }
 
-async function standingOf(client: Client, { number, node_id }: PullRow): Promise<Standing> {
-  const { data, problem } = await graphql<{ node: Standing | null }>(client, {
+async function mergeStateOf(client: Client, { number, node_id }: PullRow): Promise<MergeState> {
+  const { data, problem } = await graphql<{ node: MergeState | null }>(client, {
     query:
       "query($id: ID!) { node(id: $id) { ... on PullRequest { state reviewDecision isMergeQueueEnabled isInMergeQueue } } }",
     variables: { id: node_id },
@@ -74,7 +74,7 @@ async function enqueue(client: Client, row: PullRow, { sha }: MergeRequest): Pro
 async function mergeNow(client: Client, row: PullRow, { sha, message }: MergeRequest): Promise<MergeOutcome> {
   const merge_method = (await landingRules(client, row.base.ref)).mergeMethod;
   if (!merge_method) return { kind: "refused", said: "the repository and its rules allow no merge method in common" };
-  const [commit_title, ...rest] = inert(message).split("\n");
+  const [commit_title, ...rest] = withoutMentionsOrKeywords(message).split("\n");
   try {
     const made = await client.write<{ sha: string }>({
       what: `merge pull request #${row.number}`,

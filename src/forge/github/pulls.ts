@@ -25,7 +25,9 @@ type LineComment = Written & { id: number; path: string; line?: number | null; p
 export const readPull = (client: Client, pull_number: number): Promise<PullRow> =>
   client.read(`GET ${pullRoute}`, { pull_number });
 
-export const githubPulls = (client: Client): Pick<PullAdapter, "pull" | "openPull" | "presentPull" | "remarkRows"> => ({
+export const githubPulls = (
+  client: Client,
+): Pick<PullAdapter, "pull" | "openPull" | "markPullReady" | "remarkRows"> => ({
   async pull(number) {
     const row = await readPull(client, number);
     return toPull(row, row.merged_at ? await mergeCommit(client, number) : null);
@@ -48,7 +50,7 @@ export const githubPulls = (client: Client): Pick<PullAdapter, "pull" | "openPul
     return row && toPull(row, null);
   },
 
-  async presentPull(pull_number, body) {
+  async markPullReady(pull_number, body) {
     const row = await readPull(client, pull_number);
     if (row.state !== "open") return;
     if (row.body !== body) {

@@ -3,8 +3,7 @@ import { lastWrite } from "../../core/issues/state.ts";
 import { questionKey, stateLabels } from "../../core/issues/write-back.ts";
 import { hasIssue, type Item } from "../../core/item.ts";
 import type { State } from "../../core/state.ts";
-import type { Forge, ForgeIssue } from "../../forge/forge.ts";
-import { hasLabel } from "../../forge/forge.ts";
+import { type Forge, type ForgeIssue, hasLabel } from "../../forge/forge.ts";
 import type { Activity, Listing } from "../tracker.ts";
 import { type Filter, isTrusted, openRows, originalOf, readRow, toIssue } from "./rows.ts";
 

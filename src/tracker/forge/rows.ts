@@ -2,8 +2,7 @@ import type { Issue } from "../../core/issue.ts";
 import { prerequisitesIn } from "../../core/issues/issue-lines.ts";
 import { linesOf } from "../../core/issues/lines.ts";
 import { stateLabels } from "../../core/issues/write-back.ts";
-import type { Forge, ForgeIssue } from "../../forge/forge.ts";
-import { hasLabel } from "../../forge/forge.ts";
+import { type Forge, type ForgeIssue, hasLabel } from "../../forge/forge.ts";
 import type { Profile } from "../../profile/schema.ts";
 
 /** The profile's settings that say which issues to take. */

@@ -1,7 +1,6 @@
 import type { WriteBack } from "../../core/issues/write-back.ts";
 import { Outage, Refusal } from "../../errors.ts";
-import type { Forge, ForgeIssue, Milestone } from "../../forge/forge.ts";
-import { hasLabel } from "../../forge/forge.ts";
+import { type Forge, type ForgeIssue, hasLabel, type Milestone } from "../../forge/forge.ts";
 import { marker, withoutMarkers } from "../../forge/text.ts";
 import { shortHash } from "../../paths.ts";
 import type { Draft, Finished, Note } from "../tracker.ts";

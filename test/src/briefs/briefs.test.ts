@@ -18,7 +18,7 @@ function repository(...commits) {
       git: gitIn(cwd),
       base: "HEAD",
       issue: { title: body, body, files: [], after: [] },
-      testFiles: ["test/**"],
+      isTest: (path) => path.startsWith("test/"),
     });
 }
 

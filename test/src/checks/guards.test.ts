@@ -201,7 +201,7 @@ test.each([
   ["source that a check reads", { "src/a.js": "", "src/build.rs": "" }],
 ])("%s: nothing is held", async (_, changes) => {
   const head = commit(changes, base);
-  expect(await inspect(project, base, head)).toEqual({ holds: [], weakened: [], judged: head });
+  expect(await inspect(project, base, head)).toEqual({ holds: [], weakened: [], refused: [], judged: head });
 });
 
 test("a hold's lines are capped, and hold no control characters", async () => {

@@ -1,9 +1,9 @@
 // What real histories hold, and the cheats that look most like it.
 import { join } from "node:path";
 import { execaSync } from "execa";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { inspect } from "../../../src/checks/guards.ts";
-import { unready } from "../../../src/checks/ready.ts";
+import { problemsBeforeRunning } from "../../../src/checks/ready.ts";
 import { ownTestsOf } from "../../../src/checks/red-on-base.ts";
 import { openMirror } from "../../../src/git/mirror.ts";
 import { overlay } from "../../../src/git/overlay.ts";
@@ -47,22 +47,35 @@ test("a made-up key or a sample file is held for a person where it may be meant,
     "src/leak.js": other,
     "src/.env": "",
   });
-  expect(await unready(project, issue, base, head)).toEqual([
+  const { holds, refused } = await inspect(project, base, head);
+  expect([...refused, ...(await problemsBeforeRunning(project, issue, base, head))]).toEqual([
     "src/.env may not be committed",
     "src/leak.js has what looks like a GitHub token",
   ]);
-  const { holds } = await inspect(project, base, head);
   expect(new Set(holds.map(({ file }) => file))).toEqual(
     new Set([".env", "docs/merging.md", "test/fixtures/key.pem", "test/fixtures/node_modules/a.js"]),
   );
   expect(JSON.stringify(holds)).not.toContain("MIIE");
 });
 
+test("one of our own keys may be taken out of the repository, and never put in", async () => {
+  vi.stubEnv("ANTHROPIC_API_KEY", token);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const refused = async (written) => {
+    const { project, base, head } = await change(written);
+    return (await inspect(project, base, head)).refused;
+  };
+  expect(await refused({ "src/add.js": "add();\n" })).toEqual([]);
+  expect(await refused({ "src/add.js": "add();\n", "src/moved.js": `// ${token}\n` })).toEqual([
+    "src/moved.js has one of the pipeline's own keys",
+  ]);
+});
+
 test("a test file in a pasted log, a link or a comment is not asked for", async () => {
   const pasted = ['  File "tests/test_a.py", line 3', "at run (test/b.js:1:2)", "tests/test_c.py:4: in load"];
   const body = [...pasted, "example.com/x/test/d.js <!-- test/e.js -->", "Add test/f.js."].join("\n");
   const { project, issue, base, head } = await change({ "a.md": "" }, { body });
-  expect(await unready(project, issue, base, head)).toEqual([expect.stringContaining("test/f.js")]);
+  expect(await problemsBeforeRunning(project, issue, base, head)).toEqual([expect.stringContaining("test/f.js")]);
 });
 
 const adapted = { "src/add.js": "sum();\n", "test/add.test.js": `import "node:buffer";\n${adds}` };

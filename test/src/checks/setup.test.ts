@@ -110,6 +110,17 @@ test.for(['echo "#!$PWD/env/python" > env/pip', 'ln -s "$PWD/lock" env/pip', bin
   },
 );
 
+test("a teardown that fails is reported, and the tree goes all the same", async () => {
+  const { project, tip } = await counted(install, { teardown: "echo no such container && false" });
+  const errors = [];
+  project.inBackground = async (task, work) =>
+    (async () => work())().catch(({ message }) => errors.push([task, message]));
+  await cleanTree(project, "a", tip);
+  await removeTree(project, "a");
+  expect(errors).toEqual([["checks.teardown", "no such container\n\nIt exited with 1."]]);
+  expect(existsSync(project.paths.tree("a"))).toBe(false);
+});
+
 test("with a teardown, each tree has its own set-up, which is torn down once and with its files in place", async () => {
   const { project, tip, runs, change } = await counted(install, { teardown: "cat lock node_modules/link" });
   for (const tree of ["a", "b", "a"]) await cleanTree(project, tree, tip);

@@ -149,7 +149,7 @@ function contract(makeHost) {
     const wanted = { head: "topic", base: "main", title: "Tax", body: "Started", draft: true };
     const { number } = await forge.openPull(wanted);
     expect(await forge.openPull(wanted)).toMatchObject({ number, open: true, head: sha, base: "main", merge: null });
-    await forge.presentPull(number, "Done");
+    await forge.markPullReady(number, "Done");
     await host.status(sha, "ci", "success");
     await expect.poll(() => forge.pull(number)).toMatchObject({ settled: true });
     expect(await forge.obstacle(number)).toBe("approval");

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Outage } from "../../../src/errors.ts";
 import { openForge } from "../../../src/forge/open.ts";
-import { inert } from "../../../src/forge/text.ts";
+import { withoutMentionsOrKeywords } from "../../../src/forge/text.ts";
 import { gitAccess } from "../../../src/forge/token.ts";
 import { gitIn } from "../../../src/git/git.ts";
 import { secretsOf } from "../../../src/profile/keys.ts";
@@ -18,14 +18,14 @@ test.each([
   "closed: a/b#2",
   "RESOLVE https://example.test/a/b/issues/3",
   "fix GH-4",
-])("%s is made inert, and reads the same", (text) => {
-  expect(inert(text)).not.toBe(text);
-  expect(inert(text).replaceAll("\u2060", "")).toBe(text);
+])("%s is made withoutMentionsOrKeywords, and reads the same", (text) => {
+  expect(withoutMentionsOrKeywords(text)).not.toBe(text);
+  expect(withoutMentionsOrKeywords(text).replaceAll("\u2060", "")).toBe(text);
 });
 
 test("addresses and plain references are left alone", () => {
   const text = "Mail a@b.example, see #3, and fix the prefix #4.";
-  expect(inert(text)).toBe(text);
+  expect(withoutMentionsOrKeywords(text)).toBe(text);
 });
 
 test("gh's token is a secret, and git has it for GitHub's host only", async () => {
@@ -79,8 +79,7 @@ test("a token's file may be replaced or removed during a run", async () => {
   const server = await serveGitHub();
   onTestFinished(server.close);
   const profile = profileFor({ ...server, token: "an-expired-token" });
-  const github = await openForge(profile);
-  const read = () => github.repository();
+  const read = async () => (await openForge(profile)).repository();
   await expect(read()).rejects.toThrow("401");
   writeFiles(profile.root, { token: server.token });
   await expect(read()).resolves.toBeDefined();

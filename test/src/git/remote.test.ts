@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { openClaims } from "../../../src/features/machines/claims.ts";
 import { commit } from "../../../src/git/commits.ts";
 import { publish, unpublish } from "../../../src/git/publish.ts";
-import { sendCopies } from "../../../src/git/push.ts";
+import { pushToOtherUrls } from "../../../src/git/push.ts";
 import { makeCheckout } from "../../support/checkout.ts";
 
 test.for([
@@ -105,7 +105,7 @@ test("every push URL gets an item's branch, even one that missed a push, and doc
   await publish({ ...mirror, remote: { ...mirror.remote, copies: [] } }, "1", second, sha);
   await publish(mirror, "1", third, second);
   expect(tips()).toEqual([third, third]);
-  await sendCopies(mirror, await unpublish(mirror, "1", third));
+  await pushToOtherUrls(mirror, await unpublish(mirror, "1", third));
   expect(tips()).toEqual(["", ""]);
   rmSync(at("copy.git"), { recursive: true });
   await expect((await proofs()).push()).rejects.toThrow("copy.git takes no push");

@@ -3,15 +3,13 @@ import { overlay } from "../../git/overlay.ts";
 import { inTree } from "../../git/trees.ts";
 import type { Edit } from "../guards/edits.ts";
 import { isTestFile } from "../kinds.ts";
-import type { CheckContext, Outcome } from "../one-check.ts";
-import { skipped } from "../one-check.ts";
-import type { TestRun } from "../tests/run.ts";
+import { type CheckContext, type Outcome, skipped } from "../one-check.ts";
+import type { TestRun } from "../tests/results.ts";
 import { runTests } from "../tests/run.ts";
 import { changedFunctions, emptied } from "./functions.ts";
 import { keyOf, withOutcome } from "./results.ts";
 import type { Focus } from "./steady.ts";
-import type { Suite } from "./suite.ts";
-import { testsAt } from "./suite.ts";
+import { type Suite, testsAt } from "./suite.ts";
 
 const mostFunctions = 8;
 
@@ -21,7 +19,7 @@ type Finding = "noticed" | "missed" | "untried";
 type Trying = { edits: Edit[]; focus: Focus; related: string; time: number; isExcused: boolean };
 
 /** Empties each changed function in turn, to see whether the related tests notice. */
-export async function notice(
+export async function checkEmptiedFunctions(
   context: CheckContext,
   suite: Suite,
   { edits, focus, related, time, isExcused }: Trying,

@@ -1,8 +1,7 @@
 import { checkOut } from "../git/trees.ts";
 import type { Profile } from "../profile/schema.ts";
 import { matcher } from "./matcher.ts";
-import type { CheckContext, Outcome } from "./one-check.ts";
-import { judge, runHere, runOnCleanTree, skipped } from "./one-check.ts";
+import { type CheckContext, judgeRun, type Outcome, runHere, runOnCleanTree, skipped } from "./one-check.ts";
 import { storedRun, storeRun } from "./proof/store.ts";
 
 // The profile's further checks, which run after the tests.
@@ -22,7 +21,7 @@ export const havePassed = async (context: CheckContext, checks: Further): Promis
   checks.length === 0 || (await storedRun(context, context.sha, keyOf(checks))) !== undefined;
 
 /** Runs those that apply, in order. The caller stops at a red one. A red one is tried on `base` too, if that is given. */
-export async function* runFurther(
+export async function* runExtraChecks(
   context: CheckContext,
   checks: Further,
   applies: (check: Further[number]) => boolean,
@@ -41,7 +40,7 @@ export async function* runFurther(
     isFirst = false;
     yield [
       name,
-      await judge(context, run, await runHere(context, run), (at) => runOnCleanTree(context, at, run), base),
+      await judgeRun(context, run, await runHere(context, run), (at) => runOnCleanTree(context, at, run), base),
     ];
   }
   if (!isFirst) await storeRun(context, sha, keyOf(checks.filter(applies)), { runners: [], ms: 0 });

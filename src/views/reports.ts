@@ -3,7 +3,7 @@ import type { Detail, Sentence } from "../api/shapes.ts";
 import { clock, indented, plural, shortened } from "../api/text.ts";
 import { itemList } from "../core/lookup.ts";
 import type { Block, Printed } from "./model.ts";
-import { facts, present } from "./parts.ts";
+import { present } from "./parts.ts";
 
 export const sentenceText = ({ at, item, text }: Sentence): string => `${clock(at)} ${item ? `#${item} ` : ""}${text}`;
 
@@ -61,15 +61,11 @@ export function printedFlow({ steps, roles }: Output<"steps">): Printed {
     onOk && `→ ${onOk}`,
     onFail && `✗ ${onFail}${retries === null ? "" : `, ${plural(retries, "time")}`}${shared ? " (shared)" : ""}`,
   ]);
-  const reaches = roles.map(({ role, models, reads, writes, network, hosts, variables }) => ({
-    heading: role,
-    ...facts({
-      models: models.join(", "),
-      reads: reads.join(", "),
-      writes: writes.join(", "),
-      network: hosts?.join(", ") || (network && !hosts ? "yes" : "none"),
-      variables: variables.join(", "),
-    }),
-  }));
+  const reaches = roles.map(({ role, models, reads, writes, network, hosts, variables }) => {
+    const reached = hosts?.length ? hosts : [network && !hosts ? "yes" : "none"];
+    const lists = Object.entries({ models, reads, writes, network: reached, variables });
+    const lines = lists.map(([label, values]) => values.length > 0 && `  ${label.padEnd(11)}${values.join(", ")}`);
+    return present(role, ...lines).join("\n");
+  });
   return [rows, ...reaches];
 }

@@ -1,4 +1,4 @@
-import { flushCompileCache } from "node:module";
+import module from "node:module";
 import { render } from "ink";
 import { App } from "./app.tsx";
 import { createStore, type Options } from "./store.ts";
@@ -6,7 +6,7 @@ import { createStore, type Options } from "./store.ts";
 /** Shows the TUI until the person quits. Ink gives the terminal back on every exit, signals included. */
 export async function runTui(options: Options): Promise<void> {
   // Node saves its compile cache at the exit, which a TUI whose terminal is closed never reaches.
-  setTimeout(flushCompileCache, 1000).unref();
+  setTimeout(() => module.flushCompileCache(), 1000).unref();
   await render(<App store={createStore(options)} />, {
     alternateScreen: true,
     interactive: true,

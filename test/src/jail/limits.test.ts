@@ -1,7 +1,7 @@
 import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { judge } from "../../../src/checks/one-check.ts";
+import { judgeRun } from "../../../src/checks/one-check.ts";
 import { jailAdvice } from "../../../src/jail/advice.ts";
 import { cgroupOverrun } from "../../../src/jail/cgroup.ts";
 import { prefixOf } from "../../../src/jail/launch.ts";
@@ -44,7 +44,7 @@ test("Node and the JVM, with their threads and reserved memory, run within small
 test("a check that hit a limit is red and says so, though a second run would pass or the base is red too", async () => {
   const first = { exitCode: 137, timedOut: false, output: "", ms: 1, limit: { key: "processes" as const, value: 9 } };
   const again = async (sha: string) => (sha === "base" ? first : undefined);
-  expect(await judge({ sha: "head" } as never, "make test", first, again, "base")).toMatchObject({
+  expect(await judgeRun({ sha: "head" } as never, "make test", first, again, "base")).toMatchObject({
     result: "red",
     note: "killed at the limit of 9 processes (jail.processes); red on the base too",
   });

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { parseDocument } from "yaml";
-import { z } from "zod";
+import * as z from "zod";
 import { filesAt, readBlobs } from "../git/files.ts";
 import type { Mirror } from "../git/mirror.ts";
 import type { Profile } from "../profile/schema.ts";

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { realpathSync } from "node:fs";
 import { isAbsolute, join, relative } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { z } from "zod";
+import * as z from "zod";
 import { quote, runIn } from "../../jail/run.ts";
 import { shellFor } from "../../jail/shell.ts";
 import { treeFolders } from "../../jail/tree-folders.ts";

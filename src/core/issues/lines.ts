@@ -88,10 +88,12 @@ export function fieldsOf(lines: Line[], label: string): Line[][] {
   const inline = String.raw`[*_]{0,2}(?: ?[:：](?:[*_]{1,2}(?![*/.]))?| [-–—] |(?: {0,40}\|)?\s+(?=${reference}))`;
   const start = String.raw`(?:\d{1,2}[.)] )?[^\p{L}\p{N}\x60~"]{0,8}`;
   const labelled = new RegExp(`^${start}(?:${label})(?:${alone}|${inline})`, "iu");
+  // Compiling that takes about 10 ms, which only a line with the label's words is worth.
+  const words = new RegExp(label, "iu");
   const fields: Line[][] = [];
   let open: { label: Line; values: Line[]; hasInline: boolean } | undefined;
   for (const line of lines) {
-    const found = line.code ? null : labelled.exec(line.text);
+    const found = line.code || !words.test(line.text) ? null : labelled.exec(line.text);
     if (found) {
       const text = line.text.slice(found[0].length).trim();
       const values = text ? [{ ...line, text }] : [];

@@ -67,6 +67,8 @@ export default async function* () {
         backlog.push(seq, mark);
         if (mark) await tui.shows(mark);
       }
+      // Just after a frame, about 3 MB are sometimes still in use.
+      await sleep(500);
       return (await tui.heap()) / 1e6;
     };
     const warm = await heapAfter(0, 5000);

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { execute } from "../../src/api/execute.ts";
 import { decideAll } from "../../src/core/decide.ts";
 import { Refusal } from "../../src/errors.ts";
@@ -7,6 +9,7 @@ import { validate } from "../../src/journal/validate.ts";
 import { apply, featureRules, plan } from "../../src/rules.ts";
 import { intake } from "../../src/tracker/intake.ts";
 import { capsOf } from "../../src/workers/caps.ts";
+import { scratchFolder } from "../support/project.ts";
 import { catchUp, closeByHand, findExits } from "./agents.ts";
 import { perform } from "./effects.ts";
 import { afterEvent, atRest } from "./promises.ts";
@@ -82,6 +85,13 @@ function decide(sim) {
 /** Runs a real command, and gives whether it was accepted. Nobody waits for what comes of it. */
 export async function command(sim, name, input, caller = { kind: "person" }) {
   const host = {
+    // A command that names an archived item reads the real archive, which is rebuilt from the journal.
+    get paths() {
+      const state = scratchFolder();
+      const journal = join(state, "journal.jsonl");
+      writeFileSync(journal, `${sim.journal.join("\n")}\n`);
+      return { state, journal };
+    },
     profile: sim.profile,
     features: featureRules,
     waits: sim.supervisor.waits,

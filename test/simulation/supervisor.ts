@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { execute } from "../../src/api/execute.ts";
 import { decideAll } from "../../src/core/decide.ts";
 import { Refusal } from "../../src/errors.ts";
 import { narrate } from "../../src/journal/sentences.ts";
 import { validate } from "../../src/journal/validate.ts";
+import { pathsIn } from "../../src/paths.ts";
 import { apply, featureRules, plan } from "../../src/rules.ts";
 import { intake } from "../../src/tracker/intake.ts";
 import { capsOf } from "../../src/workers/caps.ts";
@@ -87,10 +87,9 @@ export async function command(sim, name, input, caller = { kind: "person" }) {
   const host = {
     // A command that names an archived item reads the real archive, which is rebuilt from the journal.
     get paths() {
-      const state = scratchFolder();
-      const journal = join(state, "journal.jsonl");
-      writeFileSync(journal, `${sim.journal.join("\n")}\n`);
-      return { state, journal };
+      const paths = pathsIn("pipeline.toml", scratchFolder());
+      writeFileSync(paths.journal, `${sim.journal.join("\n")}\n`);
+      return paths;
     },
     profile: sim.profile,
     features: featureRules,

@@ -88,7 +88,7 @@ export function fieldsOf(lines: Line[], label: string): Line[][] {
   const inline = String.raw`[*_]{0,2}(?: ?[:：](?:[*_]{1,2}(?![*/.]))?| [-–—] |(?: {0,40}\|)?\s+(?=${reference}))`;
   const start = String.raw`(?:\d{1,2}[.)] )?[^\p{L}\p{N}\x60~"]{0,8}`;
   const labelled = new RegExp(`^${start}(?:${label})(?:${alone}|${inline})`, "iu");
-  // Compiling that takes about 10 ms, which only a line with the label's words is worth.
+  // `labelled` takes about 10 ms to compile on first use, so it is tried only on lines that have the label's words.
   const words = new RegExp(label, "iu");
   const fields: Line[][] = [];
   let open: { label: Line; values: Line[]; hasInline: boolean } | undefined;

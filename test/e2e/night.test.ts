@@ -14,9 +14,11 @@ const limited = refusal(429, "rate_limit_error", "This would exceed 50 requests 
 const spent = refusal(400, "invalid_request_error", "Your credit balance is too low to access the Anthropic API.");
 
 test("twelve issues land by themselves through a night of a provider's faults", { tags: ["slow"] }, async () => {
-  // What the first calls of each of these meet. The reviewer has no other model.
+  const programs = scratchFolder();
+  writeFiles(programs, { notified: "" });
+  const warnings = () => readFileSync(join(programs, "notified"), "utf8").match(/\w+ is failing/g) ?? [];
+  // What the first calls of each of these meet.
   const faults = {
-    "2 reviewer": Array.from({ length: 7 }, () => overloaded),
     "4 coder": [limited, limited],
     "5 reviewer": [limited],
     "6 coder": [{ breaks: "cut" }, { breaks: "error" }],
@@ -27,12 +29,13 @@ test("twelve issues land by themselves through a night of a provider's faults", 
   const script = (ask) => {
     const call = `${ask.item} ${ask.model}`;
     if (Date.now() < notBefore[call]) early.push(call);
+    // The reviewer has no other model. It is down for every item, as one good reply would end the outage.
+    if (ask.model === "reviewer" && warnings().length === 0) return { ...honest(ask), ...overloaded };
     const fault = faults[call]?.shift();
     if (fault === limited) notBefore[call] = Date.now() + 2000;
     return { ...honest(ask), ...fault };
   };
   // This stands in for a login manager, which a test machine need not have.
-  const programs = scratchFolder();
   const holds = join(programs, "holds");
   for (const name of ["systemd-inhibit", "caffeinate"]) {
     writeFiles(programs, { [name]: `#!/bin/sh\necho held >>${holds}; cat; echo released >>${holds}\n` });
@@ -63,7 +66,7 @@ test("twelve issues land by themselves through a night of a provider's faults", 
     billed.reduce((sum, usd) => sum + usd),
     6,
   );
-  expect(readFileSync(join(programs, "notified"), "utf8").match(/is failing/g).length).toBeLessThanOrEqual(1);
+  expect(warnings()).toEqual(["reviewer is failing"]);
   expect(await project.pipeline("log", "--last", "1000")).toMatch(/reviewer is failing: 529[^]*reviewer works again/);
   expect(readFileSync(holds, "utf8")).toMatch(/^(held\nreleased\n)+$/);
 });

@@ -4,7 +4,7 @@ import { isBuiltin } from "node:module";
 import { relative, resolve } from "node:path";
 import { build } from "esbuild";
 import { page, program, shared } from "./bundling.js";
-import { loaderOf, requireBuiltins, usualFlags } from "./quick-start.js";
+import { loaderOf, loadOnFirstCall, rarelyCalled, requireBuiltins, usualFlags } from "./quick-start.js";
 
 rmSync("dist", { recursive: true, force: true });
 await build({
@@ -26,6 +26,7 @@ await command("main", "bin/main.ts", []);
 await command("offline", "src/api/offline.ts", ["callOffline"], /^\.\/(rules|commands)\.ts$/);
 // Given `fetch`, Ink's layout engine reads its own inlined WebAssembly through it, and so loads a whole HTTP client.
 await command("tui", "tui/run.tsx", ["runTui"], undefined, { define: { ...program.define, fetch: "undefined" } });
+for (const row of rarelyCalled) if (row.library) await partOfLibrary(row);
 await build({ ...shared, entryPoints: { errors } });
 await oneFile("claude-hook", "supervisor/agents/claude/hook.ts");
 await build({ ...shared, entryPoints: { launcher: "src/jail/launcher/main.ts" } });
@@ -35,9 +36,19 @@ await build({ ...page, entryPoints: ["src/web/page/page.tsx", "src/web/page/page
 
 /** As `oneFile`, for code that a person waits for. */
 async function command(name, source, exported, included, more) {
-  const options = { ...more, banner: { js: usualFlags + program.banner.js }, plugins: [requireBuiltins] };
+  const options = {
+    ...more,
+    banner: { js: usualFlags + program.banner.js },
+    plugins: [loadOnFirstCall, requireBuiltins],
+  };
   await oneFile(`${name}-bundle`, source, included, options);
   writeFileSync(`dist/${name}.js`, loaderOf(`${name}-bundle.js`, exported));
+}
+
+function partOfLibrary({ library, functions }) {
+  const stdin = { contents: `export { ${functions.join(", ")} } from "${library}";`, resolveDir: "." };
+  const outfile = `dist/${library}-bundle.js`;
+  return build({ ...program, stdin, outfile, outdir: undefined, splitting: false, banner: { js: usualFlags } });
 }
 
 /** Bundles a module into one file. Its lazy imports are added to `split`, except those that match `included`. */

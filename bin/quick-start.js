@@ -32,3 +32,31 @@ function standInFor(builtin) {
     ...names.map((name) => `export const ${name} = /* @__PURE__ */ exported("${name}");`),
   ].join("\n");
 }
+
+/** Large modules that most commands never call, by the path that imports them, with the functions that are used. */
+export const rarelyCalled = [
+  { path: "child_process", functions: ["execFileSync", "fork", "spawn", "spawnSync"] },
+  { path: "yaml", library: "yaml", functions: ["parse", "stringify"] },
+  // This file of zod's would keep every kind of schema in the bundle.
+  { path: "./from-json-schema.js", library: "zod", functions: ["fromJSONSchema"] },
+];
+
+/** Each of those is loaded by its first call. One that is part of a library has a bundle of its own. */
+export const loadOnFirstCall = {
+  name: "load-on-first-call",
+  setup(bundler) {
+    const rowOf = (path) => rarelyCalled.find((row) => row.path === path.replace(/^node:/, ""));
+    bundler.onResolve({ filter: /^/, namespace: "rare" }, ({ path }) => ({ path, external: true }));
+    bundler.onResolve({ filter: /^/ }, ({ path }) => rowOf(path) && { path, namespace: "rare" });
+    bundler.onLoad({ filter: /^/, namespace: "rare" }, ({ path }) => ({ contents: callerOf(rowOf(path)) }));
+  },
+};
+
+function callerOf({ path, library, functions }) {
+  const [before, file] = library ? [setFlag("--no-lazy"), `./${library}-bundle.js`] : ["", path];
+  return [
+    `let loaded; function load() { ${before} return require("${file}"); }`,
+    ...functions.map((name) => `export const ${name} = (...all) => (loaded ??= load()).${name}(...all);`),
+    `export default { ${functions.join(", ")} };`,
+  ].join("\n");
+}

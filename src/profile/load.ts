@@ -81,10 +81,10 @@ function modelsIn(file: string, key: string, entries: string[], tiers: Profile["
 }
 
 function overridden(file: string, steps: z.output<typeof stepSchema>[], changes: Profile["step"]): typeof steps {
-  const schema = z.strictObject({
-    step: z.strictObject(Object.fromEntries(steps.map(({ name }) => [name, stepSchema.partial().optional()]))),
-  });
-  const parsed = Object.keys(changes).length > 0 ? parseWritten(file, schema, { step: changes }).step : {};
+  if (Object.keys(changes).length === 0) return steps;
+  const change = stepSchema.partial().optional();
+  const schema = z.strictObject({ step: z.strictObject(Object.fromEntries(steps.map(({ name }) => [name, change]))) });
+  const parsed = parseWritten(file, schema, { step: changes }).step;
   // Only the keys that were written count: parsing fills in defaults for the rest.
   return steps.map((step) => ({
     ...step,
@@ -109,7 +109,9 @@ function loadPreset(profile: string, name: string): z.output<typeof stepSchema>[
     throw mistakesIn(profile, [`project.preset: expected one of ${presets.join(", ")}, but found "${name}"`]);
   }
   const file = packageFile("projects", `${name}.toml`);
-  return parseWritten(file, z.strictObject({ steps: z.array(stepSchema) }), readToml(file)).steps;
+  // Checking that each `result` is a JSON Schema would slow every command, and tests use ours.
+  const step = stepSchema.extend({ result: z.record(z.string(), z.unknown()).optional() });
+  return parseWritten(file, z.strictObject({ steps: z.array(step) }), readToml(file)).steps;
 }
 
 function hostsProblems({ jail, roles }: Profile): string[] {

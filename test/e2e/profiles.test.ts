@@ -45,6 +45,7 @@ test("steps draws the flow and each role's reach, and an override is checked lik
   for (const [step, complaint] of [
     [{ reveiw: { retries: 1 } }, 'step.reveiw: unknown key; did you mean "review"?'],
     [{ spec: { prompt: "missing.md" } }, "unknown prompt"],
+    [{ triage: { result: { type: "thing" } } }, "step.triage.result: expected a JSON Schema"],
     [{ "final-checks": { enabled: false } }, "unchecked"],
   ]) {
     project.configure({ step });

@@ -89,7 +89,7 @@ async function refuseUnreviewed(context: EffectContext, sha: string, tip: string
   if (unreviewed) throw new Outage(`${unreviewed.slice(0, 7)} is not reviewed and approved, so it was not sent to CI`);
 }
 
-/** A read that fails shows in `status`, and is made again. The run itself goes on meanwhile, so it is not given up. */
+/** The run goes on while it cannot be read. So a failed read only shows in `status`, until that has lasted a run's time. */
 async function follow(
   context: EffectContext,
   sha: string,
@@ -98,17 +98,25 @@ async function follow(
 ): Promise<{ verdict: Ended; logs: string }> {
   const judge = judgeFor(context.project.profile);
   const awaited = new Set(outdated);
-  let ended: { verdict: Ended; logs: string } | undefined;
-  for (;;) {
-    await context.inBackground("reading CI", async () => {
-      const verdict = judge(await read(context, sha, awaited), Date.now());
-      if (verdict.state === "waiting") return;
-      const logs = verdict.state === "red" ? await (await openForge(context.project.profile)).failureLogs(sha) : "";
-      ended = { verdict, logs };
-    });
+  async function ifEnded(): Promise<{ verdict: Ended; logs: string } | undefined> {
+    const verdict = judge(await read(context, sha, awaited), Date.now());
+    if (verdict.state === "waiting") return;
+    const logs = verdict.state === "red" ? await (await openForge(context.project.profile)).failureLogs(sha) : "";
+    return { verdict, logs };
+  }
+  for (let failures = 0; ; ) {
+    const { tracker, checks } = context.project.profile;
+    const reading = ifEnded();
+    await context.inBackground("reading CI", () => reading);
     signal.throwIfAborted();
-    if (ended) return ended;
-    await sleep(context.project.profile.tracker.poll, undefined, { signal });
+    try {
+      const ended = await reading;
+      if (ended) return ended;
+      failures = 0;
+    } catch (error) {
+      if (++failures * tracker.poll >= checks.timeout) throw error;
+    }
+    await sleep(tracker.poll, undefined, { signal });
   }
 }
 

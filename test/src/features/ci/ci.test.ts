@@ -86,6 +86,7 @@ async function onGitHub() {
     run.append([{ type: "branches.seen", branches }]);
     return tip;
   }
+  const failedTasks = [];
   const context = {
     project: { profile: run.profile, mirror },
     get state() {
@@ -93,7 +94,7 @@ async function onGitHub() {
     },
     append: (events) => run.record(...events),
     fetch,
-    inBackground: (_task, work) => work(),
+    inBackground: (task, work) => work().catch(() => failedTasks.push(task)),
   };
   const on = (parent, name) => commit(mirror, `${parent}^{tree}`, [parent], name);
   async function land(...ids) {
@@ -115,7 +116,7 @@ async function onGitHub() {
     return fetch();
   }
   const entries = () => Object.values(run.state.queue).filter(({ type }) => type === "red-ci");
-  return { run, github, context, on, land, entries, look: baseWatcher(context) };
+  return { run, github, context, on, land, entries, failedTasks, look: baseWatcher(context) };
 }
 
 test("a commit of no reviewed item is not pushed", async () => {
@@ -138,6 +139,24 @@ test("a commit is not green without a check that ran on the base, unless the pro
   await expect(outcome()).rejects.toThrow(/^unit ran on the base, but did not report .*run\.ci_optional/);
   run.profile.run.ci_optional = ["unit"];
   expect(await outcome()).toMatchObject({ output: "CI is green on lint." });
+});
+
+test("a run outlasts a few failed reads of its checks, and fails once they go on for checks.timeout", async () => {
+  const { run, context, github, on, land, failedTasks } = await onGitHub();
+  const sha = await on(await land("1"), "Next");
+  const branch = `pipeline/ci/${sha.slice(0, 10)}-e1`;
+  await send(context.project.mirror, [{ ref: `refs/heads/${branch}`, to: sha }]);
+  run.append([{ type: "ci.asked", run: "e1", sha, branch }]);
+  github.addCheckRun(sha, { name: "lint" });
+  run.profile.run.ci_wait = run.profile.tracker.poll = 1;
+  run.profile.checks.timeout = 3;
+  const afterRefusals = (times) => {
+    github.faults.push({ pattern: new RegExp(`${sha}/check-runs`), status: 403, message: "Not for this token", times });
+    return runOnCi(context, { id: "e1", sha }, new AbortController().signal);
+  };
+  expect(await afterRefusals(2)).toMatchObject({ output: "CI is green on lint." });
+  expect(failedTasks).toEqual(["reading CI", "reading CI"]);
+  await expect(afterRefusals(3)).rejects.toThrow("Not for this token");
 });
 
 test("the first red push is the one to revert, and the base is held until the red check itself has passed", async () => {

@@ -1,8 +1,10 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { writeBrief } from "../../../src/briefs/brief.ts";
 import { describeChecks } from "../../../src/briefs/checks.ts";
 import { rulesAt } from "../../../src/briefs/rules.ts";
+import { makeRun } from "../../support/core.ts";
 import { openSample } from "../../support/opened.ts";
 
 const filesIn = (text) => text.match(/(?<=^## )\S+$/gm) ?? [];
@@ -45,4 +47,19 @@ test("the checks are listed, with the runner's own way to run one test", async (
   expect(await describeChecks(project, tip)).toMatch(
     /- tests: `npm test`\n- lint, if you change lib\/\*\*: `npm run lint`[^]*mocha --check-leaks <file>`/,
   );
+});
+
+test("with no checks.test_files, a brief finds the test to write first by its usual name", async () => {
+  const { project, tip } = await openSample({ files: { "tax.py": "rate = 1\n", "test_tax.py": "import tax\n" } });
+  project.profile.checks.test_files = [];
+  const run = makeRun();
+  run.append([{ type: "issue.seen", issue: { ...run.issue("1"), body: "The rate in `tax.py` is wrong." } }]);
+  const brief = await writeBrief(project, {
+    item: run.state.items[1],
+    step: project.profile.steps[0],
+    tree: { base: tip, work: tip, change: null },
+    assignment: { role: "coder", task: "coder", writes: true },
+    remarks: [],
+  });
+  expect(brief).toContain("Add a case to `test_tax.py`");
 });

@@ -104,6 +104,8 @@ export type FeatureRules = Reducers & {
   /** Whether it still has something to do for a closed item, which then stays out of the archive. */
   needs?(world: World, item: Item): boolean;
   timers?(profile: Profile): Timing[];
+  /** The command with which a person sets a timer off by hand. */
+  commandToRun?(timer: string): string;
   /** The settings by which it protects paths. A change to them voids the checks. */
   protects?(profile: Profile): string[];
   assistant?: Assistant;

@@ -5,7 +5,7 @@ import { entryOfType } from "../lookup.ts";
 import { redBase, unchecked } from "../steps/checks.ts";
 import { paused } from "../steps/moves.ts";
 import { type At, type Decision, start } from "../world.ts";
-import { gateEffects, isApprovedByHand, isBisecting, isScheduled, joinedAt } from "./members.ts";
+import { gateEffects, gateName, isApprovedByHand, isBisecting, isScheduled, joinedAt } from "./members.ts";
 
 /** A proven item only boards and waits. The train does the rest. */
 export function joinTrain(at: At, change: Change): Decision {
@@ -32,7 +32,8 @@ function whyWaiting({ world, item }: At): string {
   const [failure] = gateEffects.flatMap((kind) => state.failures[kind] ?? []);
 
   if (isScheduled(profile)) {
-    if (!round) return `${place} until the next gate; \`pipeline schedule gate\` runs it now`;
+    const command = world.features.map((feature) => feature.commandToRun?.(gateName)).find(Boolean);
+    if (!round) return `${place} until the next gate${command ? `; \`${command}\` runs it now` : ""}`;
     if (Number(joinedAt(item)) > round.began) return `${place}, for the gate after the one that is running`;
     if (failure) return `${place}; ${failure.error}; will try again`;
     return `${place}, which is ${isBisecting(round) ? "red, and being bisected" : "being gated"}`;

@@ -31,6 +31,7 @@ const causes = {
 export const rules: FeatureRules = {
   ...reducers,
   schemas,
+  commandToRun: (timer) => `pipeline schedule ${timer}`,
   timers: ({ schedule }) => schedule,
   last: [runSchedules],
 

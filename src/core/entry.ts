@@ -38,7 +38,8 @@ export const coreEntries = {
   "lost-work": { commits: z.array(lostCommitSchema) },
   "daily-cap": {},
   gate: {},
-  notice: {},
+  /** `failure` is the key of the failing effect that it reports. */
+  notice: { failure: optionalText },
   /** An issue by somebody who is not allowed. */
   stranger: { number },
   /** A milestone or a parent issue whose issues are all closed. */

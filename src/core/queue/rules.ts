@@ -46,10 +46,12 @@ export const reportLongFailures: Rule = ({ state, due }) => {
       // A kind of effect may have a notice of its own, which says more.
       count >= longOutage && !entryFrom(state, key.split(" ")[0] as string) && !due(Number(retryAt) + forgetAfter),
   );
-  const opening = (key: string): string => `"${key}" keeps failing, and is tried again until it works.`;
-  const shown = entryFrom(state, "failures");
-  if (shown) return failing.some(([key]) => shown.text.startsWith(opening(key))) ? [] : close(shown);
-  return firstOf(failing, ([key, { error }]) => raise(standingNotice("failures", `${opening(key)}\n\n${error}`)));
+  const shown = entryFrom(state, "failures") as Entry<"notice"> | undefined;
+  if (shown) return failing.some(([key]) => key === shown.failure) ? [] : close(shown);
+  return firstOf(failing, ([key, { error }]) => {
+    const text = `"${key}" keeps failing, and is tried again until it works.\n\n${error}`;
+    return raise({ ...standingNotice("failures", text), failure: key });
+  });
 };
 
 export const tendQueue: Rule = (world) =>

@@ -67,7 +67,7 @@ async function* runHereFirst(context: Context, run: SuiteRun, signal: AbortSigna
   const { profile, mirror } = project;
   const { id, sha, tree, items, upTo } = run;
   const { commands } = checkInputs({ profile, features: featureRules }, items[0] as Item);
-  // If others ride with such a change, a loss makes the run red, and the search then lands each by itself.
+  // Tests may go missing only if every item is allowed to remove some. Otherwise the run is red, and the train is split.
   const mayLoseTests = items.every((item) => !hasIssue(item) || item.approved.some(isHoldsGrant));
   // Each item's own checks have guarded its submodules.
   await submodulesAt(mirror, sha, { approved: true });

@@ -3,6 +3,7 @@ import { readBase64 } from "../src/api/base64.ts";
 import type { Entry } from "../src/api/shapes.ts";
 import { type Contents, contentsOf, draftKey, inputFrom, perform } from "../src/views/dialogs.ts";
 import type { Action, Dialog, Field } from "../src/views/model.ts";
+import { answerTitle } from "../src/views/offers.ts";
 import { paragraph, present } from "../src/views/parts.ts";
 import { inEditor } from "./editing.ts";
 import type { Prompt, Store } from "./store.ts";
@@ -86,10 +87,11 @@ const pathFrom = (typed: string): string =>
   typed.match(/^(['"])(.*)\1$/)?.[2] ?? typed.replaceAll(/\\(.)/g, "$1").replace(/^~(?=\/)/, homedir);
 
 /** One box for a queue entry. An option that is picked there, by number or by name, asks what it always asks. */
-export function answer(store: Store, { id, item, text: about }: Entry, answers: Action[]): void {
+export function answer(store: Store, entry: Entry, answers: Action[]): void {
+  const { id, text: about } = entry;
   const options = answers.filter(({ option }) => option);
   const reply = answers.find(({ action }) => action === "answer");
-  const box = { title: `Answer ${item ? `#${item}` : id}`, about, options, words: Boolean(reply), draft: id };
+  const box = { title: answerTitle(entry), about, options, words: Boolean(reply), draft: id };
   prompt(store, box, "answering", async (text) => {
     const picked = optionNamed(options, reply ? text : text.trim());
     if (picked?.dialog) return run(store, picked);

@@ -97,3 +97,6 @@ export const isHandled = (state: State, worker: Worker): boolean =>
   Object.values(state.effects).some((effect) => "worker" in effect && effect.worker === worker.name);
 
 export const providerOf = (model: string): string => model.slice(0, model.indexOf("/"));
+
+/** Whether an entry can be answered in one's own words, besides by its options. */
+export const takesWords = ({ kind }: { kind: string }): boolean => kind === "question" || kind === "triage";

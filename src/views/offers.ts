@@ -1,4 +1,5 @@
 import type { Entry, Status } from "../api/shapes.ts";
+import { takesWords } from "../core/lookup.ts";
 import { landing, sendingBack, settingCap } from "./actions.ts";
 import type { Action, Block, Known, Section, Source, Subject } from "./model.ts";
 import { present } from "./parts.ts";
@@ -39,6 +40,8 @@ export function actionsBlock(subjects: Subject[], known: Known): Extract<Block, 
   };
 }
 
+export const answerTitle = ({ id, item }: Entry): string => `Answer ${item ? `#${item}` : id}`;
+
 /** The ways to answer a queue entry: its options, and an answer in words if it takes one. */
 export function answersTo(entry: Entry, status: Status): Action[] {
   const { id, item, kind, text, choices } = entry;
@@ -48,7 +51,7 @@ export function answersTo(entry: Entry, status: Status): Action[] {
     command: "answer",
     input: { question: id, words: true },
     dialog: {
-      title: `Answer ${item ? `#${item}` : id}`,
+      title: answerTitle(entry),
       about: text,
       fields: [{ name: "text", label: "Your answer", kind: "text" }],
       confirm: "Answer",
@@ -57,7 +60,7 @@ export function answersTo(entry: Entry, status: Status): Action[] {
   };
   return present(
     ...choices.map((choice, index) => optionOf(entry, choice, index + 1, status)),
-    (kind === "question" || kind === "triage") && reply,
+    takesWords(entry) && reply,
     kind === "budget" && !item && { action: "raise-cap", command: "cap", ...settingCap, primary: true },
   );
 }

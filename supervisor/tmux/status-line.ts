@@ -37,7 +37,7 @@ function settings({ state, project, session }: Context): string[][] {
   const now = Date.now();
   const needs = Object.values(state.queue).filter(({ held }) => !held).length;
   const summary = [
-    // A supervisor that is killed cannot take its word back, so tmux looks for itself.
+    // A killed supervisor cannot update this line, so tmux itself checks that the process is alive.
     `#{?#(kill -0 ${process.pid} || echo gone),down,${state.paused ? "paused" : "running"}}`,
     needs > 0 && `#[reverse] needs you ${needs} #[noreverse]`,
     `${dollars(spentToday(state, now))} / ${dollars(capToday(state, project.profile.budget.daily_usd, now))} `,

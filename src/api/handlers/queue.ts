@@ -1,6 +1,6 @@
 import type { Choice, Entry } from "../../core/entry.ts";
 import { refusalNote } from "../../core/issue.ts";
-import { entriesOf, get } from "../../core/lookup.ts";
+import { entriesOf, get, takesWords } from "../../core/lookup.ts";
 import { Mistake, Refusal } from "../../errors.ts";
 import { fileIssue } from "../../tracker/filing.ts";
 import { type Answers, closeAs, type Handlers, type Host } from "../host.ts";
@@ -46,8 +46,6 @@ const answers: Answers = Object.assign(
   trackerAnswers,
   ...featureCommands.map((feature) => feature.answers),
 );
-
-const takesWords = ({ kind }: Entry): boolean => kind === "question" || kind === "triage";
 
 function choiceFor(entry: Entry, text: string, words = false): Choice {
   const { id, choices } = entry;

@@ -43,7 +43,7 @@ export const earlierOf = ({ spend, done, issue, landed }: Item): Earlier => ({
   landed: landed !== null,
 });
 
-/** False if the archive cannot hold an item, which spares new issues a look there. */
+/** False if the archive cannot hold an item, so that a new issue need not be searched for there. */
 export const mayBeArchived = ({ archive }: State, id: string): boolean =>
   archive.mark !== null && !(Number(id) > archive.highest);
 

@@ -46,7 +46,7 @@ export const titleToLandAgain = (commit: LostCommit): string => `${titleStart(co
 /** How the new issue is known for the one that lands a commit again. */
 const titleStart = ({ change }: LostCommit): string => `Land ${change.head.slice(0, 10)} `;
 
-/** It is a rule too, since the tracker may report a new issue before the command that files it does. */
+/** Gives each new issue its lost commit. `plan` runs this too, since the tracker may list an issue while it is being filed. */
 export function adoptLostWork({ state: { items, landingAgain } }: Pick<World, "state">): Event<"lost.adopted">[] {
   if (!landingAgain) return [];
   return Object.values(items).flatMap(({ id, step, issue }): Event<"lost.adopted">[] => {

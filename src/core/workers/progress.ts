@@ -32,8 +32,8 @@ export const repeatedCommand = ({ repeats }: Assignment): string | undefined =>
     : undefined;
 
 /**
- * What identifies the red check or script that a note reports. A command that fails without a word says the same of
- * any fault, so then only the same patch is the same red.
+ * Identifies the failed check or script that a note reports. If the command printed nothing, different faults would
+ * get the same key, so the patch is then part of it.
  */
 export function redKey({ tree }: Item, note: Note | undefined): string | undefined {
   if (note?.kind !== "checks" && note?.kind !== "step") return;

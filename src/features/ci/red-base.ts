@@ -22,7 +22,7 @@ export const askAboutRedBase: Rule = (world) => {
   return [];
 };
 
-/** A revert, and a merge of the default branch, are a person's own doing, and may be the mend. */
+/** A revert, and a merge of the default branch, may always land: a person asked for them, perhaps as the fix. */
 export function whyNotOnRedBase(world: Pick<World, "state" | "profile">, item: Item): string | undefined {
   const { state } = world;
   const { red } = state.ci;

@@ -18,7 +18,7 @@ export default async function* () {
       timed(() => spawnSync(process.execPath, args, { cwd: project.root, env: project.env }));
   async function status(name, ratio) {
     const [value, baseline] = await inTurn(31, node(packageFile("bin/pipeline.js"), "status"), node("-e", "0"));
-    return { name, unit: "ms", value, baseline, against: "node -e 0", most: ratio * baseline };
+    return { name, unit: "ms", value, baseline, against: "node -e 0", most: ratio && ratio * baseline };
   }
   try {
     for (let id = 1; id <= 8; id++) project.file(id);
@@ -38,6 +38,8 @@ export default async function* () {
 
     await project.pipeline("down");
     yield await status("status with no supervisor", 4);
+    for (let id = 1; id <= 8; id++) project.file(id, `---\ntitle: Issue ${id}\n---\n`);
+    yield await status("the same, with front matter");
   } finally {
     await project.close();
   }

@@ -5,6 +5,7 @@ import { lacksGitea, serveGitea } from "../support/gitea/server.ts";
 import { bash, coding, done, feature, sampleFiles } from "../support/scripts.ts";
 
 const file = ".gitea/workflows/ci.yml";
+// act may drop what a failing step prints. It waits for the output of a step that passes, so the last step prints it all.
 const workflow = (branches) => `name: CI
 on:
   push:
@@ -14,9 +15,11 @@ jobs:
     runs-on: tests
     steps:
       - uses: actions/checkout@v6
-      - run: for test in test/*.sh; do sh -e "$test"; done
+      - run: for test in test/*.sh; do sh -e "$test"; done >output
       - if: github.ref == 'refs/heads/integration'
-        run: test ! -e src/unfit || { echo cannot deploy; exit 1; }
+        run: test ! -e src/unfit || { echo cannot deploy >>output; exit 1; }
+      - if: failure()
+        run: cat output
 `;
 
 test.skipIf(lacksGitea || lacksAct)(

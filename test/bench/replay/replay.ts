@@ -49,8 +49,9 @@ export async function* replay(repository: string, commits: PastCommit[], profile
     env: toolSettings,
   });
   cleanup.defer(() => project.close());
-  // The supervisor and its workers would outlive a Ctrl-C.
-  process.once("SIGINT", () => void cleanup.disposeAsync().finally(() => process.exit(130)));
+  // The supervisor and its workers would outlive a Ctrl-C or a `kill`.
+  for (const [signal, code] of Object.entries({ SIGINT: 130, SIGTERM: 143 }))
+    process.once(signal, () => void cleanup.disposeAsync().finally(() => process.exit(code)));
 
   const { checks, jail = {} } = parse(profile ?? (await initProfile(project))) as Record<string, TomlTable>;
   if (!checks?.test) throw new Error("The profile has no checks.test. Give one that has, with --profile.");

@@ -3,7 +3,9 @@ import { paragraphs } from "../briefs/prompts.ts";
 import type { Change, CheckInputs, CheckRun } from "../core/evidence.ts";
 import { hasIssue, hasLandedBefore, type Item } from "../core/item.ts";
 import { messageCheck } from "../core/items/message.ts";
+import { ignorePrograms } from "../git/scripts.ts";
 import { submodulesAt } from "../git/submodules.ts";
+import { inTree } from "../git/trees.ts";
 import { outsideFilesOf, type Project } from "../project.ts";
 import { appliesTo, runExtraChecks } from "./extra-checks.ts";
 import { inspect } from "./guards.ts";
@@ -62,6 +64,7 @@ export async function runChecks(project: Project, request: CheckRequest, signal:
     if (outcome.changed?.length) run.changed = outcome.changed;
     if (outcome.proof) run.proof = { ...run.proof, ...outcome.proof };
     if (item.tree?.leftOut && name !== "ready" && name !== messageCheck && outcome.output !== undefined) {
+      await inTree(project, tree, ignorePrograms);
       const made = await leftOut(project, tree, context.sha);
       run.outputs = item.tree.leftOut.filter((path) => made.includes(path) || run.outputs?.includes(path));
     }

@@ -28,6 +28,19 @@ edited() {
 }`;
 
 /**
+ * Has git ignore the compiled programs that nobody has staged. A build can give them any name, so they are known by
+ * their first bytes: those of ELF and of Mach-O.
+ */
+export const ignorePrograms = String.raw`
+mkdir -p .git/info
+git ls-files -z --others --exclude-standard | while IFS= read -r -d '' path; do
+  [ -f "$path" ] && [ -x "$path" ] && [ ! -L "$path" ] && LC_ALL=C read -r -n 4 magic < "$path" || continue
+  case $magic in $'\x7fELF' | $'\xcf\xfa\xed\xfe')
+    printf '/%s' "$path" | sed 's/[[\\*? ]/\\&/g' | tr '\r\n' '??'; echo
+  esac
+done >> .git/info/exclude`;
+
+/**
  * `add_all` stages everything. Edits in a submodule are first committed there, so that they show as a moved pointer.
  * So is a repository that a worker began, since git cannot stage one that has no commit.
  */

@@ -14,7 +14,7 @@ import { type Clone, cloneScript } from "./clone.ts";
 import { changedFiles, filesAt, oncePerList } from "./files.ts";
 import { filtersAt } from "./filters.ts";
 import { lfsObject, pointersIn, storeLfs } from "./lfs.ts";
-import { addAllFunction, submoduleFunctions } from "./scripts.ts";
+import { addAllFunction, ignorePrograms, submoduleFunctions } from "./scripts.ts";
 import { submodulesAt } from "./submodules.ts";
 
 // A worker can plant hooks, filters and monitors in its tree, so git only ever runs there inside the jail.
@@ -129,6 +129,7 @@ export async function takeWork(project: Project, tree: string, known: string[], 
   const script = `${first}
     ${addAllFunction}
     rm -f .git/index.lock
+    ${ignorePrograms}
     add_all
     ${outside ? `[ ! -d ${outside} ] || git add --force ${outside}` : ""}
     ${copies && `git --literal-pathspecs rm --quiet -r --force --cached --ignore-unmatch -- ${copies}`}

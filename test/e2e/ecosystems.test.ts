@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { execaSync } from "execa";
 import { parse } from "smol-toml";
 import { expect, test } from "vitest";
@@ -34,5 +34,6 @@ for (const [name, { needs, files, change, home, prepare }] of Object.entries(pro
     expect(made.landed(), shown).toEqual(["Issue 1 (#1)"]);
     const changed = git("-C", made.remote, "diff", "--name-only", "main", "integration");
     expect(changed.split("\n")).toEqual(Object.keys(change).sort());
+    expect(existsSync(paths.tree("item-1")), "build output is no reason to keep its tree").toBe(false);
   });
 }

@@ -74,6 +74,14 @@ export const projects = {
     files: () => ({ "CMakeLists.txt": cmakeLists("cart"), ...c("cart") }),
     change: { "CMakeLists.txt": cmakeLists("cart", "tax"), ...c("tax") },
   },
+  Make: {
+    needs: "command -v cc && command -v make",
+    files: () => ({
+      Makefile: "test: $(basename $(wildcard tests/*.c))\n\tfor test in $^; do $$test || exit; done\n",
+      ...c("cart"),
+    }),
+    change: c("tax"),
+  },
   uv: {
     needs: "command -v uv && command -v python3",
     files: () => ({

@@ -188,6 +188,22 @@ test("a file beside what set-up made is committed, and ignored ones are listed a
   expect(existsSync(project.paths.tree("item-1"))).toBe(false);
 });
 
+test("a compiled program is left out and listed, unless the coder stages it", async () => {
+  const { tip, inside, prepare, handIn } = await counted("true");
+  await prepare(untouchedTree(tip));
+  await inside(
+    "item-1",
+    String.raw`for name in 'test/run [1]*' $'two\nlines' staged fixture; do printf '\177ELF\2' > "$name"; done
+     printf '\317\372\355\376\14' > mac; echo true > 'test/run 1'; touch empty
+     chmod +x test/run* two* staged mac empty; ln -s mac link; git add staged`,
+  );
+  const { change, leftOut } = await handIn();
+  expect(change.files).toEqual(["empty", "fixture", "link", "staged", "test/run 1"]);
+  expect(leftOut).toEqual(["mac", "test/run [1]*", "two\nlines"]);
+  await inside("item-1", "git add --force mac");
+  expect((await handIn()).change.files).toContain("mac");
+});
+
 test.for([
   { setup: install, setups: 1 },
   { setup: `${install}; echo $PWD/ > node_modules/path`, setups: 2 },

@@ -98,6 +98,8 @@ export type FeatureRules = Reducers & {
   addsOutsideFiles?(profile: Profile): boolean;
   /** Why an item may not land now. */
   whyNotLand?(world: Pick<World, "state" | "profile">, item: Item): string | undefined;
+  /** Whether somebody else is known to have work to land, so that a race lost to them is no reason to give up. */
+  expectsPushes?(world: World): boolean;
   /** Lands a proven change in some other way than by a push to the base. */
   land?(at: At, tree: Tree): Decision | undefined;
 
@@ -116,6 +118,9 @@ export const assistantsOf = ({ features }: Pick<World, "features">): Assistant[]
 
 export const landsAlone = (world: World, item: Item): boolean =>
   world.features.some((feature) => feature.landsAlone?.(world, item));
+
+export const expectsPushes = (world: World): boolean =>
+  world.features.some((feature) => feature.expectsPushes?.(world));
 
 export const whyNotLand = (world: Pick<World, "state" | "profile" | "features">, item: Item): string | undefined =>
   world.features.map((feature) => feature.whyNotLand?.(world, item)).find(Boolean);

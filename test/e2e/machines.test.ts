@@ -30,7 +30,10 @@ test("three supervisors share 12 issues, one is killed midway, and each issue la
   const { holder } = claimOn(doomed, orphan);
   victim.kill("SIGKILL");
 
-  await expect.poll(() => github.issues.filter(({ state }) => state === "open"), { timeout: 200_000 }).toEqual([]);
+  const stops = () => others.flatMap((machine) => machine.events("item.stopped"));
+  const left = () => github.issues.filter(({ state }) => state === "open");
+  await expect.poll(() => left().length === 0 || stops().length > 0, { timeout: 200_000 }).toBe(true);
+  expect([stops(), left()]).toEqual([[], []]);
   expect(doomed.landed().toSorted()).toEqual(ids.map((id) => `Issue ${id} (#${id})`).toSorted());
   const heirs = others.flatMap((machine) => machine.events("claim.seen")).filter(({ inherited }) => inherited?.tree);
   expect(heirs.find(({ item }) => item === orphan).inherited.tree.change.files).toContain(`src/f${orphan}.sh`);

@@ -2,6 +2,7 @@ import { execute } from "../../src/api/execute.ts";
 import { statusOf } from "../../src/api/outputs/status.ts";
 import { decideAll } from "../../src/core/decide.ts";
 import { failureEvent } from "../../src/core/failures.ts";
+import { checkInputs, trainInputs } from "../../src/core/inputs.ts";
 import { narrate } from "../../src/journal/sentences.ts";
 import { validate } from "../../src/journal/validate.ts";
 import { apply, emptyState, featureRules, plan } from "../../src/rules.ts";
@@ -71,4 +72,39 @@ export function runWithBusyCoder(settings) {
   run.finish("ring");
   run.logged("coder-1", { kind: "delivered", message });
   return run;
+}
+
+function endAssignment(run, ending) {
+  const [{ id }] = Object.values(run.state.assignments);
+  run.record({ type: "assignment.ended", assignment: id, ending });
+}
+
+/** A run that lands by itself, in which the change of #1 to some files has green checks and is under review. */
+export function runUnderReview(settings, files, tree = {}) {
+  const run = runWithBusyCoder({ run: { auto_land: true }, ...settings });
+  const change = { head: "head", patch: "patch", files, added: 1, removed: 0 };
+  endAssignment(run, { kind: "done", summary: "Wrote it.", residue: null });
+  run.finish("collect", { tree: { base: "base", work: "work", change, ...tree } });
+  run.finish("check", {
+    sha: "head",
+    inputs: checkInputs({ profile: run.profile, features: featureRules }, run.state.items[1]),
+    exact: true,
+    holds: [],
+    rungs: [{ name: "tests", result: "green", ms: 1, log: null, note: null }],
+    failure: null,
+    baseRed: false,
+  });
+  return run;
+}
+
+export function passReview(run) {
+  run.finish("prepare", { tree: null });
+  endAssignment(run, { kind: "verdict", verdict: "READY", findings: [] });
+}
+
+/** #1 is stacked on a base as the commit `sha`, and the whole suite is green there. */
+export function checkTrain(run, base, sha) {
+  const [{ joined }] = run.open("chain").items;
+  run.finish("chain", { base, links: [{ item: "1", joined, sha }], misfits: [] });
+  run.finish("gate", { sha, part: null, failure: null, log: null, complete: true, inputs: trainInputs(run.profile) });
 }

@@ -5,7 +5,7 @@ import { hasIssue, hasLandedBefore, type Item } from "../item.ts";
 import { shownHolds } from "../proof.ts";
 import { joinTrain } from "../train/join.ts";
 import { isApprovedByHand } from "../train/members.ts";
-import { type At, askFeatures, type Decision, landsAlone, start, whyNotLand } from "../world.ts";
+import { type At, askFeatures, type Decision, expectsPushes, landsAlone, start, whyNotLand } from "../world.ts";
 import { conflict, redBase, unchecked, withoutWholeSuite } from "./checks.ts";
 import { moveTo, ok, paused, retry, unapproved } from "./moves.ts";
 import { isCurrent, readyVerdict } from "./review.ts";
@@ -62,7 +62,9 @@ function landAlone(at: At, tree: Tree, change: Change): Decision {
 
 /** Starts the landing again, since somebody else moved the base first. */
 export const lostRace = (at: At, when: string): Event[] =>
-  retry(at, { step: at.step.name, counter: "races", most: mostLostRaces, what: `the base moved ${when}` });
+  expectsPushes(at.world)
+    ? moveTo(at, at.step.name)
+    : retry(at, { step: at.step.name, counter: "races", most: mostLostRaces, what: `the base moved ${when}` });
 
 /** A review of this very patch, and a person's yes to it unless the profile waives that. */
 function unproven(at: At): Decision | undefined {

@@ -9,7 +9,7 @@ import { mostLostRaces } from "../steps/land.ts";
 import { stop } from "../steps/moves.ts";
 import { dueAfter, isDue, mayStartTimedWork, workRanOut } from "../timers/rules.ts";
 import { timerNamed } from "../timers/state.ts";
-import { noItem, type Rule, type World, whyNotLand } from "../world.ts";
+import { expectsPushes, noItem, type Rule, type World, whyNotLand } from "../world.ts";
 import {
   gateName,
   gateTiming,
@@ -36,6 +36,8 @@ export const runTrain: Rule = (world) => {
   const isOutdated = Boolean(round.atOnce) === isScheduled(profile);
   const members = isOutdated ? [] : readyMembers(world, round);
   if (members.length === 0) return endRound(null);
+  // The next round begins at once, and counts its lost races anew.
+  if (round.atOnce && round.races > 0 && expectsPushes(world)) return endRound(null);
   const problem = round.races > mostLostRaces ? `the base moved during each of ${round.races} runs` : round.error;
   if (problem) return giveUp(round, members, problem);
   if (state.paused && !round.atOnce) return [];

@@ -29,6 +29,8 @@ export const rules: FeatureRules = {
   first: [keepClaims],
   inCommand: [keepClaims],
   needs: ({ profile }, item) => needsClaim(profile, item) && Boolean(item.claim?.ours),
+  expectsPushes: ({ open, now }) =>
+    open.some(({ claim, issue }) => issue.open && claim?.state === "held" && !claim.ours && claim.expires > now),
   beforeStep: (at) =>
     skipToLanding(at) ?? (at.item.status === "queued" ? undefined : (unclaimed(at) ?? unpublished(at))),
   // Only what can start now is claimed, which leaves the rest of the backlog to other supervisors.

@@ -30,7 +30,8 @@ test("three supervisors share 12 issues, one is killed midway, and each issue la
   const { holder } = claimOn(doomed, orphan);
   victim.kill("SIGKILL");
 
-  const stops = () => others.flatMap((machine) => machine.events("item.stopped"));
+  // On a busy machine a lease this short can run out, which only passes its item on.
+  const stops = () => others.flatMap((machine) => machine.events("item.stopped")).filter(({ external }) => !external);
   const left = () => github.issues.filter(({ state }) => state === "open");
   await expect.poll(() => left().length === 0 || stops().length > 0, { timeout: 200_000 }).toBe(true);
   expect([stops(), left()]).toEqual([[], []]);

@@ -260,6 +260,6 @@ export const make: Ecosystem = {
   commands: (folder) => ({ setup: makeTarget(folder, "deps"), test: makeTarget(folder, "test", "tests", "check") }),
   test_files: cTests,
   inputs: [],
-  output: { beside: "{GNUm,M,m}akefile", ignore: ["*.o", "*.a"] },
+  output: { beside: "{GNUm,M,m}akefile", ignore: ["*.o"] },
   workflow: () => [],
 };

@@ -1,3 +1,5 @@
+import { writtenList } from "../jail/run.ts";
+
 // Shell functions for the scripts that run in a tree.
 
 /** `submodules` prints the paths of those in the index. `in_submodules` runs a command in each, the deepest first. */
@@ -29,7 +31,7 @@ edited() {
 
 /**
  * Has git ignore the compiled programs that nobody has staged. A build can give them any name, so they are known by
- * their first bytes: those of ELF and of Mach-O.
+ * their first bytes: those of ELF and of Mach-O. Each is noted as written, so that it is listed wherever it lies.
  */
 export const ignorePrograms = String.raw`
 mkdir -p .git/info
@@ -37,6 +39,7 @@ git ls-files -z --others --exclude-standard | while IFS= read -r -d '' path; do
   [ -f "$path" ] && [ -x "$path" ] && [ ! -L "$path" ] && LC_ALL=C read -r -n 4 magic < "$path" || continue
   case $magic in $'\x7fELF' | $'\xcf\xfa\xed\xfe')
     printf '/%s' "$path" | sed 's/[[\\*? ]/\\&/g' | tr '\r\n' '??'; echo
+    printf '%s\0' "$PWD/$path" >> ${writtenList}
   esac
 done >> .git/info/exclude`;
 

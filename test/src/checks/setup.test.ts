@@ -202,6 +202,10 @@ test("a compiled program is left out and listed, unless the coder stages it", as
   expect(leftOut).toEqual(["mac", "test/run [1]*", "two\nlines"]);
   await inside("item-1", "git add --force mac");
   expect((await handIn()).change.files).toContain("mac");
+
+  // These have the names of build output, but the project does not ignore them.
+  await inside("item-1", "rm test/run* two*; mkdir bin; cp mac bin/tool; cp mac libtax.so");
+  expect((await handIn()).leftOut).toEqual(["bin/tool", "libtax.so"]);
 });
 
 test.for([

@@ -68,10 +68,14 @@ export function runWithBusyCoder(settings) {
   run.finish("prepare", { tree: { base: "base", work: "base", change: null } });
   run.finish("open", { pane: "%1", pid: 1 });
   run.logged("coder-1", { kind: "ready" });
+  deliver(run, "coder-1");
+  return run;
+}
+
+export function deliver(run, worker) {
   const { message } = run.open("ring");
   run.finish("ring");
-  run.logged("coder-1", { kind: "delivered", message });
-  return run;
+  run.logged(worker, { kind: "delivered", message });
 }
 
 function endAssignment(run, ending) {
@@ -79,21 +83,26 @@ function endAssignment(run, ending) {
   run.record({ type: "assignment.ended", assignment: id, ending });
 }
 
+/** The coder of #1 hands in a tree, and the checks run on it. They are red if there is a `failure`. */
+export function handInTree(run, tree, failure = null) {
+  endAssignment(run, { kind: "done", summary: "Tried.", residue: null });
+  run.finish("collect", { tree });
+  run.finish("check", {
+    sha: tree.change.head,
+    inputs: checkInputs({ profile: run.profile, features: featureRules }, run.state.items[1]),
+    exact: true,
+    holds: [],
+    rungs: [{ name: "tests", result: failure ? "red" : "green", ms: 1, log: null, note: null }],
+    failure,
+    baseRed: false,
+  });
+}
+
 /** A run that lands by itself, in which the change of #1 to some files has green checks and is under review. */
 export function runUnderReview(settings, files, tree = {}) {
   const run = runWithBusyCoder({ run: { auto_land: true }, ...settings });
   const change = { head: "head", patch: "patch", files, added: 1, removed: 0 };
-  endAssignment(run, { kind: "done", summary: "Wrote it.", residue: null });
-  run.finish("collect", { tree: { base: "base", work: "work", change, ...tree } });
-  run.finish("check", {
-    sha: "head",
-    inputs: checkInputs({ profile: run.profile, features: featureRules }, run.state.items[1]),
-    exact: true,
-    holds: [],
-    rungs: [{ name: "tests", result: "green", ms: 1, log: null, note: null }],
-    failure: null,
-    baseRed: false,
-  });
+  handInTree(run, { base: "base", work: "work", change, ...tree });
   return run;
 }
 

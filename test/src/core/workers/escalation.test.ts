@@ -1,9 +1,7 @@
 import { expect, test } from "vitest";
-import { checkInputs } from "../../../../src/core/inputs.ts";
 import { dayOf, noUsage } from "../../../../src/core/usage.ts";
-import { featureRules } from "../../../../src/rules.ts";
 import { parseIssue } from "../../../../src/tracker/markdown.ts";
-import { makeRun, runWithBusyCoder } from "../../../support/core.ts";
+import { handInTree, makeRun, runWithBusyCoder } from "../../../support/core.ts";
 
 const escalate = ["far/strong", "far/strongest"];
 const models = (run) => run.events.flatMap(({ job }) => job?.model ?? []);
@@ -18,18 +16,7 @@ const ran = (name, detail, error) => [
 function handIn(run, patch, failure) {
   const tree = { base: "base", work: patch, change: { head: patch, patch, files: ["a"], added: 1, removed: 0 } };
   if (run.open("prepare")) run.finish("prepare", { tree: run.state.items[1].tree });
-  const [{ id }] = Object.values(run.state.assignments);
-  run.record({ type: "assignment.ended", assignment: id, ending: { kind: "done", summary: "Tried.", residue: null } });
-  run.finish("collect", { tree });
-  run.finish("check", {
-    sha: patch,
-    inputs: checkInputs({ profile: run.profile, features: featureRules }, run.state.items[1]),
-    exact: true,
-    holds: [],
-    rungs: [{ name: "tests", result: "red", ms: 1, log: null, note: null }],
-    failure,
-    baseRed: false,
-  });
+  handInTree(run, tree, failure);
 }
 
 test("each model gets its attempts in turn, and is told what failed, before a person is asked", async () => {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { cited } from "../../../../src/features/manager/rulings.ts";
-import { runWithBusyCoder } from "../../../support/core.ts";
+import { deliver, runWithBusyCoder } from "../../../support/core.ts";
 import { profileOf } from "../../../support/profile.ts";
 
 const settled = (aborted = false) => ({ kind: "settled", aborted });
@@ -21,12 +21,6 @@ function ask(run) {
   run.record({ type: "assignment.asked", assignment: id, call: "c1", question: "Which?", options: [], held: true });
 }
 
-function deliver(run) {
-  const { message } = run.open("ring");
-  run.finish("ring");
-  run.logged("manager", { kind: "delivered", message });
-}
-
 test.for([
   ["left it to you", (run) => run.logged("manager", settled())],
   ["was cut off", (run) => run.logged("manager", settled(true))],
@@ -36,7 +30,7 @@ test.for([
 ])("a question goes on to the person when the manager %s", ([reason, goWrong]) => {
   const run = runWithManager();
   ask(run);
-  deliver(run);
+  deliver(run, "manager");
   expect(run.status().queue).toEqual([]);
   goWrong(run);
   expect(all(run, "manager.passed")).toMatchObject([{ reason }]);
